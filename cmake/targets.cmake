@@ -1,0 +1,37 @@
+# How every library and test of the project is compiled.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build folder has the layout of an installed tree, so the binary finds its agents the same way in both.
+set(HEAPLIGHT_AGENT_DIR lib/heaplight)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_library(heaplight_options INTERFACE)
+target_include_directories(heaplight_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(heaplight_options SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_compile_options(heaplight_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+# heaplight_library(NAME SOURCES file... [LINKS library...]) defines heaplight_NAME.
+function(heaplight_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_library(heaplight_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(heaplight_${name} PUBLIC heaplight_options fmt::fmt ${arg_LINKS})
+endfunction()
+
+# heaplight_test(NAME SOURCES file... [LINKS library...]) defines NAME_test, a GoogleTest executable.
+function(heaplight_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE heaplight_test_support GTest::gmock_main ${arg_LINKS})
+  # Optimizing a test costs more time than it saves.
+  target_compile_options(${name}_test PRIVATE -O0)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()

@@ -1,0 +1,28 @@
+// The one kind of failure that a user can act on. Every layer throws it; the CLI and RPC show it.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace heaplight {
+
+/// Both parts are whole sentences. `what()` is the cause.
+class UserError : public std::runtime_error {
+ public:
+  UserError(const std::string& cause, std::string next_step)
+      : std::runtime_error(cause), next_step_(std::move(next_step)) {}
+
+  [[nodiscard]] const std::string& next_step() const { return next_step_; }
+
+ private:
+  std::string next_step_;
+};
+
+/// The user gave up on the work before it had a result.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("Cancelled.") {}
+};
+
+}  // namespace heaplight

@@ -1,0 +1,36 @@
+// Runs a native program under the agent and emits its records, from the header to the last counter.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "runners/process/child.h"
+#include "runners/runner.h"
+
+namespace heaplight::records {
+class Header;
+}
+
+namespace heaplight::runners::native {
+
+enum class Scope : std::uint8_t {
+  program,  ///< Everything, in every process.
+  test,     ///< Only what GoogleTest tests allocate.
+};
+
+struct Recorded {
+  ExitStatus status;
+  std::uint64_t duration_ns = 0;
+  bool was_stopped = false;
+  int tests_begun = 0;
+  int tests_ended = 0;
+};
+
+/// Adds the metrics, command and start time to `header`. The caller emits the outcome.
+/// Throws UserError, before any record, for a program that the agent cannot enter.
+Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host);
+
+/// Whether an executable or library has line tables, in itself or in a separate debug file.
+bool has_debug_information(const std::filesystem::path& binary);
+
+}  // namespace heaplight::runners::native

@@ -1,0 +1,18 @@
+// The runners that this build has.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runners/runner.h"
+
+namespace heaplight::runners {
+
+/// Null if no runner has tests in such a file.
+const Runner* runner_for_file(const std::filesystem::path& file);
+
+/// Any command that no other runner claims is a native program.
+const Runner& runner_for_command(const std::vector<std::string>& command);
+
+}  // namespace heaplight::runners

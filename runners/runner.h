@@ -1,0 +1,95 @@
+// What the daemon knows of a runtime. A runner finds tests, builds, launches and emits records.
+// Runners keep no state of a run in themselves, so any thread may call one, several at once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heaplight::records {
+class Record;
+}
+
+namespace heaplight::runners {
+
+struct FoundTest {
+  std::string name;  ///< As the framework spells it.
+  int line = 0;      ///< From 1.
+  int end_line = 0;
+
+  bool operator==(const FoundTest&) const = default;
+};
+
+struct TestRequest {
+  std::filesystem::path file;  ///< Absolute, and it exists.
+  /// A name from `find_tests`, or any that the framework knows, such as one value of a parameterized test.
+  std::string name;
+  int line = 0;               ///< 0 when unknown.
+  std::string build;          ///< A build folder or preset that the user named; remembered for the project.
+  bool choose_build = false;  ///< Forget the remembered build.
+  std::uint64_t sample_bytes = 0;
+};
+
+struct ProgramRequest {
+  std::vector<std::string> command;
+  std::uint64_t sample_bytes = 0;
+};
+
+/// A choice that only the user can make.
+struct Question {
+  std::string text;
+  std::vector<std::string> answers;
+  std::string flag;  ///< The command-line flag that takes one of `answers`.
+};
+
+/// Each level includes the ones before it.
+enum class StopLevel : std::uint8_t {
+  none,
+  interrupted,  ///< The terminal has sent the program Ctrl-C already: only wait for it.
+  terminate,    ///< Ask the program to shut down, and kill it if it takes too long.
+  kill,
+};
+
+/// Whoever started a run. The runner calls it from the run's thread only.
+class RunHost {
+ public:
+  virtual ~RunHost() = default;
+
+  /// The first record is the header and the last is the outcome.
+  virtual void emit(const records::Record& record) = 0;
+  /// A few words on what the run is doing now, such as "Building parser_test".
+  virtual void progress(std::string_view activity) = 0;
+  /// What a build tool printed.
+  virtual void build_output(std::string_view text) = 0;
+  /// What the test or program printed, unless it has the terminal.
+  virtual void program_output(std::string_view text) = 0;
+  /// The index of the user's answer. Throws UserError if nobody can be asked, Cancelled if they decline.
+  virtual std::size_t ask(const Question& question) = 0;
+
+  /// Polled many times a second.
+  [[nodiscard]] virtual StopLevel stop_level() const = 0;
+  /// Whether the program inherits Heaplight's standard streams and process group.
+  [[nodiscard]] virtual bool shares_terminal() const = 0;
+};
+
+/// The `profile_` functions block until the run has ended. They throw UserError when there can be no
+/// profile, and Cancelled when stopped before the launch. A test that fails or crashes is no error.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  /// Whether a file of this name may hold this runner's tests.
+  [[nodiscard]] virtual bool handles_file(const std::filesystem::path& file) const = 0;
+  [[nodiscard]] virtual bool handles_command(const std::vector<std::string>& command) const = 0;
+
+  /// `text` is UTF-8 and need not be saved, or even compile. Reads and runs nothing.
+  [[nodiscard]] virtual std::vector<FoundTest> find_tests(std::string_view text) const = 0;
+
+  virtual void profile_test(const TestRequest& request, RunHost& host) const = 0;
+  virtual void profile_program(const ProgramRequest& request, RunHost& host) const = 0;
+};
+
+}  // namespace heaplight::runners
