@@ -20,6 +20,8 @@ struct Command {
   std::filesystem::path directory;     ///< Empty for Heaplight's own.
   /// Changes to Heaplight's own environment; no value removes the variable.
   std::map<std::string, std::optional<std::string>> environment;
+  /// The time that the child has to shut down, from `terminate` until it is killed.
+  std::chrono::milliseconds grace = std::chrono::seconds(10);
 };
 
 struct ExitStatus {
@@ -30,6 +32,9 @@ struct ExitStatus {
 };
 
 using OutputHandler = std::function<void(std::string_view)>;
+
+/// The value that `command` would find in its environment.
+std::optional<std::string> variable_of(const Command& command, const std::string& name);
 
 /// The file that `command` would execute. Throws UserError if there is none, or it cannot be executed.
 std::filesystem::path find_program(const Command& command);
@@ -47,6 +52,7 @@ class Child {
   [[nodiscard]] int pid() const;
 
   /// Passes on output until the child has ended or the time is up, and returns the moment it has ended.
+  /// After `terminate` or `kill`, it has ended only once all that it started has.
   std::optional<ExitStatus> wait_for(std::chrono::milliseconds time);
 
   /// Acts on `level` once, however often it is called. After `terminate`, `wait_for` kills a child

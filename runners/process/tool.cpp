@@ -1,0 +1,49 @@
+#include "runners/process/tool.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "protocol/error.h"
+
+namespace heaplight::runners {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_output_bytes = std::size_t{256} << 20;
+
+}  // namespace
+
+ToolResult run_tool(Command command, RunHost& host, ToolOutput output) {
+  throw_if_stopped(host);
+  // A tool has only files to remove before it goes.
+  command.grace = 2s;
+  ToolResult result;
+  Child child(command, [&](std::string_view text) {
+    if (output == ToolOutput::shown) host.build_output(text);
+    result.output += text.substr(0, most_output_bytes - result.output.size());
+  });
+  while (true) {
+    if (const auto status = child.wait_for(20ms)) {
+      throw_if_stopped(host);
+      result.status = *status;
+      return result;
+    }
+    // A tool is not on the terminal, so Ctrl-C has not reached it.
+    const StopLevel level = host.stop_level();
+    if (level != StopLevel::none) child.stop(std::max(level, StopLevel::terminate));
+  }
+}
+
+void throw_if_stopped(const RunHost& host) {
+  if (host.stop_level() != StopLevel::none) throw Cancelled();
+}
+
+std::string describe(const ExitStatus& status) {
+  if (status.signal == 0) return fmt::format("exited with status {}", status.code);
+  return fmt::format("was ended by signal {} ({})", status.signal, strsignal(status.signal));
+}
+
+}  // namespace heaplight::runners
