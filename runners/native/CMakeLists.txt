@@ -1,2 +1,3 @@
 add_subdirectory(agent)
 add_subdirectory(recording)
+add_subdirectory(symbols)

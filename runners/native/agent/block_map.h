@@ -1,0 +1,86 @@
+// From a live block's address to its counter and size, in shadow memory beside the heap.
+// A block has one owner at a time, so its entry needs no lock. Valid when zeroed.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "runners/native/agent/pages.h"
+
+namespace heaplight::agent {
+
+/// How close together an allocator may put two blocks.
+enum class Spacing : std::uint8_t {
+  any,
+  glibc,  ///< At least 32 bytes, which makes the shadow a quarter the size.
+};
+
+struct Block {
+  static constexpr std::uint64_t max_size = (std::uint64_t{1} << 40) - 1;
+
+  std::uint64_t counter : 24;  ///< 0 for no block.
+  std::uint64_t size : 40;
+};
+
+class BlockMap {
+ public:
+  /// Null if nothing near `address` was ever recorded.
+  [[nodiscard]] Block* find(const void* address, Spacing spacing) const {
+    const Key key(address, spacing);
+    const Branch* const branch = branches_[key.branch].load(std::memory_order_acquire);
+    if (branch == nullptr) return nullptr;
+    Leaf* const leaf = (*branch)[key.leaf].load(std::memory_order_acquire);
+    return leaf == nullptr ? nullptr : &(*leaf)[key.block];
+  }
+
+  /// Null only when there is no memory.
+  Block* find_or_add(const void* address, Spacing spacing) {
+    Block* const block = find(address, spacing);
+    return block != nullptr ? block : add(Key(address, spacing));
+  }
+
+ private:
+  static constexpr unsigned address_bits = 48;
+  static constexpr unsigned block_bits = 17;
+  static constexpr unsigned leaf_bits = 18;
+  static constexpr unsigned branch_bits = address_bits + 1 - block_bits - leaf_bits;
+
+  using Leaf = std::array<Block, 1U << block_bits>;
+  using Branch = std::array<std::atomic<Leaf*>, 1U << leaf_bits>;
+
+  struct Key {
+    Key(const void* address, Spacing spacing) {
+      constexpr std::uint64_t limit = std::uint64_t{1} << address_bits;
+      const std::uint64_t bits = reinterpret_cast<std::uintptr_t>(address) % limit;
+      // The low bits go on top, so that aligned blocks have neighbouring entries and odd ones still have their own.
+      const std::uint64_t key = spacing == Spacing::glibc ? bits >> 5 : limit | bits % 8 * (limit / 8) | bits / 8;
+      block = key % (1U << block_bits);
+      leaf = (key >> block_bits) % (1U << leaf_bits);
+      branch = key >> (block_bits + leaf_bits);
+    }
+
+    std::size_t branch, leaf, block;
+  };
+
+  template <class T>
+  static T* get_or_map(std::atomic<T*>& link) {
+    T* present = link.load(std::memory_order_acquire);
+    if (present != nullptr) return present;
+    T* const fresh = map_pages<T>(1);
+    if (fresh == nullptr || link.compare_exchange_strong(present, fresh)) return fresh;
+    unmap_pages(fresh, 1);
+    return present;
+  }
+
+  [[gnu::noinline]] Block* add(Key key) {
+    Branch* const branch = get_or_map(branches_[key.branch]);
+    Leaf* const leaf = branch == nullptr ? nullptr : get_or_map((*branch)[key.leaf]);
+    return leaf == nullptr ? nullptr : &(*leaf)[key.block];
+  }
+
+  std::array<std::atomic<Branch*>, 1U << branch_bits> branches_;
+};
+
+}  // namespace heaplight::agent

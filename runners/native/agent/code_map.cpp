@@ -1,0 +1,122 @@
+#include "runners/native/agent/code_map.h"
+
+#include <algorithm>
+#include <span>
+
+#include "runners/native/agent/loaded_module.h"
+#include "runners/native/agent/lock.h"
+
+namespace heaplight::agent {
+
+void CodeMap::Index::insert(std::uintptr_t address, CodePoint point) {
+  std::size_t slot = spread(address);
+  while (entries[slot & mask].address.load(std::memory_order_relaxed) != Entry::empty) ++slot;
+  entries[slot & mask].point = point;
+  entries[slot & mask].address.store(address, std::memory_order_release);
+  ++used;
+}
+
+CodeMap::Index* CodeMap::index_with_room() {
+  Index* const old = index_.load(std::memory_order_relaxed);
+  if (old != nullptr && 2 * old->used < old->mask) return old;
+
+  const std::size_t capacity = old == nullptr ? 1024 : 2 * (old->mask + 1);
+  auto* const index = map_pages<Index>(1);
+  auto* const entries = map_pages<Entry>(capacity);
+  if (index == nullptr || entries == nullptr) {
+    unmap_pages(index, 1);
+    unmap_pages(entries, capacity);
+    return nullptr;
+  }
+  *index = {capacity - 1, 0, entries};
+  if (old != nullptr) {
+    for (const Entry& entry : std::span(old->entries, old->mask + 1)) {
+      if (entry.address > Entry::forgotten) index->insert(entry.address, entry.point);
+    }
+  }
+  index_.store(index, std::memory_order_release);
+  return index;
+}
+
+CodePoint CodeMap::learn(std::uintptr_t return_address, const SharedTables& tables) {
+  refresh(tables);
+  const Locked locked(mutex_);
+  Index* const index = index_with_room();
+  if (index == nullptr) {
+    tables.report(shared::Gap::out_of_memory);
+    return {};
+  }
+  if (const Entry* entry = index->find(return_address)) return entry->point;
+
+  // A call can be its function's last instruction, so the return address itself may be in the next function.
+  const std::uintptr_t call = return_address - 1;
+  const Module* const module =
+      std::ranges::find_if(modules_, [&](const Module& each) { return each.is_loaded && each.holds(call); });
+  const bool in_module = module != modules_.end();
+  const CodePoint point{tables.claim(tables.locations, tables.header->locations),
+                        read_frame_rule(in_module ? module->eh_frame_header : nullptr, call)};
+  if (point.location == 0) return {};
+  tables.locations[point.location].address = return_address;
+  tables.locations[point.location].module = in_module ? module->shared_id : 0;
+  index->insert(return_address, point);
+  return point;
+}
+
+void CodeMap::refresh(const SharedTables& tables) {
+  struct Visit {
+    CodeMap& map;
+    const SharedTables& tables;
+    bool is_locked = false;
+    bool has_changed = false;
+  } visit{*this, tables};
+
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t, void* data) {
+        auto& [map, shared_tables, is_locked, has_changed] = *static_cast<Visit*>(data);
+        if (!is_locked) {
+          // The loader's lock comes first: the program may allocate in a callback of its own.
+          pthread_mutex_lock(&map.mutex_);
+          is_locked = true;
+          const std::uint64_t changes = info->dlpi_adds + info->dlpi_subs;
+          has_changed = changes != map.loader_changes_;
+          if (!has_changed) return 1;
+          map.loader_changes_ = changes;
+        }
+        map.list_module(*info, shared_tables);
+        return 0;
+      },
+      &visit);
+  if (visit.has_changed) forget_unlisted_modules();
+  if (visit.is_locked) pthread_mutex_unlock(&mutex_);
+}
+
+void CodeMap::list_module(const dl_phdr_info& info, const SharedTables& tables) {
+  const LoadedModule loaded(info);
+  const std::uint64_t identity = loaded.identity();
+  Module* const known = std::ranges::find(modules_, identity, &Module::identity);
+  if (known != modules_.end()) {
+    known->is_loaded = known->is_listed = true;
+    return;
+  }
+  const std::uint32_t id = tables.claim(tables.modules, tables.header->modules);
+  if (id != 0) loaded.describe(tables.modules[id]);
+  if (!modules_.push_back({loaded.start(), loaded.end(), loaded.eh_frame_header(), identity, id, true, true})) {
+    tables.report(shared::Gap::out_of_memory);
+  }
+}
+
+void CodeMap::forget_unlisted_modules() {
+  const Index* const index = index_.load(std::memory_order_relaxed);
+  for (Module& module : modules_) {
+    if (module.is_loaded && !module.is_listed && index != nullptr) {
+      for (Entry& entry : std::span(index->entries, index->mask + 1)) {
+        if (module.holds(entry.address - 1)) entry.address = Entry::forgotten;
+      }
+      ++generation_;
+    }
+    module.is_loaded = module.is_listed;
+    module.is_listed = false;
+  }
+}
+
+}  // namespace heaplight::agent

@@ -1,0 +1,89 @@
+// What the agent knows of each return address: its shared location and how to step over its frame.
+// Any thread may look one up, without a lock once it has been seen. Valid when zeroed.
+#pragma once
+
+#include <link.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "runners/native/agent/frame_rule.h"
+#include "runners/native/agent/id_map.h"
+#include "runners/native/agent/pages.h"
+#include "runners/native/agent/shared_tables.h"
+
+namespace heaplight::agent {
+
+struct CodePoint {
+  std::uint32_t location;  ///< 0 if there was no room for it.
+  FrameRule rule;
+};
+
+class CodeMap {
+ public:
+  CodePoint find(std::uintptr_t return_address, const SharedTables& tables) {
+    if (const Index* index = index_.load(std::memory_order_acquire)) [[likely]] {
+      if (const Entry* entry = index->find(return_address)) [[likely]] {
+        return entry->point;
+      }
+    }
+    return learn(return_address, tables);
+  }
+
+  /// Catches up with the loader, and forgets the addresses of libraries that are gone.
+  void refresh(const SharedTables& tables);
+
+  /// Rises whenever addresses were forgotten.
+  [[nodiscard]] std::uint32_t generation() const { return generation_.load(std::memory_order_relaxed); }
+
+ private:
+  struct Entry {
+    static constexpr std::uintptr_t empty = 0;
+    static constexpr std::uintptr_t forgotten = 1;
+
+    std::atomic<std::uintptr_t> address;
+    CodePoint point;
+  };
+
+  /// Open addressing. An index that is replaced stays mapped, since other threads may be reading it.
+  struct Index {
+    std::size_t mask;
+    std::size_t used;
+    Entry* entries;
+
+    [[nodiscard]] const Entry* find(std::uintptr_t address) const {
+      for (std::size_t slot = spread(address);; ++slot) {
+        const Entry& entry = entries[slot & mask];
+        const std::uintptr_t found = entry.address.load(std::memory_order_acquire);
+        if (found == address) return &entry;
+        if (found == Entry::empty) return nullptr;
+      }
+    }
+    void insert(std::uintptr_t address, CodePoint point);
+  };
+
+  struct Module {
+    std::uintptr_t start, end;
+    const std::uint8_t* eh_frame_header;
+    std::uint64_t identity;
+    std::uint32_t shared_id;
+    bool is_loaded, is_listed;
+
+    [[nodiscard]] bool holds(std::uintptr_t address) const { return address >= start && address < end; }
+  };
+
+  CodePoint learn(std::uintptr_t return_address, const SharedTables& tables);
+  Index* index_with_room();
+  void list_module(const dl_phdr_info& info, const SharedTables& tables);
+  void forget_unlisted_modules();
+
+  std::atomic<Index*> index_;
+  std::atomic<std::uint32_t> generation_;
+  pthread_mutex_t mutex_{};
+  PageVector<Module> modules_;
+  std::uint64_t loader_changes_ = 0;
+};
+
+}  // namespace heaplight::agent

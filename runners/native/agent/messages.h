@@ -1,0 +1,43 @@
+// What an agent can ask its runner. Each question is one connection to an abstract Unix socket, so the
+// agent keeps no descriptor that the program could close or reuse.
+//
+// The agent sends a Question and `text_size` bytes. The runner answers with 64-bit words, then closes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace heaplight::agent {
+
+/// Holds the socket's name followed by the token, each of `link_part_size` characters.
+inline constexpr const char* link_variable = "HEAPLIGHT_LINK";
+inline constexpr std::size_t link_part_size = 32;
+
+enum class Topic : std::uint32_t {
+  /// `process` is 1 in a child that a test forked, `argument` is the layout's shrink, and the text is the
+  /// process's name. The answer is an id for the process and its Scope, with the shared memory's
+  /// descriptor; or nothing, to stay out of the process.
+  attach,
+  /// The answer is the addresses of the executable's own `malloc` and `operator new`, each 0 if none.
+  own_allocator,
+  /// The answer is the address of each virtual table slot through which GoogleTest creates a test.
+  test_factories,
+  /// `argument` is a location. The answer is its Role.
+  role,
+  /// The text is the absolute path of a program about to be started. The answer is 1 to preload it.
+  exec,
+};
+
+enum class Scope : std::uint8_t { program, test };
+
+struct Question {
+  /// Anyone can see an abstract socket's name, but only the run's processes have this.
+  std::array<char, link_part_size> token;
+  Topic topic;
+  std::uint32_t process;
+  std::uint32_t argument;
+  std::uint32_t text_size;
+};
+
+}  // namespace heaplight::agent

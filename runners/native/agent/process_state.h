@@ -1,0 +1,109 @@
+// Everything the agent keeps for a process and for each of its threads.
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdint>
+
+#include "runners/native/agent/block_map.h"
+#include "runners/native/agent/code_map.h"
+#include "runners/native/agent/id_map.h"
+#include "runners/native/agent/live_heap.h"
+#include "runners/native/agent/messages.h"
+#include "runners/native/agent/shared_tables.h"
+#include "runners/native/agent/stack_trie.h"
+#include "runners/native/agent/stack_walker.h"
+
+namespace heaplight::agent {
+
+/// Belongs to one thread, and after its death to another. Valid when zeroed.
+struct ThreadState {
+  StackWalker walker;
+  StackTrie trie;
+  LiveShare live;
+  /// From another thread's counter to the one in which this thread counts frees of its blocks.
+  IdMap free_counters;
+  /// The thread's latest allocation, if it is still live.
+  const void* latest_block;
+  std::uint32_t next_counter, counters_end;
+  std::uint32_t code_generation;
+  int thread_id;
+  /// The trie stays when the state is handed on.
+  bool is_shared;
+};
+
+/// Threads claim counters this many at a time.
+inline constexpr std::uint32_t counter_batch = 16;
+
+/// The kernel zeroes this in a forked child, which thereby starts afresh however it was forked. That
+/// takes whole pages, of up to 64 KiB.
+struct alignas(64 * 1024) ProcessState {
+  enum class Link : std::uint8_t { untried, attached, declined };
+
+  /// Changes whenever threads must look again at what to record. 0 before the first allocation.
+  std::atomic<std::uint32_t> stamp;
+  std::atomic<Link> link;
+  Scope scope = Scope::program;
+  std::uint32_t id = 0;
+  SharedTables tables;
+  /// The thread that writes each batch of counters.
+  ThreadState** batch_owners = nullptr;
+  CodeMap code;
+  BlockMap blocks;
+  LiveHeap live;
+
+  alignas(64) pthread_mutex_t mutex{};
+  std::atomic<std::uint32_t> unloads_under_way;
+  PageVector<ThreadState*> threads;
+  std::size_t next_thread_to_check = 0;
+};
+
+enum class Activity : std::uint8_t {
+  program,
+  allocator,  ///< Within a hooked function. What that allocates in turn is the same block again.
+  agent,
+};
+
+struct ThreadLocal {
+  std::uint32_t stamp = UINT32_MAX;
+  Activity activity = Activity::program;
+  bool counts_allocations = false;
+  bool counts_frees = false;
+  /// Older than the test that is running.
+  bool is_outsider = false;
+  /// The process that `state` belongs to.
+  std::uint32_t process_id = 0;
+  ThreadState* state = nullptr;
+};
+
+extern constinit ProcessState process;
+// This model of thread-local storage never allocates, and works to a thread's very end.
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadLocal self;
+
+/// Sets the thread's activity for a scope, even one that an exception leaves.
+class Doing {
+ public:
+  explicit Doing(Activity activity) : before_(self.activity) { self.activity = activity; }
+  ~Doing() { self.activity = before_; }
+  Doing(const Doing&) = delete;
+  Doing& operator=(const Doing&) = delete;
+
+ private:
+  Activity before_;
+};
+
+inline bool is_up_to_date() { return self.stamp == process.stamp.load(std::memory_order_relaxed); }
+
+// The functions below need the thread's activity to be `agent`.
+
+/// Gets shared memory from the runner, once per process. False if the process is not profiled.
+bool attach();
+
+/// Brings `self` up to date, attaching if need be.
+void update_self();
+
+/// Makes every thread call `update_self` before it records again.
+void outdate_threads();
+
+}  // namespace heaplight::agent

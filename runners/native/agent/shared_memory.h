@@ -1,0 +1,141 @@
+// The memory that one process's agent writes and the runner reads. It outlives the process, so a crash
+// loses nothing. The program can overwrite it by mistake, so the runner checks every id it finds here.
+//
+// Entries are numbered from 1, never move, and are complete before anything refers to them.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace heaplight::agent::shared {
+
+/// A value with one writer, so updating it needs no locked instruction.
+template <class T>
+class Cell {
+ public:
+  [[nodiscard]] T get() const { return value_.load(std::memory_order_acquire); }
+  void set(T value) { value_.store(value, std::memory_order_release); }
+  void add(T amount) { set(value_.load(std::memory_order_relaxed) + amount); }
+
+ private:
+  std::atomic<T> value_;
+};
+
+/// One loading of an executable or library.
+struct Module {
+  std::uint64_t load_bias;
+  std::uint32_t build_id_size;
+  std::array<std::uint8_t, 36> build_id;
+  std::array<char, 976> path;
+};
+
+/// Whose code an instruction is. In a test, the allocation's nearest frame that is not `library` decides
+/// whether it counts.
+enum class Role : std::uint8_t { unknown, library, framework, user };
+
+/// A return address.
+struct Location {
+  std::uint64_t address;
+  std::uint32_t module;  ///< 0 for generated code.
+  Cell<Role> role;
+};
+
+/// A node of a thread's stack trie. Its parent has a lower id.
+struct Node {
+  std::uint32_t parent;    ///< 0 for a thread's root.
+  std::uint32_t location;  ///< In a root, the Thread.
+};
+
+struct Thread {
+  std::uint32_t thread_id;  ///< 0 for threads that share a trie, one after another.
+  std::array<char, 16> name;
+};
+
+/// What one thread did to the blocks of one stack. A thread that frees another's blocks has a counter
+/// of its own for the same node, so no two threads ever write to one counter.
+struct alignas(64) Counter {
+  Cell<std::uint32_t> node;  ///< 0 while unused.
+  /// While this is behind the header's, the counter has not changed since the peak.
+  Cell<std::uint32_t> peak_generation;
+  Cell<std::int64_t> bytes_at_peak;
+  Cell<std::int64_t> allocated_objects;
+  Cell<std::int64_t> allocated_bytes;
+  Cell<std::int64_t> freed_objects;
+  Cell<std::int64_t> freed_bytes;
+  Cell<std::int64_t> temporary_objects;
+};
+static_assert(sizeof(Counter) == 64);
+
+/// Ways in which a profile can miss allocations. Each is a bit of Header::gaps.
+enum class Gap : std::uint32_t {
+  tables_full = 1,
+  out_of_memory = 2,
+  own_malloc = 4,
+  own_operator_new = 8,
+};
+
+struct Header {
+  // The highest id handed out so far. It may pass the table's capacity.
+  std::atomic<std::uint32_t> modules;
+  std::atomic<std::uint32_t> locations;
+  std::atomic<std::uint32_t> nodes;
+  std::atomic<std::uint32_t> threads;
+  std::atomic<std::uint32_t> counters;
+
+  std::atomic<std::uint32_t> gaps;
+  std::atomic<std::uint32_t> tests_begun;
+  std::atomic<std::uint32_t> tests_ended;
+  /// Allocations made during a test by threads that are older than it.
+  std::atomic<std::uint64_t> outsider_objects;
+
+  /// Rises at each new high of live bytes. Every thread reads it all the time, so it has its own line.
+  alignas(64) std::atomic<std::uint32_t> peak_generation;
+};
+
+template <class T>
+struct Table {
+  T* entries = nullptr;
+  std::uint32_t capacity = 0;
+
+  [[nodiscard]] bool holds(std::uint64_t id) const { return id != 0 && id < capacity; }
+  T& operator[](std::uint32_t id) const { return entries[id]; }
+};
+
+/// The mapping is sparse, so large tables cost address space only. For a process that is short of
+/// that, each step of `shrink` halves them.
+struct Layout {
+  static constexpr std::uint32_t max_shrink = 10;
+  static constexpr std::uint32_t max_counters = 1U << 23;
+
+  Header* header = nullptr;
+  Table<Counter> counters;
+  Table<Node> nodes;
+  Table<Location> locations;
+  Table<Thread> threads;
+  Table<Module> modules;
+  std::size_t size_bytes = 0;
+
+  static Layout at(std::uintptr_t base, std::uint32_t shrink) {
+    Layout layout;
+    const auto take = [&]<class T>(T*& start, std::size_t count) {
+      constexpr std::size_t alignment = 4096;
+      start = reinterpret_cast<T*>(base + layout.size_bytes);
+      layout.size_bytes += (count * sizeof(T) + alignment - 1) / alignment * alignment;
+    };
+    const auto place = [&](auto& table, std::uint32_t capacity) {
+      table.capacity = capacity;
+      take(table.entries, capacity);
+    };
+    take(layout.header, 1);
+    place(layout.counters, max_counters >> shrink);
+    place(layout.nodes, (1U << 26) >> shrink);
+    place(layout.locations, (1U << 22) >> shrink);
+    place(layout.threads, 1U << 16);
+    place(layout.modules, 1U << 12);
+    return layout;
+  }
+};
+
+}  // namespace heaplight::agent::shared

@@ -1,0 +1,24 @@
+// What the agent does before `main`. Libraries may well have allocated by then; the hooks need none of this.
+#include "runners/native/agent/allocator_probe.h"
+#include "runners/native/agent/loader_hooks.h"
+#include "runners/native/agent/new_hooks.h"
+#include "runners/native/agent/process_state.h"
+#include "runners/native/agent/test_scope.h"
+
+namespace heaplight::agent {
+namespace {
+
+[[gnu::constructor]] void start_up() {
+  const KeepErrno keep;
+  const Doing doing(Activity::agent);
+  find_next_operators();
+  find_next_loader_functions();
+  if (!attach()) return;
+  // The runner answers both questions from the list of modules.
+  process.code.refresh(process.tables);
+  probe_own_allocator();
+  if (process.scope == Scope::test) hook_test_factories();
+}
+
+}  // namespace
+}  // namespace heaplight::agent

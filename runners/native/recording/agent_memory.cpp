@@ -1,0 +1,94 @@
+#include "runners/native/recording/agent_memory.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace heaplight::runners::native {
+namespace {
+
+namespace shared = agent::shared;
+
+void check(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+
+/// Growing a file past the limit would kill us with SIGXFSZ, even a sparse one in memory.
+void check_file_size_limit(std::size_t size) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) {
+    throw std::system_error(EFBIG, std::generic_category());
+  }
+}
+
+}  // namespace
+
+AgentMemory::AgentMemory(std::uint32_t shrink, std::uint32_t process_id, std::string process_name,
+                         Descriptor& for_agent)
+    : process_id_(process_id), process_name_(std::move(process_name)) {
+  shrink = std::min(shrink, shared::Layout::max_shrink);
+  const std::size_t size = shared::Layout::at(0, shrink).size_bytes;
+  check_file_size_limit(size);
+  for_agent = Descriptor(memfd_create("heaplight", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  check(for_agent && ftruncate(for_agent.get(), static_cast<off_t>(size)) == 0);
+  check(fcntl(for_agent.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0);
+
+  // The agent's mapping keeps its open file, and so this lock, for exactly as long as it can write.
+  // Unlike a process id, that tells of `exec` too, and cannot come to mean another process.
+  check(flock(for_agent.get(), LOCK_EX) == 0);
+  file_ = Descriptor(open(fmt::format("/proc/self/fd/{}", for_agent.get()).c_str(), O_RDONLY | O_CLOEXEC));
+  check(static_cast<bool>(file_));
+  void* const memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.get(), 0);
+  check(memory != MAP_FAILED);
+  madvise(memory, size, MADV_DONTDUMP);
+  layout_ = shared::Layout::at(reinterpret_cast<std::uintptr_t>(memory), shrink);
+}
+
+AgentMemory::~AgentMemory() { munmap(layout_.header, layout_.size_bytes); }
+
+bool AgentMemory::is_abandoned() const { return flock(file_.get(), LOCK_SH | LOCK_NB) == 0; }
+
+template <class T>
+std::uint32_t AgentMemory::count_of(const shared::Table<T>& table, const std::atomic<std::uint32_t>& last) const {
+  return std::min(last.load(), table.capacity - 1);
+}
+
+std::uint32_t AgentMemory::counter_count() const { return count_of(layout_.counters, header().counters); }
+std::uint32_t AgentMemory::module_count() const { return count_of(layout_.modules, header().modules); }
+
+std::optional<shared::Node> AgentMemory::node(std::uint32_t id) const {
+  if (id == 0 || id > count_of(layout_.nodes, header().nodes)) return std::nullopt;
+  const shared::Node node = layout_.nodes[id];
+  return node.parent < id ? std::optional(node) : std::nullopt;
+}
+
+std::optional<shared::Thread> AgentMemory::thread(std::uint32_t id) const {
+  return layout_.threads.holds(id) ? std::optional(layout_.threads[id]) : std::nullopt;
+}
+
+std::optional<LoadedBinary> AgentMemory::module(std::uint32_t id, Binaries& binaries) const {
+  if (!layout_.modules.holds(id)) return std::nullopt;
+  const shared::Module module = layout_.modules[id];
+  if (module.build_id_size > module.build_id.size()) return std::nullopt;
+  const std::string build_id(module.build_id.begin(), module.build_id.begin() + module.build_id_size);
+  return LoadedBinary{&binaries.get(text_in(module.path), build_id), module.load_bias};
+}
+
+std::optional<CodeAddress> AgentMemory::call_at(std::uint32_t location, Binaries& binaries) const {
+  if (!layout_.locations.holds(location)) return std::nullopt;
+  // The return address itself may be on the next line, or in the next function.
+  const std::uint64_t call = layout_.locations[location].address - 1;
+  const std::uint32_t module_id = layout_.locations[location].module;
+  if (module_id == 0) return CodeAddress{nullptr, call};
+  const auto loaded = module(module_id, binaries);
+  return loaded ? std::optional(CodeAddress{loaded->binary, call - loaded->load_bias}) : std::nullopt;
+}
+
+}  // namespace heaplight::runners::native

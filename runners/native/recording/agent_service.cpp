@@ -1,0 +1,129 @@
+#include "runners/native/recording/agent_service.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <exception>
+#include <string_view>
+#include <utility>
+
+#include "runners/native/recording/code_roles.h"
+
+namespace heaplight::runners::native {
+namespace {
+
+/// The virtual table of a class derived from testing::internal::TestFactoryBase.
+bool is_test_factory_table(std::string_view symbol) {
+  return symbol.starts_with("_ZTVN7testing8internal15TestFactoryImplI") ||
+         symbol.starts_with("_ZTVN7testing8internal24ParameterizedTestFactoryI") ||
+         (symbol.starts_with("_ZTVZN7testing12RegisterTestI") && symbol.find("11FactoryImpl") != std::string::npos);
+}
+
+/// Entry points that only one allocator has. Hooking them would make programs believe it was there.
+constexpr std::array<std::string_view, 7> private_entry_points{
+    "mallocx", "je_malloc", "je_mallocx", "_rjem_malloc", "tc_malloc", "mi_malloc", "scalable_malloc"};
+
+}  // namespace
+
+AgentService::AgentService(agent::Scope scope, const Preload& preload, Binaries& binaries, Notes& notes)
+    : scope_(scope),
+      preload_(preload),
+      binaries_(binaries),
+      notes_(notes),
+      socket_([this](const AgentQuestion& question) -> AgentAnswer {
+        try {
+          return answer(question);
+        } catch (const std::exception& error) {
+          notes_.add(Notes::Level::undercount,
+                     {fmt::format("A process could not be profiled: {}.", error.what()),
+                      "Raise Heaplight's limits on open files, memory and file size (see ulimit) and run again."});
+          return {};
+        }
+      }) {}
+
+std::vector<std::shared_ptr<const AgentMemory>> AgentService::take_new_processes() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(new_processes_, {});
+}
+
+AgentAnswer AgentService::answer(const AgentQuestion& question) {
+  if (question.topic == agent::Topic::attach) return attach(question);
+  if (question.topic == agent::Topic::exec) return {{should_follow(question.text) ? 1U : 0U}};
+
+  const auto found = processes_.find(question.process);
+  const auto memory = found != processes_.end() ? found->second.lock() : nullptr;
+  if (!memory) return {};
+  if (question.topic == agent::Topic::own_allocator) return {own_allocator(*memory)};
+  if (question.topic == agent::Topic::test_factories) return {test_factories(*memory)};
+  const auto call = memory->call_at(question.argument, binaries_);
+  return call ? AgentAnswer{{static_cast<std::uint64_t>(role_of(*call))}} : AgentAnswer{};
+}
+
+AgentAnswer AgentService::attach(const AgentQuestion& question) {
+  // A death test may start its own executable again, which would count the test twice.
+  const bool is_forked_by_test = question.process != 0;
+  if (!is_forked_by_test && is_test_running()) return {};
+
+  AgentAnswer answer{{++last_process_, static_cast<std::uint64_t>(scope_)}};
+  auto memory =
+      std::make_shared<const AgentMemory>(question.argument, question.process_id, question.text, answer.descriptor);
+  std::erase_if(processes_, [](const auto& entry) { return entry.second.expired(); });
+  processes_[last_process_] = memory;
+  const std::scoped_lock lock(mutex_);
+  new_processes_.push_back(std::move(memory));
+  return answer;
+}
+
+std::vector<std::uint64_t> AgentService::own_allocator(const AgentMemory& memory) {
+  const auto executable = memory.module(1, binaries_);
+  if (!executable) return {};
+  std::uint64_t own_malloc = 0;
+  std::uint64_t own_new = 0;
+  std::string private_entry;
+  executable->binary->for_each_symbol([&](const ElfSymbol& symbol) {
+    if (symbol.is_defined && symbol.is_function) {
+      if (symbol.name == "malloc") own_malloc = executable->load_bias + symbol.address;
+      if (symbol.name == "_Znwm") own_new = executable->load_bias + symbol.address;
+    }
+    if ((symbol.is_defined || !symbol.is_weak) && std::ranges::count(private_entry_points, symbol.name) != 0) {
+      private_entry = symbol.name;
+    }
+  });
+  // With a `malloc` of its own, the probe's note says it all.
+  if (!private_entry.empty() && own_malloc == 0) {
+    notes_.add(Notes::Level::undercount,
+               {fmt::format("{} uses {}, which bypasses Heaplight.", executable->binary->path(), private_entry),
+                "Allocate through malloc or operator new to have those blocks counted."});
+  }
+  return {own_malloc, own_new};
+}
+
+std::vector<std::uint64_t> AgentService::test_factories(const AgentMemory& memory) {
+  std::vector<std::uint64_t> tables;
+  for (std::uint32_t id = 1; id <= memory.module_count(); ++id) {
+    const auto loaded = memory.module(id, binaries_);
+    if (!loaded || loaded->binary->kind() != Binary::Kind::other) continue;
+    loaded->binary->for_each_symbol([&](const ElfSymbol& symbol) {
+      if (symbol.is_defined && is_test_factory_table(symbol.name)) tables.push_back(loaded->load_bias + symbol.address);
+    });
+  }
+  return tables;
+}
+
+bool AgentService::should_follow(const std::string& program) {
+  if (is_test_running()) return false;
+  auto obstacle = preload_.obstacle_in(program);
+  if (!obstacle) return true;
+  notes_.add(Notes::Level::undercount, std::move(*obstacle));
+  return false;
+}
+
+bool AgentService::is_test_running() {
+  return scope_ == agent::Scope::test && std::ranges::any_of(processes_, [](const auto& entry) {
+           const auto memory = entry.second.lock();
+           return memory && memory->header().tests_begun > memory->header().tests_ended && !memory->is_abandoned();
+         });
+}
+
+}  // namespace heaplight::runners::native

@@ -1,0 +1,51 @@
+// Answers the agents of one run, and keeps the list of their processes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runners/native/agent/messages.h"
+#include "runners/native/recording/agent_memory.h"
+#include "runners/native/recording/notes.h"
+#include "runners/native/recording/preload.h"
+#include "runners/native/recording/question_socket.h"
+
+namespace heaplight::runners::native {
+
+class AgentService {
+ public:
+  AgentService(agent::Scope scope, const Preload& preload, Binaries& binaries, Notes& notes);
+
+  [[nodiscard]] std::string link() const { return socket_.link(); }
+
+  /// The processes that have attached since the last call. Their memory goes with the last pointer.
+  std::vector<std::shared_ptr<const AgentMemory>> take_new_processes();
+
+ private:
+  // These run on the socket's thread.
+  AgentAnswer answer(const AgentQuestion& question);
+  AgentAnswer attach(const AgentQuestion& question);
+  std::vector<std::uint64_t> own_allocator(const AgentMemory& memory);
+  std::vector<std::uint64_t> test_factories(const AgentMemory& memory);
+  bool should_follow(const std::string& program);
+  bool is_test_running();
+
+  agent::Scope scope_;
+  const Preload& preload_;
+  Binaries& binaries_;
+  Notes& notes_;
+  std::uint32_t last_process_ = 0;
+  std::map<std::uint32_t, std::weak_ptr<const AgentMemory>> processes_;
+
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<const AgentMemory>> new_processes_;
+
+  // Last, so that its thread ends before anything that it uses.
+  QuestionSocket socket_;
+};
+
+}  // namespace heaplight::runners::native

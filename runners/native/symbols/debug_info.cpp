@@ -1,0 +1,198 @@
+#include "runners/native/symbols/debug_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <unordered_map>
+
+#include "runners/native/symbols/address_ranges.h"
+#include "runners/native/symbols/die_names.h"
+
+namespace heaplight::runners::native {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int max_nesting = 256;
+
+template <class T>
+void add_ranges(Dwarf_Die die, const T& value, AddressRanges<T>& ranges) {
+  Dwarf_Addr base = 0;
+  Dwarf_Addr start = 0;
+  Dwarf_Addr end = 0;
+  for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;) {
+    // Linkers move the description of code that they discard to address 0 or 1.
+    if (start > 1) ranges.add(start, end, value);
+  }
+}
+
+/// Most functions are at the top level or in a namespace. GCC nests those of local classes and lambdas.
+enum class Search : std::uint8_t { none, namespaces, everywhere };
+
+void index_functions(Dwarf_Die scope, Search search, AddressRanges<Dwarf_Die>& functions, int depth = 0) {
+  for_each_child(scope, [&](Dwarf_Die child) {
+    const int tag = dwarf_tag(&child);
+    if (tag == DW_TAG_subprogram) add_ranges(child, child, functions);
+    const bool may_hold_functions = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+                                    tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
+                                    tag == DW_TAG_union_type || tag == DW_TAG_module;
+    if (depth < max_nesting && (tag == DW_TAG_namespace || (search == Search::everywhere && may_hold_functions))) {
+      index_functions(child, search, functions, depth + 1);
+    }
+  });
+}
+
+struct Unit {
+  Dwarf_Die lines;    ///< The unit in the binary, which has the line table.
+  Dwarf_Die entries;  ///< The same, or its other half in a `.dwo` file.
+  bool is_opened = false;
+  Search searched = Search::none;
+  AddressRanges<Dwarf_Die> functions;
+};
+
+}  // namespace
+
+class DebugInfo::Reader {
+ public:
+  explicit Reader(const ElfFile& file) : dwarf_(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr), &dwarf_end) {
+    // Not from `.debug_aranges`: clang writes none.
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Die die;
+    while (dwarf_ && dwarf_get_units(dwarf_.get(), unit, &unit, nullptr, nullptr, &die, nullptr) == 0) {
+      add_ranges(die, &units_.emplace_back(Unit{die, die}), unit_ranges_);
+    }
+  }
+
+  std::vector<SourceFrame> frames_at(std::uint64_t address) {
+    std::vector<SourceFrame> frames(1);
+    Unit* const* const found = unit_ranges_.find(address);
+    if (found == nullptr) return frames;
+    Unit& unit = **found;
+
+    if (const Dwarf_Die* const outermost = function_at(unit, address)) {
+      frames.back().function = describe(*outermost);
+      for (std::optional<Dwarf_Die> scope = *outermost; (scope = inlined_call_at(*scope, address));) {
+        const SourceFunction* const function = describe(*scope);
+        if (function == nullptr) continue;
+        frames.back().position = position_of(*scope, DW_AT_call_file, DW_AT_call_line, DW_AT_call_column);
+        frames.push_back({function});
+      }
+    }
+    if (Dwarf_Line* const row = dwarf_getsrc_die(&unit.lines, address)) {
+      int line = 0;
+      int column = 0;
+      dwarf_lineno(row, &line);
+      dwarf_linecol(row, &column);
+      frames.back().position = {path_of(dwarf_linesrc(row, nullptr, nullptr), unit.lines),
+                                static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(column)};
+    }
+    return frames;
+  }
+
+  bool missed_split_file = false;
+
+ private:
+  const Dwarf_Die* function_at(Unit& unit, std::uint64_t address) {
+    if (!unit.is_opened) {
+      unit.is_opened = true;
+      std::uint8_t type = 0;
+      Dwarf_Die split{};
+      dwarf_cu_info(unit.lines.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
+      if (type == DW_UT_skeleton && split.addr != nullptr) unit.entries = split;
+      if (type == DW_UT_skeleton && split.addr == nullptr) missed_split_file = true;
+    }
+    while (unit.functions.find(address) == nullptr && unit.searched != Search::everywhere) {
+      unit.searched = unit.searched == Search::none ? Search::namespaces : Search::everywhere;
+      unit.functions = {};
+      index_functions(unit.entries, unit.searched, unit.functions);
+    }
+    return unit.functions.find(address);
+  }
+
+  /// The inlined call directly within `scope` that holds `address`.
+  std::optional<Dwarf_Die> inlined_call_at(Dwarf_Die scope, std::uint64_t address) {
+    const auto [entry, is_new] = inlined_calls_.try_emplace(scope.addr);
+    if (is_new) index_inlined_calls(scope, entry->second);
+    const Dwarf_Die* const inner = entry->second.find(address);
+    return inner != nullptr ? std::optional(*inner) : std::nullopt;
+  }
+
+  /// Blocks are looked through, since compilers do not always give them ranges that cover their content.
+  static void index_inlined_calls(Dwarf_Die scope, AddressRanges<Dwarf_Die>& calls, int depth = 0) {
+    for_each_child(scope, [&](Dwarf_Die child) {
+      const int tag = dwarf_tag(&child);
+      if (tag == DW_TAG_inlined_subroutine) add_ranges(child, child, calls);
+      if (tag == DW_TAG_lexical_block && depth < max_nesting) index_inlined_calls(child, calls, depth + 1);
+    });
+  }
+
+  const SourceFunction* describe(Dwarf_Die die) {
+    const Dwarf_Die origin = referenced_die(die, DW_AT_abstract_origin).value_or(die);
+    const auto [entry, is_new] = functions_.try_emplace(origin.addr);
+    if (is_new) {
+      entry->second = {names_.function_name(origin),
+                       position_of(origin, DW_AT_decl_file, DW_AT_decl_line, DW_AT_decl_column)};
+    }
+    return entry->second.name.qualified.empty() ? nullptr : &entry->second;
+  }
+
+  SourcePosition position_of(Dwarf_Die die, unsigned file, unsigned line, unsigned column) {
+    SourcePosition position{.line = static_cast<std::uint32_t>(number_attribute(die, line)),
+                            .column = static_cast<std::uint32_t>(number_attribute(die, column))};
+    // The number is an index into the files of the unit that has the attribute, which may be another.
+    Dwarf_Attribute attribute;
+    Dwarf_Word index = 0;
+    Dwarf_Die unit;
+    Dwarf_Files* files = nullptr;
+    if (dwarf_formudata(dwarf_attr_integrate(&die, file, &attribute), &index) == 0 &&
+        (unit = unit_with_lines(attribute.cu)).addr != nullptr && dwarf_getsrcfiles(&unit, &files, nullptr) == 0) {
+      position.file = path_of(dwarf_filesrc(files, index, nullptr, nullptr), unit);
+    }
+    return position;
+  }
+
+  static Dwarf_Die unit_with_lines(Dwarf_CU* unit) {
+    std::uint8_t type = 0;
+    Dwarf_Die own{};
+    Dwarf_Die skeleton{};
+    dwarf_cu_info(unit, nullptr, &type, &own, &skeleton, nullptr, nullptr, nullptr);
+    return type == DW_UT_split_compile ? skeleton : own;
+  }
+
+  std::string path_of(const char* name, Dwarf_Die unit) {
+    if (name == nullptr) return {};
+    const auto [entry, is_new] = paths_.try_emplace(name);
+    if (is_new) {
+      Dwarf_Attribute attribute;
+      const char* const folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+      const fs::path path = fs::path(folder != nullptr && *folder == '/' ? folder : "") / name;
+      const fs::path tidy = path.lexically_normal();
+      // After a symbolic link, ".." does not lead where it seems to.
+      std::error_code error;
+      const bool is_misled = tidy != path && fs::exists(path, error) && !fs::equivalent(path, tidy, error);
+      entry->second = is_misled ? fs::weakly_canonical(path, error) : tidy;
+    }
+    return entry->second;
+  }
+
+  std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf_;
+  std::deque<Unit> units_;
+  AddressRanges<Unit*> unit_ranges_;
+  DieNames names_;
+  // Keyed by the address of libdw's data, which is unique across split files too.
+  std::unordered_map<const void*, AddressRanges<Dwarf_Die>> inlined_calls_;
+  std::unordered_map<const void*, SourceFunction> functions_;
+  std::unordered_map<const void*, std::string> paths_;
+};
+
+DebugInfo::DebugInfo(const ElfFile& file) : reader_(std::make_unique<Reader>(file)) {}
+DebugInfo::~DebugInfo() = default;
+
+std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) { return reader_->frames_at(address); }
+
+bool DebugInfo::missed_split_file() const { return reader_->missed_split_file; }
+
+}  // namespace heaplight::runners::native
