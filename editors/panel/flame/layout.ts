@@ -1,0 +1,115 @@
+// Where the daemon's nodes go on screen, and how to get from one block to the next. Knows nothing of the DOM.
+
+import type { Flame, FlameNode } from "../../../protocol/generated/messages.js";
+
+export interface Block {
+  /** For a fold, the first of its frames. */
+  node: FlameNode;
+  /** 0 at the bottom. */
+  row: number;
+  parent: Block | undefined;
+  /** The keys that it adds to its parent's id: none for the root, several for a fold. */
+  keys: string[];
+}
+
+export type Direction = "callee" | "caller" | "left" | "right";
+
+/** A shorter run of frames is not worth a click. */
+const shortestFold = 3;
+
+export function isFold(block: Block): boolean {
+  return block.keys.length > 1;
+}
+
+export function idOf(block: Block): string[] {
+  const parts: string[][] = [];
+  for (let each: Block | undefined = block; each; each = each.parent) parts.push(each.keys);
+  return parts.reverse().flat();
+}
+
+export class FlameLayout {
+  /** Depth first. */
+  readonly blocks: Block[] = [];
+  /** Each from left to right. */
+  readonly rows: Block[][] = [];
+  readonly zoomed: Block | undefined;
+  /** Whether folding makes, or would make, any difference. */
+  readonly canFold: boolean;
+
+  /** With `fold`, the framework's frames that only lead up to the user's code share one row. */
+  constructor(
+    readonly flame: Flame,
+    fold: boolean,
+  ) {
+    const continuations = foldContinuations(flame);
+    this.canFold = continuations.size > 0;
+    const blockOfNode: Block[] = [];
+    flame.nodes.forEach((node, index) => {
+      const parent = blockOfNode[node.parent];
+      if (fold && parent && continuations.has(index)) {
+        parent.keys.push(node.key);
+        blockOfNode.push(parent);
+        return;
+      }
+      const block = { node, parent, row: parent ? parent.row + 1 : 0, keys: parent ? [node.key] : [] };
+      blockOfNode.push(block);
+      this.blocks.push(block);
+      (this.rows[block.row] ??= []).push(block);
+    });
+    this.zoomed = blockOfNode[flame.zoomed];
+  }
+
+  /** `x` is from 0 to 1. */
+  at(row: number, x: number): Block | undefined {
+    return this.rows[row]?.find(({ node }) => node.start <= x && x < node.start + node.width);
+  }
+
+  /** The block with this id, or the fold that holds it. */
+  find(id: string[]): Block | undefined {
+    let block = this.blocks[0];
+    for (let depth = 0; block && depth < id.length; depth += block?.keys.length ?? 0) {
+      const parent: Block = block;
+      block = this.rows[parent.row + 1]?.find((each) => each.parent === parent && each.keys[0] === id[depth]);
+    }
+    return block;
+  }
+
+  neighbour(block: Block, direction: Direction): Block | undefined {
+    if (direction === "caller") return block.parent;
+    if (direction === "callee") return this.rows[block.row + 1]?.find((each) => each.parent === block);
+    const row = this.rows[block.row] ?? [];
+    return row[row.indexOf(block) + (direction === "left" ? -1 : 1)];
+  }
+
+  /** Wraps around at the end. */
+  nextMatch(after: Block | undefined): Block | undefined {
+    const start = after ? this.blocks.indexOf(after) + 1 : 0;
+    return [...this.blocks.slice(start), ...this.blocks.slice(0, start)].find((block) => block.node.is_match);
+  }
+
+  /** Where reading starts: the zoomed block, or else the first of the user's frames, past the program's `main`. */
+  get start(): Block | undefined {
+    if (this.zoomed?.parent) return this.zoomed;
+    return this.blocks.find(({ node }) => node.is_user && node.name !== "main") ?? this.blocks[0];
+  }
+}
+
+/** The indices of the nodes that can join their parent's block. */
+function foldContinuations({ nodes, zoomed }: Flame): Set<number> {
+  const lastUserFrame = nodes.findLastIndex((node) => node.is_user);
+  const continuations = new Set<number>();
+  let run: number[] = [];
+  // Nodes come depth first, so those that fill the width are the first ones, each the parent of the next.
+  for (let index = 1; index <= lastUserFrame; index++) {
+    const node = nodes[index];
+    const fillsWidth = node !== undefined && node.width >= 1 - 1e-9 && node.parent === index - 1;
+    if (fillsWidth && !node.is_user && !node.is_match && node.self === 0 && index !== zoomed) {
+      run.push(index);
+      continue;
+    }
+    if (run.length >= shortestFold) for (const member of run.slice(1)) continuations.add(member);
+    run = [];
+    if (!fillsWidth) break;
+  }
+  return continuations;
+}

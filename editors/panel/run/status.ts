@@ -1,0 +1,101 @@
+// Words for how a run stands.
+
+import type { BuildInfo, MetricTotal, RunInfo } from "../../../protocol/generated/messages.js";
+import { certaintyOf } from "../figures.js";
+import type { IconName } from "../icons.js";
+import type { Absence } from "../placeholder.js";
+import { baseName, printable } from "../text.js";
+
+export interface Status {
+  icon: IconName;
+  text: string;
+}
+
+const linuxSignals: Record<number, string> = {
+  4: "SIGILL",
+  5: "SIGTRAP",
+  6: "SIGABRT",
+  7: "SIGBUS",
+  8: "SIGFPE",
+  9: "SIGKILL",
+  11: "SIGSEGV",
+  13: "SIGPIPE",
+  15: "SIGTERM",
+};
+
+export function isActive(run: RunInfo): boolean {
+  return run.state === "preparing" || run.state === "running";
+}
+
+export function statusOf(run: RunInfo): Status {
+  switch (run.state) {
+    case "preparing":
+      return { icon: "busy", text: "Preparing" };
+    case "running":
+      return { icon: "busy", text: "Running" };
+    case "finished":
+      return outcomeOf(run);
+    case "incomplete":
+      return { icon: "warning", text: "Incomplete" };
+    case "cancelled":
+      return { icon: "stopped", text: "Cancelled" };
+    case "error":
+      return { icon: "error", text: "Not profiled" };
+  }
+}
+
+function outcomeOf({ result, exit_code, signal }: RunInfo): Status {
+  switch (result) {
+    case "passed":
+      return { icon: "passed", text: "Passed" };
+    case "failed":
+      return { icon: "error", text: "Failed" };
+    case "skipped":
+      return { icon: "info", text: "Skipped" };
+    case "stopped":
+      return { icon: "stopped", text: "Stopped" };
+    case "crashed":
+      return { icon: "error", text: signal ? `Crashed (${linuxSignals[signal] ?? `signal ${signal}`})` : "Crashed" };
+    case "exited":
+      return exit_code ? { icon: "warning", text: `Exited with ${exit_code}` } : { icon: "passed", text: "Exited" };
+    case undefined:
+      return { icon: "info", text: "Finished" };
+  }
+}
+
+/** `orders_test · Debug · build` */
+export function describeBuild(build: BuildInfo): string {
+  const folder = build.is_private ? "private build" : `${baseName(build.folder)}/`;
+  const place = build.preset && !build.is_private ? `preset ${build.preset}` : folder;
+  return printable([build.target, build.configuration, place].filter(Boolean).join(" · "));
+}
+
+/** Why a run has nothing to draw in a metric; undefined if it has something. */
+export function absenceOf(run: RunInfo, metric: MetricTotal | undefined): Absence | undefined {
+  if (metric && metric.total !== 0) return undefined;
+  const isInUse = metric?.name.startsWith("inuse_") ?? false;
+  switch (run.state) {
+    case "preparing":
+      return { icon: "busy", heading: "Getting the test ready", advice: run.activity };
+    case "running":
+      return { icon: "busy", heading: isInUse ? "Nothing is in use yet" : "Waiting for the first allocation" };
+    case "cancelled":
+      return { icon: "stopped", heading: "Cancelled", advice: "The run was stopped before it had a profile." };
+    case "error":
+      return { icon: "error", heading: "No profile", cause: run.error?.cause, advice: run.error?.next_step };
+    case "incomplete":
+      return { icon: "warning", heading: "Unknown", advice: "The run's file was cut off before it recorded any." };
+    case "finished":
+      break;
+  }
+  const certainty = certaintyOf(run);
+  if (!metric || certainty === "lower-bound") {
+    return { icon: "warning", heading: "Unknown", advice: "Heaplight could not see this run's allocations." };
+  }
+  if (certainty === "estimate") {
+    return { icon: "info", heading: "No samples", advice: "Small allocations may have fallen between samples." };
+  }
+  return isInUse
+    ? { icon: "passed", heading: "Nothing left in use", advice: "Everything that this run allocated was freed." }
+    : { icon: "passed", heading: "No allocations", advice: "This run did not allocate on the heap." };
+}

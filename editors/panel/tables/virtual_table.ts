@@ -1,0 +1,223 @@
+import type { SortColumn } from "../../../protocol/generated/messages.js";
+import { element, setAttribute, uniqueId } from "../dom.js";
+import { type Certainty, certaintyOf, metricOf } from "../figures.js";
+import type { Host, OpenMode } from "../host.js";
+import type { ViewInput } from "../view.js";
+import type { CostColumn } from "./columns.js";
+import { TableHeader } from "./table_header.js";
+import { branchOf, type Row, RowElement } from "./table_row.js";
+
+const rowHeight = 22;
+/** Pages start at multiples of this, so that most scrolling needs no request. */
+const pageStep = 100;
+
+export interface Page {
+  offset: number;
+  rows: Row[];
+  /** Of all pages. */
+  rowCount: number;
+}
+
+export interface TableOptions {
+  label: string;
+  role: "grid" | "treegrid";
+  columns: CostColumn[];
+  /** `range` may have changed. */
+  onScroll: () => void;
+  onSelect: (row: Row | undefined) => void;
+  onToggle?: (row: Row) => void;
+  onSort?: (column: SortColumn) => void;
+}
+
+/** A table of any length that holds one page, and has elements only for the rows in view. */
+export class VirtualTable {
+  readonly header: TableHeader;
+  readonly element: HTMLElement;
+  private readonly body = element("div", { class: "table-body", role: "rowgroup" });
+  private readonly slots: RowElement[] = [];
+  private readonly idPrefix = uniqueId();
+  private page: Page = { offset: 0, rows: [], rowCount: 0 };
+  private certainty: Certainty = "exact";
+  /** The row in the first slot. */
+  private firstShown = 0;
+  /** Kept while the row is scrolled off the page. */
+  private selection: { id: string; index: number } | undefined;
+  /** A keyboard move to a row that is not here yet. */
+  private awaitedMove: (() => void) | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: TableOptions,
+  ) {
+    this.header = new TableHeader(options.columns, options.onSort);
+    const attributes = { class: "table", role: options.role, tabindex: "0", "aria-label": options.label };
+    this.element = element("div", attributes, this.header.element, this.body);
+    this.element.style.setProperty("--row-height", `${rowHeight}px`);
+    const onViewportChange = () => {
+      this.render();
+      options.onScroll();
+    };
+    this.element.addEventListener("scroll", onViewportChange);
+    new ResizeObserver(onViewportChange).observe(this.element);
+    this.element.addEventListener("keydown", (event) => this.onKey(event));
+    this.body.addEventListener("click", (event) => this.onClick(event));
+  }
+
+  /** The page to ask for: what is in view, with a margin on both sides. */
+  get range(): { offset: number; limit: number } {
+    const step = Math.floor(this.element.scrollTop / rowHeight / pageStep);
+    const limit = (Math.ceil(this.rowsInView / pageStep) + 2) * pageStep;
+    return { offset: Math.max(0, step - 1) * pageStep, limit };
+  }
+
+  show(page: Page, { run, query }: ViewInput): void {
+    this.page = page;
+    this.certainty = certaintyOf(run);
+    setAttribute(this.element, "data-unit", metricOf(run, query)?.unit);
+    setAttribute(this.element, "aria-rowcount", page.rowCount + 1);
+    setAttribute(this.body, "data-empty", page.rowCount === 0 ? "No functions match." : undefined);
+    this.body.style.height = `${page.rowCount * rowHeight}px`;
+    const deepest = Math.max(1, ...page.rows.map((row) => branchOf(row)?.depth ?? 0));
+    this.body.style.setProperty("--deepest", String(deepest));
+
+    const { selection, awaitedMove } = this;
+    const found = selection ? page.rows.findIndex((row) => JSON.stringify(row.id) === selection.id) : -1;
+    if (found >= 0) this.select(page.offset + found);
+    this.awaitedMove = undefined;
+    awaitedMove?.();
+    this.render();
+  }
+
+  clearSelection(): void {
+    this.selection = this.awaitedMove = undefined;
+    this.options.onSelect(undefined);
+    this.render();
+  }
+
+  /** Selects a row of the page, and leaves the scroll position alone. */
+  select(index: number): void {
+    const row = this.rowAt(index);
+    if (!row) return;
+    this.selection = { id: JSON.stringify(row.id), index };
+    this.options.onSelect(row);
+    this.render();
+  }
+
+  scrollToTop(): void {
+    this.element.scrollTop = 0;
+  }
+
+  /** Brings a row near the top if it would otherwise leave little room for those that follow it. */
+  startAt(index: number): void {
+    this.element.scrollTop = index < this.rowsInView / 3 ? 0 : (index - 2) * rowHeight;
+  }
+
+  focus(): void {
+    this.element.focus();
+  }
+
+  private get rowsInView(): number {
+    return Math.max(1, Math.floor((this.element.clientHeight - this.header.element.offsetHeight) / rowHeight));
+  }
+
+  private rowAt(index: number): Row | undefined {
+    return this.page.rows[index - this.page.offset];
+  }
+
+  private isSelected(index: number): boolean {
+    return index === this.selection?.index && JSON.stringify(this.rowAt(index)?.id) === this.selection.id;
+  }
+
+  private render(): void {
+    const overscan = 4;
+    this.firstShown = Math.max(0, Math.floor(this.element.scrollTop / rowHeight) - overscan);
+    while (this.slots.length < this.rowsInView + 2 * overscan) {
+      const slot = new RowElement(this.options.columns);
+      this.slots.push(slot);
+      this.body.append(slot.element);
+    }
+    let activeId: string | undefined;
+    this.slots.forEach((slot, position) => {
+      const index = this.firstShown + position;
+      const row = this.rowAt(index);
+      const node = slot.element;
+      node.hidden = !row;
+      node.id = `${this.idPrefix}-${index}`;
+      setAttribute(node, "aria-selected", this.isSelected(index));
+      if (!row) return;
+      slot.show(row, this.certainty);
+      node.style.top = `${index * rowHeight}px`;
+      setAttribute(node, "aria-rowindex", index + 2);
+      if (this.isSelected(index)) activeId = node.id;
+    });
+    setAttribute(this.element, "aria-activedescendant", activeId);
+  }
+
+  private moveTo(wanted: number): void {
+    if (this.page.rowCount === 0) return;
+    const index = Math.max(0, Math.min(wanted, this.page.rowCount - 1));
+    const top = index * rowHeight;
+    const bodyHeight = this.element.clientHeight - this.header.element.offsetHeight;
+    this.element.scrollTop = Math.min(Math.max(this.element.scrollTop, top + rowHeight - bodyHeight), top);
+    this.awaitedMove = this.rowAt(index) ? undefined : () => this.moveTo(index);
+    this.select(index);
+  }
+
+  /** The parent of a row at `depth` is the nearest shallower row from `from` upwards, which may be pages away. */
+  private moveToParent(from: number, depth: number): void {
+    let index = from;
+    while ((branchOf(this.rowAt(index))?.depth ?? -1) >= depth) index--;
+    this.moveTo(index);
+    if (this.awaitedMove) this.awaitedMove = () => this.moveToParent(index, depth);
+  }
+
+  private open(row: Row | undefined, mode: OpenMode): void {
+    if (row?.frame.source) this.host.openSource(row.frame.source, mode);
+  }
+
+  private onClick({ target, detail }: MouseEvent): void {
+    if (!(target instanceof Element)) return;
+    const position = this.slots.findIndex((slot) => slot.element.contains(target));
+    const row = position < 0 ? undefined : this.rowAt(this.firstShown + position);
+    if (!row) return;
+    this.select(this.firstShown + position);
+    if (target.closest(".twisty")) this.options.onToggle?.(row);
+    else if (target.closest(".source-link") || detail === 2) this.open(row, "reveal");
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    if (event.target !== this.element || event.altKey || event.ctrlKey || event.metaKey) return;
+    const index = this.selection?.index;
+    const from = (step: number) => (index === undefined ? Math.ceil(this.element.scrollTop / rowHeight) : index + step);
+    const row = index !== undefined && this.isSelected(index) ? this.rowAt(index) : undefined;
+    const action = {
+      ArrowDown: () => this.moveTo(from(1)),
+      ArrowUp: () => this.moveTo(from(-1)),
+      PageDown: () => this.moveTo(from(this.rowsInView)),
+      PageUp: () => this.moveTo(from(-this.rowsInView)),
+      Home: () => this.moveTo(0),
+      End: () => this.moveTo(Infinity),
+      ArrowRight: () => this.stepIn(row, from(0)),
+      ArrowLeft: () => this.stepOut(row, from(0)),
+      Enter: () => this.open(row, "focus"),
+      " ": () => this.open(row, "reveal"),
+    }[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  private stepIn(row: Row | undefined, index: number): void {
+    const branch = branchOf(row);
+    if (!row || !branch?.has_children) return;
+    if (branch.is_expanded) this.moveTo(index + 1);
+    else this.options.onToggle?.(row);
+  }
+
+  private stepOut(row: Row | undefined, index: number): void {
+    const branch = branchOf(row);
+    if (!row || !branch) return;
+    if (branch.has_children && branch.is_expanded) this.options.onToggle?.(row);
+    else if (branch.depth > 0) this.moveToParent(index - 1, branch.depth);
+  }
+}

@@ -1,0 +1,40 @@
+// The programs that tests need. Without one a test is skipped and says why, except in CI, where it fails.
+
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+
+export const repository = resolve(import.meta.dirname, "../../..");
+
+export interface Tool {
+  /** Empty if it is missing. */
+  path: string;
+  whenMissing: string;
+}
+
+function onPath(...names: string[]): Tool {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  const path = names.flatMap((name) => folders.map((folder) => resolve(folder, name))).find(existsSync);
+  return { path: path ?? "", whenMissing: `${names.join(" or ")} is not on PATH` };
+}
+
+function built(path: string): Tool {
+  return { path: existsSync(path) ? path : "", whenMissing: `${path} is not built` };
+}
+
+export const tools = {
+  chromium: onPath("chromium", "chromium-browser", "google-chrome"),
+  codeServer: onPath("code-server"),
+  cmake: onPath("cmake"),
+  heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
+  vsix: built(join(repository, "build/heaplight.vsix")),
+};
+
+/** Options for `describe`. */
+export function needs(...needed: Tool[]): { skip: string | false } {
+  const missing = needed.filter((tool) => !tool.path).map((tool) => tool.whenMissing);
+  if (missing.length === 0) return { skip: false };
+  const reason = missing.join("; ");
+  if (process.env.CI === "true") throw new Error(`${reason}, and CI skips no tests.`);
+  console.warn(`SKIPPED: ${reason}.`);
+  return { skip: reason };
+}
