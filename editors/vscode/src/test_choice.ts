@@ -1,0 +1,61 @@
+// Which test a command means: the one at a line, or else the one that the user picks.
+
+import * as vscode from "vscode";
+
+import type { ProfileTestParams, Test } from "../../../protocol/generated/messages.js";
+import { type Daemon, testDocuments } from "./daemon.js";
+import { withoutIcons } from "./plain_text.js";
+
+/** What VS Code hands to a command of the gutter's menu. */
+export interface Place {
+  uri: vscode.Uri;
+  /** From 1. */
+  lineNumber: number;
+}
+
+interface TestItem extends vscode.QuickPickItem {
+  uri: vscode.Uri;
+  test: Test;
+}
+
+const likelyTestFiles = "**/{*[Tt]est*,[Tt]est*/**/*}.{cpp,cc,cxx}";
+const buildFolders = "**/{_deps,CMakeFiles,node_modules}/**";
+const mostFilesSearched = 500;
+
+export function placeOfCursor(): Place | undefined {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || !vscode.languages.match(testDocuments, editor.document)) return undefined;
+  return { uri: editor.document.uri, lineNumber: editor.selection.active.line + 1 };
+}
+
+/** Undefined if the user picks none. */
+export async function chooseTest(daemon: Daemon, place: Place | undefined): Promise<ProfileTestParams | undefined> {
+  await daemon.start();
+  const nearby = place ? await testsIn(daemon, place.uri) : [];
+  const line = place?.lineNumber ?? 0;
+  const chosen =
+    nearby.find(({ test }) => test.line <= line && line <= test.end_line) ??
+    (await pick(nearby.length > 0 ? nearby : await workspaceTests(daemon)));
+  return chosen && { uri: chosen.uri.toString(), name: chosen.test.name };
+}
+
+async function pick(items: TestItem[]): Promise<TestItem | undefined> {
+  if (items.length === 0) throw new Error("No GoogleTest tests were found. Open a file that has one, and try again.");
+  return vscode.window.showQuickPick(items, { placeHolder: "Select a test to profile", matchOnDescription: true });
+}
+
+async function testsIn(daemon: Daemon, uri: vscode.Uri): Promise<TestItem[]> {
+  const { tests } = await daemon.request("heaplight/tests", { uri: uri.toString() });
+  const path = withoutIcons(vscode.workspace.asRelativePath(uri));
+  return tests.map((test) => ({ label: withoutIcons(test.name), description: `${path}:${test.line}`, uri, test }));
+}
+
+async function workspaceTests(daemon: Daemon): Promise<TestItem[]> {
+  const open = vscode.workspace.textDocuments.filter((document) => vscode.languages.match(testDocuments, document));
+  const found = await vscode.workspace.findFiles(likelyTestFiles, buildFolders, mostFilesSearched);
+  found.sort((first, second) => first.path.localeCompare(second.path));
+  const files = new Map([...open.map((document) => document.uri), ...found].map((uri) => [uri.toString(), uri]));
+  // One unreadable file must not hide the tests of the others.
+  const lists = await Promise.allSettled([...files.values()].map((uri) => testsIn(daemon, uri)));
+  return lists.flatMap((list) => (list.status === "fulfilled" ? list.value : []));
+}
