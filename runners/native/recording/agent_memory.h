@@ -7,8 +7,8 @@
 #include <string>
 
 #include "runners/native/agent/shared_memory.h"
-#include "runners/native/recording/descriptor.h"
 #include "runners/native/symbols/binary.h"
+#include "runners/process/descriptor.h"
 
 namespace heaplight::runners::native {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "runners/native/recording/descriptor.h"
 #include "runners/native/recording/notes.h"
+#include "runners/process/descriptor.h"
 
 namespace heaplight::runners::native {
 

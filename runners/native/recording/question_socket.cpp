@@ -100,7 +100,7 @@ void QuestionSocket::serve() {
       }
     }
     for (Connection& connection : connections) {
-      if (!receive(connection)) connection.socket = Descriptor();
+      if (!receive(connection)) connection.socket.reset();
     }
     std::erase_if(connections, [](const Connection& connection) { return !connection.socket; });
   }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runners/native/agent/messages.h"
-#include "runners/native/recording/descriptor.h"
+#include "runners/process/descriptor.h"
 
 namespace heaplight::runners::native {
 

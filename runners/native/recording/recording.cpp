@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <utility>
@@ -28,10 +27,7 @@ constexpr int time_per_reading_time = 20;
 constexpr Clock::duration longest_interval = 2s;
 
 Command with_agent(Command command, const Preload& preload, const AgentService& service) {
-  const auto given = command.environment.find("LD_PRELOAD");
-  const char* const inherited = std::getenv("LD_PRELOAD");
-  const std::string others =
-      given != command.environment.end() ? given->second.value_or("") : (inherited != nullptr ? inherited : "");
+  const std::string others = variable_of(command, "LD_PRELOAD").value_or("");
   // First, so that an allocator that the user preloads is the one that the agent calls.
   command.environment["LD_PRELOAD"] = preload.entry() + (others.empty() ? "" : ":" + others);
   command.environment[agent::link_variable] = service.link();

@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+# What ./dev needs, and how to get it: from PATH, else from apt, else from conda-forge into .tools/.
+
+llvm_version=22
+
+# Programs and libraries are kept apart, so that a program's dependencies never end up in the build.
+conda_programs=$PWD/.tools/programs
+conda_libraries=$PWD/.tools/libraries
+export PATH=$PATH:$conda_programs/bin:$conda_libraries/bin
+export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_libraries
+
+# group | how to tell that it is there | apt packages, of which the first that exists | conda-forge packages
+needs() {
+  cat <<END
+build | have c++                             | g++                                       | cxx-compiler c-compiler
+build | have cmake                           | cmake                                     | cmake
+build | have ninja                           | ninja-build                               | ninja
+build | have ccache                          | ccache                                    | ccache
+build | have pkg-config                      | pkgconf pkg-config                        | pkg-config
+build | have_header boost/process/v2/pid.hpp | libboost-process-dev libboost1.83-dev libboost1.81-dev | libboost-devel
+build | have_header CLI/CLI.hpp              | libcli11-dev                              | cli11
+build | have_header elfutils/libdw.h         | libdw-dev                                 | elfutils zlib zstd xz bzip2
+build | have_header fmt/format.h             | libfmt-dev                                | fmt
+build | have_header gmock/gmock.h            | libgmock-dev                              | gtest gmock
+build | have_header google/protobuf/arena.h  | libprotobuf-dev                           | libprotobuf
+build | have protoc                          | protobuf-compiler                         |
+build | have_header libunwind.h              | libunwind-dev                             | libunwind
+build | have_header nlohmann/json.hpp        | nlohmann-json3-dev                        | nlohmann_json
+node  | have npm                             | npm                                       | nodejs
+lint  | have_llvm_tool clang-format          | clang-format-$llvm_version                | clang-format=$llvm_version
+lint  | have_llvm_tool clang-tidy            | clang-tidy-$llvm_version                  | clang-tools=$llvm_version
+lint  | have shellcheck                      | shellcheck                                | shellcheck
+test  | have make                            | make                                      | make
+test  | have clang++                         | clang                                     | clangxx
+test  | have_library libjemalloc.so.2        | libjemalloc2                              |
+test  | have_library libtcmalloc_minimal.so.4 | libtcmalloc-minimal4 libtcmalloc-minimal4t64 |
+test  | have chromium                        | chromium                                  |
+test  | have_font                            | fonts-dejavu-core                         |
+test  | have code-server                     |                                           | code-server
+bench | have heaptrack                       | heaptrack                                 |
+END
+}
+
+have() { command -v "$1" >/dev/null; }
+have_library() { [[ $(c++ -print-file-name="$1" 2>/dev/null) == /* ]]; }
+have_font() { [[ -n $(find /usr/share/fonts -type f -print -quit 2>/dev/null) ]]; }
+
+have_header() {
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
+    c++ -x c++ -idirafter "$conda_libraries/include" -E - >/dev/null 2>&1
+}
+
+# Versions format differently, so only one will do.
+llvm_tool() { command -v "$1-$llvm_version" "$conda_programs/bin/$1" "$1" | head -n 1; }
+have_llvm_tool() { [[ $("$(llvm_tool "$1")" --version 2>/dev/null) == *"version $llvm_version."* ]]; }
+
+# Says loudly what was left out. CI leaves out nothing.
+skipped() {
+  printf 'SKIPPED %s.\n' "$1" >&2
+  [[ ${CI:-} != true ]]
+}
+
+# Prints the rows of the given groups whose check fails.
+missing() {
+  local group check rest
+  while IFS='|' read -r group check rest; do
+    # shellcheck disable=SC2086 # The check is a command with its arguments.
+    if [[ " $* " == *" ${group// /} "* ]] && ! $check; then printf '%s|%s|%s\n' "${group// /}" "$check" "$rest"; fi
+  done < <(needs)
+}
+
+install_from_apt() {
+  local as_root=() packages=() choices package
+  have apt-get && cut -d'|' -f3 <<<"$1" | grep -q '[^ ]' || return 0
+  if ((EUID != 0)); then
+    have sudo || return 0
+    as_root=(sudo)
+  fi
+  # One broken source must not stop the others from serving.
+  "${as_root[@]}" apt-get update -qq || true
+  while IFS='|' read -r _ _ choices _; do
+    for package in $choices; do
+      if [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
+        packages+=("$package")
+        break
+      fi
+    done
+  done <<<"$1"
+  ((${#packages[@]} > 0)) || return 0
+  printf 'Installing from apt: %s\n' "${packages[*]}" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}" \
+    >/dev/null || true
+}
+
+# install_from_conda PREFIX ROWS
+install_from_conda() {
+  local conda packages action=create
+  conda=$(command -v micromamba mamba conda | head -n 1) || true
+  read -ra packages <<<"$(cut -d'|' -f4 <<<"$2" | tr '\n' ' ')"
+  [[ -n $conda ]] && ((${#packages[@]} > 0)) || return 0
+  [[ -d $1/conda-meta ]] && action=install
+  printf 'Installing from conda-forge: %s\n' "${packages[*]}" >&2
+  "$conda" "$action" --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${packages[@]}" >/dev/null
+}
+
+# provide GROUP... installs what the groups need. A missing test tool is left for the tests to report.
+provide() {
+  local rows
+  install_from_apt "$(missing "$@")"
+  install_from_conda "$conda_programs" "$(missing "$@" | grep -v have_header || true)"
+  install_from_conda "$conda_libraries" "$(missing "$@" | grep have_header || true)"
+
+  rows=$(missing "$@" | grep -v -e '^test' -e have_llvm_tool || true)
+  if [[ -n $rows ]]; then
+    echo "dev: neither apt (as root or with sudo) nor micromamba or conda could install these:" >&2
+    awk -F'|' '{ split($2, check, " "); split($3, apt, " "); print "  " check[2] " (apt: " apt[1] ")" }' <<<"$rows" >&2
+    echo "Install them, or micromamba, and run again." >&2
+    exit 1
+  fi
+  if [[ " $* " == *" node "* && ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    npm ci --ignore-scripts --no-audit --no-fund
+  fi
+}

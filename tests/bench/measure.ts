@@ -1,0 +1,49 @@
+// Measures a whole command from the outside, the same way for every tool.
+import { spawn, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export type CommandLine = readonly [string, ...string[]];
+
+/** Runs a command to its end and returns its standard output. */
+export function output([program, ...words]: CommandLine): string {
+  const done = spawnSync(program, words, { encoding: "utf8", maxBuffer: 1 << 30 });
+  if (done.status !== 0) {
+    throw new Error(`${[program, ...words].join(" ")} failed: ${done.error?.message ?? done.stderr}`);
+  }
+  return done.stdout;
+}
+
+export function wallSeconds(command: CommandLine): number {
+  const start = performance.now();
+  output(command);
+  return (performance.now() - start) / 1000;
+}
+
+/** Shared pages are split between their users, so a mapping that two of the processes hold counts once. */
+function proportionalBytes(pid: string): number {
+  try {
+    const own = Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0) * 1024;
+    return readdirSync(`/proc/${pid}/task`)
+      .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [])
+      .reduce((sum, child) => sum + proportionalBytes(child), own);
+  } catch {
+    // It ended while we were reading.
+    return 0;
+  }
+}
+
+/** The most memory that the command's processes held together. Sampling slows them, so this is not timed. */
+export async function peakBytes([program, ...words]: CommandLine): Promise<number> {
+  const child = spawn(program, words, { stdio: "ignore" });
+  let peak = 0;
+  while (child.exitCode === null && child.signalCode === null) {
+    peak = Math.max(peak, proportionalBytes(String(child.pid)));
+    await sleep(5);
+  }
+  return peak;
+}
+
+export function median(values: readonly number[]): number {
+  return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
+}
