@@ -101,8 +101,11 @@ class DebugInfo::Reader {
       std::uint8_t type = 0;
       Dwarf_Die split{};
       dwarf_cu_info(unit.lines.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
-      if (type == DW_UT_skeleton && split.addr != nullptr) unit.entries = split;
       if (type == DW_UT_skeleton && split.addr == nullptr) missed_split_file = true;
+      if (type == DW_UT_skeleton && split.addr != nullptr) {
+        unit.entries = split;
+        skeletons_[split.cu] = unit.lines;
+      }
     }
     while (unit.functions.find(address) == nullptr && unit.searched != Search::everywhere) {
       unit.searched = unit.searched == Search::none ? Search::namespaces : Search::everywhere;
@@ -154,12 +157,11 @@ class DebugInfo::Reader {
     return position;
   }
 
-  static Dwarf_Die unit_with_lines(Dwarf_CU* unit) {
-    std::uint8_t type = 0;
+  Dwarf_Die unit_with_lines(Dwarf_CU* unit) const {
+    if (const auto skeleton = skeletons_.find(unit); skeleton != skeletons_.end()) return skeleton->second;
     Dwarf_Die own{};
-    Dwarf_Die skeleton{};
-    dwarf_cu_info(unit, nullptr, &type, &own, &skeleton, nullptr, nullptr, nullptr);
-    return type == DW_UT_split_compile ? skeleton : own;
+    dwarf_cu_info(unit, nullptr, nullptr, &own, nullptr, nullptr, nullptr, nullptr);
+    return own;
   }
 
   std::string path_of(const char* name, Dwarf_Die unit) {
@@ -181,6 +183,7 @@ class DebugInfo::Reader {
   std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf_;
   std::deque<Unit> units_;
   AddressRanges<Unit*> unit_ranges_;
+  std::unordered_map<const Dwarf_CU*, Dwarf_Die> skeletons_;
   DieNames names_;
   // Keyed by the address of libdw's data, which is unique across split files too.
   std::unordered_map<const void*, AddressRanges<Dwarf_Die>> inlined_calls_;

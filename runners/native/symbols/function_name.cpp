@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 
@@ -71,6 +72,11 @@ std::string without_signature(std::string_view text) {
     } else if (rest.starts_with("{lambda(")) {
       name += "{lambda";
       position = skip_brackets(text, position + rest.find('('));
+      continue;
+    } else if (unsigned number = 0; rest.starts_with("$_") && (name.empty() || name.ends_with("::"))) {
+      // Clang's name for a lambda in a function that is not inline.
+      position = std::from_chars(rest.data() + 2, rest.data() + rest.size(), number).ptr - text.data();
+      name += "{lambda#" + std::to_string(number + 1) + "}";
       continue;
     } else if (rest.starts_with("[abi:")) {
       position = skip_brackets(text, position);
