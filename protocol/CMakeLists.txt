@@ -7,3 +7,11 @@ add_custom_command(
   VERBATIM)
 heaplight_library(records SOURCES ${generated}/protocol/run.pb.cc LINKS protobuf::libprotobuf-lite)
 set_source_files_properties(${generated}/protocol/run.pb.cc PROPERTIES COMPILE_OPTIONS -w)
+
+heaplight_library(text SOURCES text.cpp)
+heaplight_library(files SOURCES file.cpp)
+heaplight_library(run_file SOURCES compaction.cpp epochs.cpp run_file.cpp LINKS heaplight_files heaplight_records)
+heaplight_library(
+  messages
+  SOURCES framing.cpp generated/messages_json.cpp json_binding.cpp
+  LINKS heaplight_text nlohmann_json::nlohmann_json)

@@ -25,4 +25,10 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("Cancelled.") {}
 };
 
+/// What to tell the user to do about any exception.
+inline std::string next_step_for(const std::exception& error) {
+  const auto* known = dynamic_cast<const UserError*>(&error);
+  return known != nullptr ? known->next_step() : "Heaplight did not expect this. Please report it as a bug.";
+}
+
 }  // namespace heaplight

@@ -91,7 +91,7 @@ void encode(std::int64_t value, Json& json) { json = value; }
 void encode(double value, Json& json) { json = value; }
 void encode(bool value, Json& json) { json = value; }
 
-std::string serialize(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string serialize(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
 std::string serialize(const void* value, void (*write)(const void*, Json&)) {
   Json json;

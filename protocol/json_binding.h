@@ -109,7 +109,7 @@ void write_field(Json& object, std::string_view name, const std::optional<T>& va
   if (value) write_field(object, name, *value);
 }
 
-/// On one line. Bytes that are not UTF-8, which symbols and output may hold, become U+FFFD.
+/// One line of ASCII, safe on a terminal. Bytes that are not UTF-8, which symbols and output may hold, become U+FFFD.
 std::string serialize(const Json& json);
 
 /// The text of the value that `write(value, json)` makes, for callers that do not include json.hpp.

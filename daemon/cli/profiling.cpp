@@ -1,0 +1,92 @@
+#include "daemon/cli/profiling.h"
+
+#include <unistd.h>
+
+#include <charconv>
+#include <filesystem>
+#include <functional>
+
+#include "daemon/cli/signals.h"
+#include "daemon/cli/summary_text.h"
+#include "daemon/cli/terminal_host.h"
+#include "daemon/views/summary.h"
+#include "daemon/workspace/tests.h"
+#include "runners/registry.h"
+
+namespace heaplight::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Splits FILE:LINE, and FILE:LINE:COLUMN as compilers write it, unless a file has that very name.
+workspace::TestChoice parse_place(std::string place) {
+  std::int64_t line = 0;
+  for (std::error_code ignored; !fs::exists(place, ignored);) {
+    const std::size_t colon = place.rfind(':');
+    if (colon == std::string::npos) break;
+    const auto [end, error] = std::from_chars(place.data() + colon + 1, place.data() + place.size(), line);
+    if (error != std::errc() || end != place.data() + place.size()) break;
+    if (line < 1) throw UserError(place + " names no line.", "Count lines from 1.");
+    place.resize(colon);
+  }
+  return {.file = place, .line = line};
+}
+
+/// Whose the standard input and output are.
+enum class Streams : std::uint8_t { heaplight, program };
+
+/// Makes a run and prints its summary. Returns nothing if the run file is not whole.
+std::optional<profile::Outcome> record(const std::optional<std::string>& output, const std::string& title,
+                                       Streams streams, const std::function<void(runners::RunHost&)>& profile_with) {
+  workspace::Recording recording(output, title);
+  TerminalHost host(recording, streams == Streams::program);
+  try {
+    profile_with(host);
+  } catch (const Cancelled&) {
+    host.end_line();
+    throw;
+  } catch (const std::exception&) {
+    host.show_build_output();
+    throw;
+  }
+  host.end_line();
+  Console errors(STDERR_FILENO);
+  errors.line();
+  errors.flush();
+
+  const auto profile = recording.snapshot();
+  messages::RunInfo run = views::run_info(*profile);
+  if (recording.is_saved()) run.path = recording.path();
+  Console console(streams == Streams::program ? STDERR_FILENO : STDOUT_FILENO);
+  print_summary(console, run, views::summary(*profile, {}), profile->metric({}).name);
+  console.flush();
+  return recording.is_saved() ? profile->outcome : std::nullopt;
+}
+
+}  // namespace
+
+int execute(const TestOptions& options) {
+  workspace::TestChoice choice = parse_place(options.place);
+  choice.name = options.name;
+  choice.build = options.build;
+  choice.choose_build = options.choose_build;
+  const workspace::ChosenTest test = workspace::resolve(choice);
+  const auto outcome = record(options.output, test.request.name, Streams::heaplight,
+                              [&](runners::RunHost& host) { test.runner->profile_test(test.request, host); });
+  if (!outcome) return error_status;
+  if (outcome->result == messages::RunResult::stopped) return exit_status_when_stopped();
+  const bool has_failed =
+      outcome->result == messages::RunResult::failed || outcome->result == messages::RunResult::crashed;
+  return has_failed || outcome->exit_code != 0 ? failed_test_status : 0;
+}
+
+int execute(const RunOptions& options) {
+  const auto outcome = record(options.output, fs::path(options.command.front()).filename(), Streams::program,
+                              [&](runners::RunHost& host) {
+                                runners::runner_for_command(options.command).profile_program({options.command}, host);
+                              });
+  if (!outcome) return error_status;
+  return outcome->signal != 0 ? 128 + outcome->signal : outcome->exit_code;
+}
+
+}  // namespace heaplight::cli

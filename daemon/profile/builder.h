@@ -1,0 +1,45 @@
+// Builds a profile from records, trusting none of them. One thread at a time may use a builder.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "daemon/profile/profile.h"
+#include "protocol/error.h"
+
+namespace heaplight::records {
+class Record;
+}
+
+namespace heaplight::profile {
+
+/// A record that contradicts the ones before it. The profile so far is still sound.
+class InvalidRecord : public UserError {
+ public:
+  using UserError::UserError;
+};
+
+/// Gives the path by which the user knows a recorded source file.
+using SourcePathMap = std::function<std::string(const std::string&)>;
+
+class Builder {
+ public:
+  explicit Builder(SourcePathMap source_path = {});
+  ~Builder();
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+
+  /// Throws InvalidRecord. A kind of record that this version does not know is skipped.
+  void add(const records::Record& record);
+  void add_note(messages::Note note);
+
+  /// Null before the header. Its cost does not depend on the number of stacks.
+  [[nodiscard]] std::shared_ptr<const Profile> snapshot() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace heaplight::profile

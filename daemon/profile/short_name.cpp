@@ -1,0 +1,95 @@
+#include "daemon/profile/short_name.h"
+
+#include <cctype>
+#include <cstddef>
+#include <optional>
+
+namespace heaplight::profile {
+namespace {
+
+bool is_word_character(char letter) {
+  const auto byte = static_cast<unsigned char>(letter);
+  return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80;
+}
+
+/// The length of the identifier that `text` starts with. An operator's name includes its brackets.
+std::size_t word_size(std::string_view text) {
+  std::size_t size = 0;
+  while (size < text.size() && is_word_character(text[size])) ++size;
+  if (text.substr(0, size) != "operator") return size;
+  const std::string_view rest = text.substr(size);
+  // Clang writes a template `operator<` with no space: `operator<<int>`.
+  if (rest.starts_with("<<") && rest.size() > 2 && is_word_character(rest[2])) return size + 1;
+  for (const std::string_view symbol : {"<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "<", ">"}) {
+    if (rest.starts_with(symbol)) return size + symbol.size();
+  }
+  return size;
+}
+
+/// The length of the `<…>` or `(…)` that `text` starts with; nothing if it never closes.
+std::optional<std::size_t> bracketed_size(std::string_view text) {
+  int angles = 0;
+  int parentheses = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    if (const std::size_t word = word_size(text.substr(at))) {
+      at += word;
+      continue;
+    }
+    const char letter = text[at++];
+    if (letter == '(') ++parentheses;
+    if (letter == ')') --parentheses;
+    // Within parentheses, these may be comparisons.
+    if (letter == '<' && parentheses == 0) ++angles;
+    if (letter == '>' && parentheses == 0) --angles;
+    if (angles == 0 && parentheses == 0) return at;
+  }
+  return std::nullopt;
+}
+
+/// The length of what `text` starts with, if it only adds noise.
+std::size_t noise_size(std::string_view text) {
+  for (const std::string_view scope : {"(anonymous namespace)::", "{anonymous}::", "__cxx11::", "__1::", "__ndk1::"}) {
+    if (text.starts_with(scope)) return scope.size();
+  }
+  const std::size_t tag_end = text.starts_with("[abi:") ? text.find(']') : std::string_view::npos;
+  return tag_end != std::string_view::npos ? tag_end + 1 : 0;
+}
+
+/// Whether the parentheses before `rest` were the parameters of a lambda, or of a function that encloses a name.
+bool follows_parameters(std::string_view& rest) {
+  if (rest.starts_with(" const::")) rest.remove_prefix(std::string_view(" const").size());
+  return rest.starts_with("::") || rest.starts_with('#');
+}
+
+}  // namespace
+
+std::string short_name(std::string_view name) {
+  std::string label;
+  for (std::string_view rest = name; !rest.empty();) {
+    if (const std::size_t noise = noise_size(rest)) {
+      rest.remove_prefix(noise);
+    } else if (const std::size_t word = word_size(rest)) {
+      label += rest.substr(0, word);
+      rest.remove_prefix(word);
+    } else if (rest[0] == '<' || rest[0] == '(') {
+      const std::optional<std::size_t> size = bracketed_size(rest);
+      if (!size) return std::string(name);
+      const std::string_view group = rest.substr(0, *size);
+      rest.remove_prefix(*size);
+      const bool begins_name = label.empty() || label.back() == ':' || label.back() == '.';
+      if (begins_name) {
+        label += group.starts_with("<lambda(") || group.starts_with("(lambda at ") ? "{lambda}" : group;
+      } else if (group[0] == '<') {
+        label += "<…>";
+      } else if (!follows_parameters(rest)) {
+        label += group;
+      }
+    } else {
+      label += rest[0];
+      rest.remove_prefix(1);
+    }
+  }
+  return label.empty() ? std::string(name) : label;
+}
+
+}  // namespace heaplight::profile

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace heaplight::profile {
+
+/// A qualified name as a person would say it: `std::vector<…>::push_back`. Template arguments, an enclosing
+/// function's parameters, ABI tags, and inline and anonymous namespaces go. What it cannot parse, it keeps.
+std::string short_name(std::string_view name);
+
+}  // namespace heaplight::profile

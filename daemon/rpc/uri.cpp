@@ -1,0 +1,31 @@
+#include "daemon/rpc/uri.h"
+
+#include <charconv>
+#include <string>
+
+#include "protocol/text.h"
+
+namespace heaplight::rpc {
+
+std::optional<std::filesystem::path> path_of_uri(std::string_view uri) {
+  for (const std::string_view start : {"file://localhost/", "file:///", "file:/"}) {
+    if (ascii_lowercase(uri.substr(0, start.size())) != start) continue;
+    uri.remove_prefix(start.size());
+    if (start == "file:/" && uri.starts_with('/')) break;
+
+    // Unlike in a form, `+` is itself. So is a `%` that escapes nothing, which lax clients send.
+    std::string path = "/";
+    while (!uri.empty()) {
+      unsigned char byte = 0;
+      const bool is_escape =
+          uri.size() >= 3 && uri[0] == '%' && std::from_chars(&uri[1], &uri[2] + 1, byte, 16).ptr == &uri[2] + 1;
+      path += is_escape ? static_cast<char>(byte) : uri[0];
+      uri.remove_prefix(is_escape ? 3 : 1);
+    }
+    if (path.find('\0') == std::string::npos) return path;
+    break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace heaplight::rpc

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+namespace heaplight::rpc {
+
+/// The path of a `file:` URI on this machine; nothing for any other, such as that of an untitled document.
+std::optional<std::filesystem::path> path_of_uri(std::string_view uri);
+
+}  // namespace heaplight::rpc

@@ -1,0 +1,91 @@
+#include "daemon/views/figures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+namespace heaplight::views {
+namespace {
+
+std::string duration_text(double milliseconds) {
+  if (milliseconds < 999.5) return fmt::format("{:.{}f} ms", milliseconds, milliseconds < 9.95 ? 1 : 0);
+  if (milliseconds < 120'000) return fmt::format("{:.1f} s", milliseconds / 1000);
+  return fmt::format("{:.0f} min", milliseconds / 60'000);
+}
+
+std::string signal_text(std::int64_t signal) {
+  constexpr std::pair<int, std::string_view> names[] = {
+      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGHUP, "SIGHUP"},
+      {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},   {SIGKILL, "SIGKILL"}, {SIGPIPE, "SIGPIPE"},
+      {SIGQUIT, "SIGQUIT"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"},
+  };
+  for (const auto& [number, name] : names) {
+    if (number == signal) return std::string(name);
+  }
+  return fmt::format("signal {}", signal);
+}
+
+}  // namespace
+
+std::string count_text(std::int64_t count) {
+  std::string digits = std::to_string(count);
+  const std::size_t sign_size = count < 0 ? 1 : 0;
+  for (std::size_t end = digits.size(); end > sign_size + 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+std::string objects_text(std::int64_t count) { return count_text(count) + (count == 1 ? " object" : " objects"); }
+
+std::string bytes_text(std::int64_t bytes) {
+  if (bytes < 1000) return fmt::format("{} B", bytes);
+  auto amount = static_cast<double>(bytes) / 1000;
+  std::string_view prefixes = "kMGTPE";
+  for (; amount >= 999.95; amount /= 1000) prefixes.remove_prefix(1);
+  return fmt::format("{:.1f} {}B", amount, prefixes.front());
+}
+
+std::string value_text(std::int64_t value, std::string_view unit) {
+  if (unit == "bytes") return bytes_text(value);
+  return unit == "count" ? count_text(value) : fmt::format("{} {}", count_text(value), unit);
+}
+
+std::string percent_text(double percent) {
+  if (percent <= 0 || percent >= 100) return percent <= 0 ? "0%" : "100%";
+  return percent < 0.05 ? "<0.1%" : fmt::format("{:.1f}%", std::min(percent, 99.9));
+}
+
+bool is_undercount(const messages::RunInfo& run) {
+  return std::ranges::count(run.notes, messages::NoteLevel::undercount, &messages::Note::level) > 0;
+}
+
+std::string total_text(const messages::RunInfo& run, const messages::MetricTotal& total) {
+  const std::string amount = total.unit == "count" && total.name.ends_with("_objects")
+                                 ? objects_text(total.total)
+                                 : value_text(total.total, total.unit);
+  if (is_undercount(run)) return total.total == 0 ? "unknown" : "at least " + amount;
+  return run.sample_bytes ? "about " + amount : amount;
+}
+
+std::string outcome_text(const messages::RunInfo& run) {
+  const std::string duration = duration_text(run.duration_ms.value_or(0));
+  if (!run.result) return "is incomplete: its record ends after " + duration;
+  switch (*run.result) {
+    case messages::RunResult::passed:
+      return "passed in " + duration;
+    case messages::RunResult::failed:
+      return "failed in " + duration;
+    case messages::RunResult::skipped:
+      return "was skipped";
+    case messages::RunResult::stopped:
+      return "was stopped after " + duration;
+    case messages::RunResult::crashed:
+    case messages::RunResult::exited:
+      break;
+  }
+  if (run.signal) return fmt::format("was ended by {} after {}", signal_text(*run.signal), duration);
+  return fmt::format("exited with status {} after {}", run.exit_code.value_or(0), duration);
+}
+
+}  // namespace heaplight::views

@@ -1,0 +1,140 @@
+#include "daemon/views/flame.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/views/selection.h"
+
+namespace heaplight::views {
+namespace {
+
+using profile::CallNode;
+
+constexpr double default_min_share = 0.001;
+
+class FlameLayout {
+ public:
+  FlameLayout(const profile::Profile& profile, const messages::FlameParams& params)
+      : profile_(profile),
+        selection_(profile, params.query),
+        tree_(profile, selection_.weights()),
+        leads_to_match_(selection_.stacks_that_lead_to_a_match(tree_)) {
+    flame_.metric = selection_.metric().name;
+    CallNode zoomed = add_path(params.zoom.value_or(std::vector<std::string>()));
+    flame_.zoomed = last_index();
+    full_width_ = static_cast<double>(zoomed.total.value);
+    narrowest_ = std::max(1.0, params.min_share.value_or(default_min_share) * full_width_);
+    add_descendants(zoomed);
+    if (selection_.has_filter()) sum_matches();
+  }
+
+  messages::Flame take() { return std::move(flame_); }
+
+ private:
+  /// A block that waits for its turn.
+  struct Pending {
+    CallNode node;
+    std::int64_t parent = 0;
+    std::int64_t start = 0;  ///< In the metric's unit, so that rounding does not add up along a row.
+    std::size_t hidden = 0;  ///< For a remainder, how many siblings it stands for.
+    bool hides_match = false;
+  };
+
+  [[nodiscard]] std::int64_t last_index() const { return std::ssize(flame_.nodes) - 1; }
+
+  messages::FlameNode& add_block(const CallNode& node, std::int64_t parent) {
+    messages::FlameNode block{selection_.describe(node.function, tree_.heaviest_frame(node)),
+                              selection_.costs(node.self, node.total)};
+    block.parent = parent;
+    block.depth = parent < 0 ? 0 : flame_.nodes[parent].depth + 1;
+    block.width = 1;
+    block.percent_of_parent = parent < 0 ? block.percent : percent(block.total, flame_.nodes[parent].total);
+    block.is_match = selection_.matches(node.function);
+    return flame_.nodes.emplace_back(std::move(block));
+  }
+
+  /// Adds the root and as much of the path as still exists. Returns the last of them.
+  CallNode add_path(const std::vector<std::string>& keys) {
+    CallNode node = tree_.root();
+    add_block(node, -1);
+    for (const std::string& key : keys) {
+      std::vector<CallNode> children = tree_.children(node);
+      const auto next = std::ranges::find_if(children, [&](const CallNode& child) {
+        return child.total.value > 0 && profile_.functions[child.function].key == key;
+      });
+      if (next == children.end()) break;
+      node = std::move(*next);
+      add_block(node, last_index());
+    }
+    return node;
+  }
+
+  void add_descendants(const CallNode& zoomed) {
+    push_children(zoomed, 0);
+    while (!pending_.empty()) {
+      const Pending next = std::move(pending_.back());
+      pending_.pop_back();
+      messages::FlameNode& block = add_block(next.node, next.parent);
+      block.start = static_cast<double>(next.start) / full_width_;
+      block.width = static_cast<double>(block.total) / full_width_;
+      if (next.hidden == 0) {
+        push_children(next.node, next.start);
+        continue;
+      }
+      block.key = "remainder";
+      block.name = block.label = block.full_name = fmt::format("{} more", next.hidden);
+      block.is_match = next.hides_match;
+      block.is_remainder = true;
+    }
+  }
+
+  /// Queues the children of the block that was added last.
+  void push_children(const CallNode& node, std::int64_t start) {
+    const auto first = std::ssize(pending_);
+    Pending remainder{.parent = last_index()};
+    for (CallNode& child : tree_.children(node)) {
+      const std::int64_t value = child.total.value;
+      if (static_cast<double>(value) >= narrowest_) {
+        pending_.push_back({std::move(child), last_index(), start});
+        start += value;
+      } else if (value > 0) {
+        ++remainder.hidden;
+        remainder.node.self += child.self;
+        remainder.node.total += child.total;
+        remainder.hides_match |= selection_.matches(child.function) || any_member(child, leads_to_match_);
+      }
+    }
+    remainder.start = start;
+    if (remainder.hidden > 0) pending_.push_back(std::move(remainder));
+    std::reverse(pending_.begin() + first, pending_.end());
+  }
+
+  void sum_matches() {
+    const std::vector<bool> matches = selection_.stacks_that_match();
+    std::int64_t matched = 0;
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      if (matches[i]) matched += tree_.self(static_cast<profile::StackId>(i)).value;
+    }
+    flame_.matched = matched;
+    flame_.matched_percent = percent(matched, selection_.metric().total);
+  }
+
+  const profile::Profile& profile_;
+  Selection selection_;
+  profile::CallTree tree_;
+  std::vector<bool> leads_to_match_;
+  double full_width_ = 0;
+  double narrowest_ = 0;
+  std::vector<Pending> pending_;
+  messages::Flame flame_;
+};
+
+}  // namespace
+
+messages::Flame flame(const profile::Profile& profile, const messages::FlameParams& params) {
+  return FlameLayout(profile, params).take();
+}
+
+}  // namespace heaplight::views

@@ -1,0 +1,55 @@
+#include "daemon/workspace/recording.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "daemon/workspace/run_cache.h"
+#include "protocol/run.pb.h"
+
+namespace heaplight::workspace {
+
+namespace fs = std::filesystem;
+
+Recording::Recording(const std::optional<fs::path>& path, std::string_view title, profile::SourcePathMap source_path)
+    : path_(path ? *path : new_cached_run_path(title)),
+      is_cached_(!path),
+      writer_(path_),
+      builder_(std::move(source_path)) {}
+
+void Recording::add(const records::Record& record) {
+  // The builder checks the record, so only valid ones reach the file.
+  builder_.add(record);
+  try {
+    if (writer_) writer_->append(record);
+  } catch (const UserError& error) {
+    writer_.reset();
+    warn(fmt::format("The run was not saved in full. {}", error.what()), error.next_step());
+  }
+  if (is_cached_ && (record.has_header() || record.has_outcome())) prune_run_cache(path_.parent_path());
+}
+
+void Recording::warn(std::string cause, std::string next_step) {
+  builder_.add_note({messages::NoteLevel::warning, std::move(cause), std::move(next_step)});
+}
+
+std::shared_ptr<const profile::Profile> load_profile(const fs::path& path, profile::SourcePathMap source_path) {
+  profile::Builder builder(std::move(source_path));
+  std::string fault;
+  try {
+    const records::Ending ending = records::read_run_file(path, [&](const auto& record) { builder.add(record); });
+    if (ending == records::Ending::cut_off) fault = "was cut off before the run ended.";
+    if (ending == records::Ending::damaged) fault = "is damaged part of the way through.";
+  } catch (const profile::InvalidRecord& error) {
+    fault = fmt::format("is damaged. {}", error.what());
+  }
+  if (fault.empty()) return builder.snapshot();
+
+  const std::string cause = fmt::format("{} {}", path.string(), fault);
+  const std::string next_step = "Profile again, or copy the file again, to get the whole run.";
+  if (!builder.snapshot()) throw UserError(cause, next_step);
+  builder.add_note({messages::NoteLevel::undercount, cause + " The profile is incomplete.", next_step});
+  return builder.snapshot();
+}
+
+}  // namespace heaplight::workspace

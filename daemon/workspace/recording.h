@@ -1,0 +1,43 @@
+// Joins a run's records to its profile and its file, in both directions.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "daemon/profile/builder.h"
+#include "protocol/run_file.h"
+
+namespace heaplight::workspace {
+
+/// Takes the records of a live run. One thread at a time may use it.
+class Recording {
+ public:
+  /// Without a path, the run goes to the cache. Throws UserError now if the file could not be written later.
+  Recording(const std::optional<std::filesystem::path>& path, std::string_view title,
+            profile::SourcePathMap source_path = {});
+
+  /// A full disk does not end the run: the profile goes on in memory, and gets a note.
+  void add(const records::Record& record);
+  void warn(std::string cause, std::string next_step);
+
+  /// Null before the header.
+  [[nodiscard]] std::shared_ptr<const profile::Profile> snapshot() const { return builder_.snapshot(); }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Whether the file holds every record so far.
+  [[nodiscard]] bool is_saved() const { return writer_.has_value(); }
+
+ private:
+  std::filesystem::path path_;
+  bool is_cached_;
+  std::optional<records::RunFileWriter> writer_;
+  profile::Builder builder_;
+};
+
+/// A file that is cut off or damaged after its header gives the profile up to there, with a note that says so.
+/// Throws UserError for any other bad file.
+std::shared_ptr<const profile::Profile> load_profile(const std::filesystem::path& path,
+                                                     profile::SourcePathMap source_path = {});
+
+}  // namespace heaplight::workspace

@@ -1,0 +1,159 @@
+#include "daemon/workspace/run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/views/summary.h"
+#include "daemon/workspace/recording.h"
+
+namespace heaplight::workspace {
+
+using messages::RunState;
+using runners::StopLevel;
+
+Run::Run(std::string id, std::string title) : id_(std::move(id)), title_(std::move(title)) {}
+
+Run::Run(std::string id, std::shared_ptr<const profile::Profile> profile, std::string path)
+    : id_(std::move(id)), path_(std::move(path)), profile_(std::move(profile)), revision_(1), has_ended_(true) {}
+
+Run::~Run() {
+  raise_stop_level(StopLevel::kill);
+  if (thread_.joinable()) thread_.join();
+}
+
+void Run::start(TestChoice choice, profile::SourcePathMap source_path, std::function<void()> on_end) {
+  thread_ =
+      std::thread([this, choice = std::move(choice), source_path = std::move(source_path), on_end = std::move(on_end)] {
+        std::optional<messages::Note> failure;
+        try {
+          profile_test(choice, source_path);
+        } catch (const Cancelled&) {
+          failure.reset();
+        } catch (const std::exception& error) {
+          failure = {messages::NoteLevel::warning, error.what(), next_step_for(error)};
+        }
+        end(std::move(failure));
+        on_end();
+      });
+}
+
+void Run::profile_test(const TestChoice& choice, profile::SourcePathMap source_path) {
+  const ChosenTest test = resolve(choice);
+  {
+    const std::scoped_lock lock(mutex_);
+    title_ = test.request.name;
+  }
+  recording_ = std::make_unique<Recording>(std::nullopt, test.request.name, std::move(source_path));
+  if (test.has_unsaved_changes) {
+    recording_->warn(fmt::format("{} has unsaved changes, which are not in this run.", choice.file.filename().string()),
+                     "Save it and run again.");
+  }
+  test.runner->profile_test(test.request, *this);
+}
+
+void Run::end(std::optional<messages::Note> error) {
+  // What was recorded before a failure is still worth a look.
+  if (error && recording_ && recording_->snapshot()) {
+    recording_->warn(std::move(error->cause), std::move(error->next_step));
+    error.reset();
+    publish_profile();
+  }
+  recording_.reset();
+  const std::scoped_lock lock(mutex_);
+  error_ = std::move(error);
+  has_ended_ = true;
+}
+
+messages::RunInfo Run::info() const {
+  const std::scoped_lock lock(mutex_);
+  messages::RunInfo info = profile_ ? views::run_info(*profile_) : messages::RunInfo{.title = title_};
+  info.run = id_;
+  info.revision = revision_;
+  info.path = path_;
+  info.error = error_;
+  if (!has_ended_) {
+    info.state = profile_ ? RunState::running : RunState::preparing;
+    if (!activity_.empty()) info.activity = activity_;
+    if (stop_level_ != StopLevel::none) info.activity = "Stopping";
+  } else if (!profile_) {
+    info.state = error_ ? RunState::error : RunState::cancelled;
+  }
+  return info;
+}
+
+bool Run::has_ended() const {
+  const std::scoped_lock lock(mutex_);
+  return has_ended_;
+}
+
+std::shared_ptr<const profile::Profile> Run::profile() const {
+  const std::scoped_lock lock(mutex_);
+  if (profile_) return profile_;
+  if (has_ended_) throw UserError(fmt::format("{} ended without a profile.", title_), "Run it again.");
+  throw UserError(fmt::format("{} has no profile yet.", title_), "Wait until it is running.");
+}
+
+std::string Run::take_output(OutputBuffer::Portion portion) {
+  const std::scoped_lock lock(mutex_);
+  return output_.take(portion);
+}
+
+std::optional<runners::Question> Run::take_question() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(question_, std::nullopt);
+}
+
+void Run::answer(std::optional<std::size_t> index) {
+  const std::scoped_lock lock(mutex_);
+  answer_ = index;
+  is_asking_ = false;
+  answered_.notify_all();
+}
+
+void Run::stop() { raise_stop_level(StopLevel::terminate); }
+
+void Run::stop_or_kill() { raise_stop_level(stop_level_ == StopLevel::none ? StopLevel::terminate : StopLevel::kill); }
+
+void Run::raise_stop_level(StopLevel level) {
+  const std::scoped_lock lock(mutex_);
+  stop_level_ = std::max(stop_level_.load(), level);
+  answered_.notify_all();
+}
+
+void Run::emit(const records::Record& record) {
+  recording_->add(record);
+  publish_profile();
+}
+
+void Run::publish_profile() {
+  std::shared_ptr<const profile::Profile> snapshot = recording_->snapshot();
+  const std::scoped_lock lock(mutex_);
+  // The old snapshot is freed after the lock is released.
+  profile_.swap(snapshot);
+  path_ = recording_->is_saved() ? std::optional(recording_->path().string()) : std::nullopt;
+  ++revision_;
+}
+
+void Run::progress(std::string_view activity) {
+  const std::scoped_lock lock(mutex_);
+  activity_ = activity;
+}
+
+void Run::program_output(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  output_.append(text);
+}
+
+std::size_t Run::ask(const runners::Question& question) {
+  std::unique_lock lock(mutex_);
+  question_ = question;
+  is_asking_ = true;
+  answered_.wait(lock, [&] { return !is_asking_ || stop_level_ != StopLevel::none; });
+  question_.reset();
+  if (is_asking_ || !answer_) throw Cancelled();
+  return *answer_;
+}
+
+}  // namespace heaplight::workspace

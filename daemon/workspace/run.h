@@ -1,0 +1,90 @@
+// A run of the daemon, live or stored. A live one works on a thread of its own and leaves what it has
+// to say here, so whoever reports it decides the pace. Any thread may call any method.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "daemon/profile/builder.h"
+#include "daemon/workspace/output_buffer.h"
+#include "daemon/workspace/tests.h"
+#include "protocol/generated/messages.h"
+#include "runners/runner.h"
+
+namespace heaplight::workspace {
+
+class Recording;
+
+class Run : private runners::RunHost {
+ public:
+  /// A run that has not started.
+  Run(std::string id, std::string title);
+  /// A run from a file.
+  Run(std::string id, std::shared_ptr<const profile::Profile> profile, std::string path);
+  /// Kills a live run and waits for it.
+  ~Run() override;
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+
+  /// `on_end` is called on the run's thread, once the run has ended in whatever way.
+  void start(TestChoice choice, profile::SourcePathMap source_path, std::function<void()> on_end);
+
+  [[nodiscard]] const std::string& id() const { return id_; }
+  [[nodiscard]] messages::RunInfo info() const;
+  [[nodiscard]] bool has_ended() const;
+  /// Throws UserError if there is none, yet or at all.
+  [[nodiscard]] std::shared_ptr<const profile::Profile> profile() const;
+
+  std::string take_output(OutputBuffer::Portion portion);
+  /// The run waits from when it has a question until it is answered or stopped.
+  std::optional<runners::Question> take_question();
+  /// No index declines, which cancels the run.
+  void answer(std::optional<std::size_t> index);
+
+  /// Asks the run to end, and keeps the profile so far.
+  void stop();
+  /// Stops it, or if that has been asked already, kills it.
+  void stop_or_kill();
+
+ private:
+  void emit(const records::Record& record) override;
+  void progress(std::string_view activity) override;
+  void build_output(std::string_view text) override { program_output(text); }
+  void program_output(std::string_view text) override;
+  std::size_t ask(const runners::Question& question) override;
+  [[nodiscard]] runners::StopLevel stop_level() const override { return stop_level_; }
+  [[nodiscard]] bool shares_terminal() const override { return false; }
+
+  void profile_test(const TestChoice& choice, profile::SourcePathMap source_path);
+  void publish_profile();
+  void end(std::optional<messages::Note> error);
+  void raise_stop_level(runners::StopLevel level);
+
+  const std::string id_;
+  std::unique_ptr<Recording> recording_;  ///< Only the run's thread uses it.
+  std::atomic<runners::StopLevel> stop_level_ = runners::StopLevel::none;
+  std::thread thread_;
+
+  mutable std::mutex mutex_;  ///< Guards everything below.
+  std::string title_;
+  std::string activity_;
+  std::optional<std::string> path_;
+  std::shared_ptr<const profile::Profile> profile_;
+  std::int64_t revision_ = 0;
+  std::optional<messages::Note> error_;
+  bool has_ended_ = false;
+  OutputBuffer output_;
+  std::optional<runners::Question> question_;
+  bool is_asking_ = false;
+  std::optional<std::size_t> answer_;
+  std::condition_variable answered_;
+};
+
+}  // namespace heaplight::workspace

@@ -1,0 +1,133 @@
+#include "daemon/workspace/tests.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "protocol/file.h"
+#include "protocol/text.h"
+#include "runners/registry.h"
+
+namespace heaplight::workspace {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool holds_sources(const fs::path& folder) {
+  const std::string name = folder.filename();
+  if (name.starts_with('.') || name == "node_modules" || name == "_deps" || name == "CMakeFiles") return false;
+  std::error_code ignored;
+  const auto has = [&](const char* file) { return fs::exists(folder / file, ignored); };
+  // A project that was configured in place has its cache beside its sources.
+  return has("CMakeLists.txt") || !(has("CMakeCache.txt") || has("build.ninja") || has("CACHEDIR.TAG"));
+}
+
+/// Sorted. Links to folders are not followed, since they may form a cycle.
+std::vector<fs::path> source_files_under(const fs::path& root) {
+  std::vector<fs::path> files;
+  for (std::vector<fs::path> folders{root}; !folders.empty();) {
+    std::error_code error;
+    fs::directory_iterator entry(folders.back(), error);
+    if (error && folders.back() == root) {
+      throw UserError(fmt::format("Cannot read {}: {}.", root.string(), error.message()), "Check its permissions.");
+    }
+    folders.pop_back();
+    for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+      std::error_code ignored;
+      if (fs::is_directory(entry->symlink_status(ignored))) {
+        if (holds_sources(entry->path())) folders.push_back(entry->path());
+      } else if (runners::runner_for_file(entry->path()) != nullptr) {
+        files.push_back(entry->path());
+      }
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::string listing(const std::vector<messages::Test>& tests) {
+  constexpr std::size_t most_listed = 20;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(tests.size(), most_listed); ++i) {
+    text += fmt::format("\n  {} (line {})", printable(tests[i].name), tests[i].line);
+  }
+  if (tests.size() > most_listed) text += fmt::format("\n  and {} more", tests.size() - most_listed);
+  return text;
+}
+
+const messages::Test& test_at(const std::vector<messages::Test>& tests, const TestChoice& choice) {
+  const std::string file = choice.file.string();
+  if (tests.empty()) {
+    throw UserError(fmt::format("Found no test in {}.", file),
+                    "If a macro of your own defines the test, give its name as the framework spells it.");
+  }
+  if (choice.line == 0 && tests.size() == 1) return tests.front();
+  for (const messages::Test& test : tests) {
+    if (test.line <= choice.line && choice.line <= test.end_line) return test;
+  }
+  throw UserError(choice.line == 0 ? fmt::format("{} has {} tests.", file, tests.size())
+                                   : fmt::format("Line {} of {} is not within a test.", choice.line, file),
+                  "Choose one, as FILE:LINE or with --name:" + listing(tests));
+}
+
+}  // namespace
+
+std::string read_source(const fs::path& file) {
+  std::error_code ignored;
+  if (fs::is_other(file, ignored)) {
+    throw UserError(fmt::format("{} is a device or a pipe.", file.string()), "Name a source file.");
+  }
+  return decode_text(InputFile(file).read_rest());
+}
+
+std::vector<messages::Test> tests_in_text(const fs::path& file, std::string_view text) {
+  std::vector<messages::Test> tests;
+  if (const runners::Runner* runner = runners::runner_for_file(file)) {
+    for (const runners::FoundTest& test : runner->find_tests(text)) {
+      tests.push_back({test.name, file.string(), test.line, test.end_line});
+    }
+  }
+  return tests;
+}
+
+std::vector<messages::Test> tests_under(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_directory(path, ignored)) return tests_in_text(path, read_source(path));
+  std::vector<messages::Test> tests;
+  for (const fs::path& file : source_files_under(path)) {
+    try {
+      std::ranges::move(tests_in_text(file, read_source(file)), std::back_inserter(tests));
+    } catch (const UserError&) {
+      // A dangling link or someone else's file should not hide the rest of a project.
+      continue;
+    }
+  }
+  return tests;
+}
+
+ChosenTest resolve(const TestChoice& choice) {
+  const std::string saved_text = read_source(choice.file);
+  const runners::Runner* runner = runners::runner_for_file(choice.file);
+  if (runner == nullptr) {
+    throw UserError(fmt::format("Heaplight does not know tests in a file like {}.", choice.file.string()),
+                    "Name a test's source file, or profile a program with `heaplight run`.");
+  }
+  const std::string& text = choice.open_text ? *choice.open_text : saved_text;
+  const std::vector<messages::Test> tests = tests_in_text(choice.file, text);
+  // A name is not held against the text: the framework knows tests that no source line spells out.
+  const std::string name = choice.name.empty() ? test_at(tests, choice).name : choice.name;
+  const auto named = std::ranges::find(tests, name, &messages::Test::name);
+  const std::int64_t line = named != tests.end() ? named->line : std::min(choice.line, std::ssize(text));
+
+  // The file's own link is kept, since it is by that name that a project lists it.
+  const fs::path file = fs::canonical(fs::absolute(choice.file).parent_path()) / choice.file.filename();
+  const auto without_last_line_end = [](std::string_view whole) {
+    return whole.substr(0, whole.find_last_not_of('\n') + 1);
+  };
+  return {runner,
+          {file, name, static_cast<int>(line), choice.build, choice.choose_build},
+          without_last_line_end(text) != without_last_line_end(saved_text)};
+}
+
+}  // namespace heaplight::workspace

@@ -1,0 +1,114 @@
+#include "protocol/run_file.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "protocol/run.pb.h"
+
+namespace heaplight::records {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As in PNG, the first byte is not text and the last two show a transfer that changed line ends.
+constexpr std::string_view signature = "\x89HLRUN\r\n";
+
+std::string varint(std::uint64_t value) {
+  std::string bytes;
+  for (; value >= 0x80; value >>= 7) bytes += static_cast<char>(value | 0x80);
+  return bytes + static_cast<char>(value);
+}
+
+/// Nothing at the end of the file, and 0, which is no valid version or length, for one over 35 bits.
+std::optional<std::uint64_t> read_varint(InputFile& file) {
+  std::uint64_t value = 0;
+  for (int shift = 0; shift < 35; shift += 7) {
+    const std::string byte = file.read(1);
+    if (byte.empty()) return std::nullopt;
+    value |= static_cast<std::uint64_t>(byte[0] & 0x7F) << shift;
+    if ((byte[0] & 0x80) == 0) return value;
+  }
+  return 0;
+}
+
+void write_record(const Record& record, OutputFile& file, Growth& growth) {
+  std::string bytes = varint(record.ByteSizeLong());
+  record.AppendToString(&bytes);
+  file.write(bytes);
+  growth.add(record, bytes.size());
+}
+
+/// Returns why there is no record, if there is none.
+std::optional<Ending> read_record(InputFile& file, Record& record) {
+  const std::optional<std::uint64_t> size = read_varint(file);
+  if (!size) return Ending::cut_off;
+  const std::string bytes = file.read(*size);
+  if (bytes.size() < *size) return Ending::cut_off;
+  if (bytes.empty() || !record.ParseFromString(bytes)) return Ending::damaged;
+  return std::nullopt;
+}
+
+[[noreturn]] void refuse(const fs::path& path, std::string_view fault) {
+  throw UserError(fmt::format("{} {}.", path.string(), fault),
+                  "Name a file that `heaplight test` or `heaplight run` wrote, or profile again.");
+}
+
+void read_preamble(InputFile& file, const fs::path& path) {
+  const std::string start = file.read(signature.size());
+  if (start.empty()) refuse(path, "is empty");
+  if (!signature.starts_with(start)) refuse(path, "is not a Heaplight run file");
+  const std::optional<std::uint64_t> version = read_varint(file);
+  if (!version) refuse(path, "was cut off before its first record");
+  if (*version == 0) refuse(path, "is damaged at its start");
+  if (*version > format_version) {
+    throw UserError(fmt::format("{} has format version {}, and this Heaplight reads up to version {}.", path.string(),
+                                *version, format_version),
+                    "Update Heaplight.");
+  }
+}
+
+}  // namespace
+
+RunFileWriter::RunFileWriter(const fs::path& path) : path_(path) { OutputFile::check_writable(path); }
+
+void RunFileWriter::append(const Record& record) {
+  if (!file_) {
+    replace_with([&](const RecordHandler& write) { write(record); });
+    return;
+  }
+  write_record(record, *file_, growth_);
+  if (!growth_.is_compaction_due() || !file_->is_replaceable()) return;
+  // Reading through the descriptor gets this run's records even if another file has taken the name.
+  const RecordSource written = [&](const RecordHandler& handler) { read_run_file(file_->path_for_reading(), handler); };
+  replace_with([&](const RecordHandler& write) { compact(written, growth_.epochs_to_keep(), write); });
+}
+
+void RunFileWriter::replace_with(const RecordSource& source) {
+  auto file = std::make_unique<OutputFile>(path_);
+  Growth growth;
+  file->write(std::string(signature) + varint(format_version));
+  source([&](const Record& record) { write_record(record, *file, growth); });
+  file->publish();
+  file_ = std::move(file);
+  growth_ = std::move(growth);
+}
+
+Ending read_run_file(const fs::path& path, const RecordHandler& handler) {
+  InputFile file(path);
+  read_preamble(file, path);
+  Record record;
+  std::optional<Ending> ending = read_record(file, record);
+  if (ending == Ending::cut_off) refuse(path, "was cut off before its first record");
+  if (ending || !record.has_header()) refuse(path, "is damaged at its start");
+  for (; !ending; ending = read_record(file, record)) {
+    handler(record);
+    if (record.has_outcome()) return Ending::complete;
+  }
+  return *ending;
+}
+
+}  // namespace heaplight::records
