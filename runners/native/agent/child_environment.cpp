@@ -30,7 +30,8 @@ std::optional<std::string_view> value_in(std::string_view entry, std::string_vie
 
 /// Removes the first item of a list, and returns it.
 std::string_view take_item(std::string_view& list, std::string_view separators) {
-  const std::string_view item(list.data(), std::min(list.find_first_of(separators), list.size()));
+  // Not `substr`, which needs the C++ runtime to throw.
+  const std::string_view item(list.begin(), std::ranges::find_first_of(list, separators));
   list.remove_prefix(std::min(item.size() + 1, list.size()));
   return item;
 }

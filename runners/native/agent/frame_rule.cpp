@@ -299,7 +299,7 @@ FrameRule rule_for(const Row& row) {
     return {FrameKind::realigned, 0, static_cast<std::uint32_t>(-row.cfa_offset / word)};
   }
   const bool from_sp = row.cfa_register == sp_register;
-  if (row.cfa_form != Row::register_plus_offset || !(from_sp || row.cfa_register == bp_register) ||
+  if (row.cfa_form != Row::register_plus_offset || (!from_sp && row.cfa_register != bp_register) ||
       !is_words(row.cfa_offset, most_words)) {
     return unusual;
   }

@@ -121,7 +121,7 @@ struct Layout {
     Layout layout;
     const auto take = [&]<class T>(T*& start, std::size_t count) {
       constexpr std::size_t alignment = 4096;
-      start = reinterpret_cast<T*>(base + layout.size_bytes);
+      start = reinterpret_cast<T*>(base + layout.size_bytes);  // NOLINT(performance-no-int-to-ptr)
       layout.size_bytes += (count * sizeof(T) + alignment - 1) / alignment * alignment;
     };
     const auto place = [&](auto& table, std::uint32_t capacity) {

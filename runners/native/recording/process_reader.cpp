@@ -105,7 +105,8 @@ const ProcessReader::Place* ProcessReader::place_of(std::uint32_t node) {
     const auto entry = memory_->node(id);
     if (!entry) return nullptr;
     unresolved.emplace_back(id, *entry);
-    if ((id = entry->parent) == 0) break;
+    id = entry->parent;
+    if (id == 0) break;
   }
   if (node >= places_.size()) places_.resize(node + 1);
   for (; !unresolved.empty(); unresolved.pop_back()) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <vector>
 
 namespace heaplight::runners::native {
@@ -20,8 +21,8 @@ class AddressRanges {
   template <class Visit>
   void visit_at(std::uint64_t address, Visit visit) {
     sort();
-    auto range = std::ranges::upper_bound(ranges_, address, {}, &Range::start);
-    while (range != ranges_.begin() && (--range)->furthest_end > address) {
+    const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::start);
+    for (auto range = std::reverse_iterator(after); range != ranges_.rend() && range->furthest_end > address; ++range) {
       if (address < range->end && visit(range->value)) return;
     }
   }

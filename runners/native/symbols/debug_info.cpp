@@ -148,10 +148,9 @@ class DebugInfo::Reader {
     // The number is an index into the files of the unit that has the attribute, which may be another.
     Dwarf_Attribute attribute;
     Dwarf_Word index = 0;
-    Dwarf_Die unit;
-    Dwarf_Files* files = nullptr;
-    if (dwarf_formudata(dwarf_attr_integrate(&die, file, &attribute), &index) == 0 &&
-        (unit = unit_with_lines(attribute.cu)).addr != nullptr && dwarf_getsrcfiles(&unit, &files, nullptr) == 0) {
+    if (dwarf_formudata(dwarf_attr_integrate(&die, file, &attribute), &index) != 0) return position;
+    Dwarf_Die unit = unit_with_lines(attribute.cu);
+    if (Dwarf_Files* files = nullptr; unit.addr != nullptr && dwarf_getsrcfiles(&unit, &files, nullptr) == 0) {
       position.file = path_of(dwarf_filesrc(files, index, nullptr, nullptr), unit);
     }
     return position;

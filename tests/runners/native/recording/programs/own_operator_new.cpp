@@ -15,6 +15,9 @@ void operator delete(void*) noexcept {}
 #else
 constexpr std::size_t header_size = 16;
 
-void* operator new(std::size_t size) { return static_cast<char*>(std::malloc(size + header_size)) + header_size; }
+void* operator new(std::size_t size) {
+  auto* const header = static_cast<char*>(std::malloc(header_size + size));
+  return header + header_size;
+}
 void operator delete(void* block) noexcept { std::free(static_cast<char*>(block) - header_size); }
 #endif
