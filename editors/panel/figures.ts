@@ -21,12 +21,13 @@ export function formatCount(count: number): string {
   return grouped.format(count);
 }
 
+/** As the daemon writes them in a terminal. */
 export function formatBytes(bytes: number): string {
   if (Math.abs(bytes) < 1000) return `${bytes} B`;
   let value = bytes / 1000;
   let unit = 0;
-  for (; Math.abs(value) >= 999.95 && unit < byteUnits.length - 1; unit++) value /= 1000;
-  return `${value.toFixed(1)} ${byteUnits[unit] ?? ""}`;
+  for (; Math.abs(value) >= 999.5 && unit < byteUnits.length - 1; unit++) value /= 1000;
+  return `${value.toFixed(Math.abs(value) < 99.95 ? 1 : 0)} ${byteUnits[unit] ?? ""}`;
 }
 
 export function formatValue(value: number, unit: string): string {

@@ -85,9 +85,9 @@ export class RunHeader {
     this.title.disabled = !run.test;
     this.title.title = run.test ? `Open ${fullLocation(run.test)}` : printable(run.title);
     this.picker.hidden = runs.length < 2;
-    const options = runs.map((each, index) => ({
+    const options = runs.map((each) => ({
       value: each.run,
-      text: `Run ${runs.length - index} · ${printable(each.title)} · ${statusOf(each).text}`,
+      text: `Run ${each.run} · ${printable(each.title)} · ${statusOf(each).text}`,
     }));
     setOptions(this.picker, options, run.run);
   }
@@ -142,10 +142,10 @@ export class RunHeader {
 function noteElement({ level, cause, next_step }: Note): HTMLElement {
   const kind = level === "info" ? "info" : "warning";
   const nextStep = element("span", { class: "note-next-step" }, printableLines(next_step));
-  return element(
-    "li",
-    { class: `note note-${kind}` },
-    icon(kind),
-    element("p", {}, printableLines(cause), " ", nextStep),
-  );
+  // Nothing has to be done about mere information, so its next step waits to be asked for.
+  const text =
+    kind === "info" && next_step
+      ? element("details", {}, element("summary", {}, printableLines(cause)), nextStep)
+      : element("div", {}, printableLines(cause), " ", nextStep);
+  return element("li", { class: `note note-${kind}` }, icon(kind), text);
 }

@@ -27,9 +27,10 @@ export class RunList {
     this.onChange();
   }
 
-  /** Fetches the runs that the panel was not there to hear of, with a stored one if it is named. */
+  /** Fetches the daemon's list, after opening a stored run if one is named. */
   async load(path?: string): Promise<void> {
     const connection = this.connection;
+    const known = new Set(this.runs.map((run) => run.run));
     try {
       if (path !== undefined) await this.host.request("heaplight/open", { path });
       const { runs } = await this.host.request("heaplight/runs", undefined);
@@ -38,7 +39,7 @@ export class RunList {
       const heard = new Map(this.runs.map((run) => [run.run, run]));
       const listed = new Set(runs.map((run) => run.run));
       this.runs = [
-        ...this.runs.filter((run) => !listed.has(run.run)),
+        ...this.runs.filter((run) => !listed.has(run.run) && !known.has(run.run)),
         ...runs.map((run) => newer(run, heard.get(run.run))),
       ];
       this.isLoaded = true;
@@ -71,6 +72,8 @@ export class RunList {
     } else {
       this.runs.unshift(run);
       this.currentId = run.run;
+      // The daemon makes room for a new run by dropping an old one, without a notice.
+      if (this.isLoaded) void this.load();
     }
     this.onChange();
   }

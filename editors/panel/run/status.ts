@@ -73,18 +73,19 @@ export function describeBuild(build: BuildInfo): string {
 /** Why a run has nothing to draw in a metric; undefined if it has something. */
 export function absenceOf(run: RunInfo, metric: MetricTotal | undefined): Absence | undefined {
   if (metric && metric.total !== 0) return undefined;
-  const isInUse = metric?.name.startsWith("inuse_") ?? false;
+  const hasAllocated = run.totals.some(({ total }) => total !== 0);
+  const label = printable(metric?.label ?? "");
   switch (run.state) {
     case "preparing":
       return { icon: "busy", heading: "Getting the test ready", advice: run.activity };
     case "running":
-      return { icon: "busy", heading: isInUse ? "Nothing is in use yet" : "Waiting for the first allocation" };
+      return { icon: "busy", heading: hasAllocated ? `${label}: none yet` : "Waiting for the first allocation" };
     case "cancelled":
       return { icon: "stopped", heading: "Cancelled", advice: "The run was stopped before it had a profile." };
     case "error":
       return { icon: "error", heading: "No profile", cause: run.error?.cause, advice: run.error?.next_step };
     case "incomplete":
-      return { icon: "warning", heading: "Unknown", advice: "The run's file was cut off before it recorded any." };
+      return { icon: "warning", heading: "Unknown", advice: "The run's file was cut off before any were recorded." };
     case "finished":
       break;
   }
@@ -95,7 +96,8 @@ export function absenceOf(run: RunInfo, metric: MetricTotal | undefined): Absenc
   if (certainty === "estimate") {
     return { icon: "info", heading: "No samples", advice: "Small allocations may have fallen between samples." };
   }
-  return isInUse
-    ? { icon: "passed", heading: "Nothing left in use", advice: "Everything that this run allocated was freed." }
-    : { icon: "passed", heading: "No allocations", advice: "This run did not allocate on the heap." };
+  if (!hasAllocated) return { icon: "passed", heading: "No allocations", advice: "This run did not use the heap." };
+  return metric.name === "inuse_space" || metric.name === "inuse_objects"
+    ? { icon: "passed", heading: "Nothing left in use", advice: "Every byte that this run allocated was freed." }
+    : { icon: "info", heading: `${label}: none` };
 }

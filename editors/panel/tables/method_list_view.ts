@@ -1,4 +1,10 @@
-import type { FunctionInfo, MethodList, MethodsParams, SortColumn } from "../../../protocol/generated/messages.js";
+import type {
+  FunctionInfo,
+  MethodList,
+  MethodRow,
+  MethodsParams,
+  SortColumn,
+} from "../../../protocol/generated/messages.js";
 import { element, setText } from "../dom.js";
 import { SelectionBar } from "../selection_bar.js";
 import { splitPanes } from "../split.js";
@@ -8,6 +14,7 @@ import { isSameSubject, type View, type ViewContext, type ViewInput } from "../v
 import { ViewLoader } from "../view_loader.js";
 import { methodColumns } from "./columns.js";
 import type { Order } from "./table_header.js";
+import type { Row } from "./table_row.js";
 import { TreeTable } from "./tree_table.js";
 import { VirtualTable } from "./virtual_table.js";
 
@@ -85,7 +92,7 @@ export class MethodListView implements View {
 
   private onList(list: MethodList, { offset = 0 }: MethodsParams): void {
     if (!this.input) return;
-    const rows = list.rows.map((frame) => ({ id: [frame.key], frame }));
+    const rows = distinctRows(list.rows);
     this.table.show({ offset, rows, rowCount: list.row_count }, this.input);
     const isWholeList = rows.length === list.row_count;
     if (isWholeList && !list.rows.some((row) => row.key === this.method?.key)) this.table.clearSelection();
@@ -110,4 +117,15 @@ export class MethodListView implements View {
     const { run, query } = this.input;
     this.details.current.show({ run, query: { metric: query.metric } }, this.method.key);
   }
+}
+
+/** A template's instances have one short label, and a list has no callers to tell them apart by. */
+function distinctRows(methods: MethodRow[]): Row[] {
+  const uses = new Map<string, number>();
+  for (const { label } of methods) uses.set(label, (uses.get(label) ?? 0) + 1);
+  return methods.map((frame) => ({
+    id: [frame.key],
+    frame,
+    label: uses.get(frame.label) === 1 ? frame.label : frame.name,
+  }));
 }

@@ -9,6 +9,8 @@ export interface Row {
   /** The keys from the root: the same wherever the row moves to. */
   id: string[];
   frame: MethodRow | TreeRow;
+  /** Shown in place of the frame's own. */
+  label?: string;
 }
 
 export function branchOf(row: Row | undefined): TreeRow | undefined {
@@ -33,7 +35,13 @@ export class RowElement {
     this.element = element(
       "div",
       { class: "table-row", role: "row" },
-      element("div", { class: "cell-function", role: "gridcell" }, this.indent, this.twisty, this.name, this.link),
+      element(
+        "div",
+        { class: "cell-function", role: "gridcell" },
+        this.indent,
+        this.twisty,
+        element("span", { class: "function-text" }, this.name, this.link),
+      ),
       this.share,
       ...this.costs.map(({ cell }) => cell),
     );
@@ -49,7 +57,7 @@ export class RowElement {
     this.indent.style.setProperty("--depth", String(branch?.depth ?? 0));
     this.twisty.hidden = !branch;
 
-    setText(this.name, printable(frame.label));
+    setText(this.name, printable(row.label ?? frame.label));
     this.name.title = [frame.full_name || frame.label, frame.module].filter(Boolean).map(printable).join("\n");
     this.link.hidden = !frame.source;
     setText(this.link, frame.source ? shortLocation(frame.source) : "");

@@ -1,6 +1,7 @@
 // The connection to `heaplight serve --stdio`: one daemon for the window, whatever its folders.
 
 import { homedir } from "node:os";
+import { setTimeout } from "node:timers/promises";
 
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
@@ -16,6 +17,7 @@ const profileCommand = "heaplight.profileTest";
 /** More crashes than this in a row, each soon after the last, mean that restarting does not help. */
 const restartLimit = 4;
 const crashMemoryMs = 60_000;
+const startPatienceMs = 30_000;
 
 export class Daemon implements vscode.Disposable {
   private readonly runUpdated = new vscode.EventEmitter<RunInfo>();
@@ -130,11 +132,9 @@ export class Daemon implements vscode.Disposable {
     client.onNotification("heaplight/runUpdated", (run: RunInfo) => this.runUpdated.fire(run));
     client.onNotification("heaplight/output", (output: Output) => this.output.fire(output));
     client.onRequest(lsp.ShowMessageRequest.type, askUser);
-    try {
-      await client.start();
-    } catch (error) {
+    if (!(await starts(client))) {
       const nextStep = 'See the "Heaplight Daemon" output, and check the setting "heaplight.path".';
-      throw new Error(`${command} did not start as Heaplight's daemon. ${nextStep}`, { cause: error });
+      throw new Error(`${command} did not start as Heaplight's daemon. ${nextStep}`);
     }
     isReady = true;
     this.connected.fire();
@@ -152,6 +152,15 @@ export class Daemon implements vscode.Disposable {
         'The Heaplight daemon keeps crashing. See the "Heaplight Daemon" output, then run "Restart the Daemon".',
       );
   }
+}
+
+/** The wrong program may end at once, which the library does not always report, or never answer. */
+async function starts(client: lsp.LanguageClient): Promise<boolean> {
+  await Promise.race([Promise.allSettled([client.start()]), setTimeout(startPatienceMs, undefined, { ref: false })]);
+  if (client.isRunning()) return true;
+  // This ends the process even as it complains that the client is not running.
+  await Promise.allSettled([client.dispose()]);
+  return false;
 }
 
 /** Logs the library's errors instead of showing several for one failure; the extension shows one, with a next step. */

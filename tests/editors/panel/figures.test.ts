@@ -4,11 +4,11 @@ import { test } from "node:test";
 import { formatBytes, formatDuration, formatMeasured, formatPercent } from "../../../editors/panel/figures.js";
 
 test("bytes move to the next unit before they round to a thousand", () => {
-  assert.deepEqual([0, 999, 1000, 999_949, 999_950, 1_234_567_890].map(formatBytes), [
+  assert.deepEqual([0, 999, 1000, 999_499, 999_500, 1_234_567_890].map(formatBytes), [
     "0 B",
     "999 B",
     "1.0 kB",
-    "999.9 kB",
+    "999 kB",
     "1.0 MB",
     "1.2 GB",
   ]);

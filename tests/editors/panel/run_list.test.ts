@@ -35,6 +35,15 @@ test("a list that a notice overtook does not turn the run back", async () => {
   );
 });
 
+test("a run that the daemon has dropped leaves the list", async () => {
+  const { host, list, update } = setUp();
+  void list.load();
+  await host.reply(0, { runs: [sampleRun({ run: "1" })] });
+  update({ run: "2" });
+  await host.reply(1, { runs: [sampleRun({ run: "2" })] });
+  assert.deepEqual(list.runs, [sampleRun({ run: "2" })]);
+});
+
 test("a new daemon is asked to open the run that was on screen", async () => {
   const { host, list, update } = setUp();
   update({ run: "7", state: "running", path: "/runs/seven" });

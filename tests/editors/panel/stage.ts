@@ -24,7 +24,11 @@ export class Stage extends PanelDriver {
   /** As `file:line mode`. */
   readonly opened: string[] = [];
 
-  constructor(readonly window: Page) {
+  /** `runs` is the daemon's list, newest first. */
+  constructor(
+    readonly window: Page,
+    public runs: RunInfo[],
+  ) {
     super(window, window);
   }
 
@@ -33,6 +37,8 @@ export class Stage extends PanelDriver {
   }
 
   async update(run: RunInfo): Promise<void> {
+    const isKnown = this.runs.some((each) => each.run === run.run);
+    this.runs = isKnown ? this.runs.map((each) => (each.run === run.run ? run : each)) : [run, ...this.runs];
     await this.notify({ method: "heaplight/runUpdated", params: run });
   }
 
@@ -70,8 +76,8 @@ export function useStage(): (runs: RunInfo[], replies?: Replies, options?: Brows
     const page = await browser.newPage({ viewport: { width: 700, height: 600 }, ...options });
     page.setDefaultTimeout(patienceMs);
     page.on("pageerror", (error) => pageErrors.push(error));
-    const stage = new Stage(page);
-    const allReplies: Replies = { "heaplight/runs": () => ({ runs }), ...replies };
+    const stage = new Stage(page, runs);
+    const allReplies: Replies = { "heaplight/runs": () => ({ runs: stage.runs }), ...replies };
     await page.exposeFunction("askTest", (method: keyof Calls, params: never) => {
       const reply = allReplies[method];
       if (!reply) throw new Error(`The test has no reply to ${method}.`);

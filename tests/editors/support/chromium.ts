@@ -6,6 +6,7 @@ import { tools } from "./tools.js";
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: tools.chromium.path,
+    ignoreDefaultArgs: ["--hide-scrollbars"],
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 }

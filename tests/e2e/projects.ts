@@ -1,0 +1,42 @@
+// The workspace under test: the example as it is, and a second root for what the example does not do.
+
+import { execFile } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { promisify } from "node:util";
+
+import { repository, tools } from "../editors/support/tools.js";
+
+export class Projects {
+  readonly workspaceFile: string;
+  readonly orders: string;
+  /** Its name needs encoding in a URI. */
+  readonly server: string;
+
+  constructor(scratch: string) {
+    this.workspaceFile = join(scratch, "shop.code-workspace");
+    this.orders = join(scratch, "orders");
+    this.server = join(scratch, "c++ sérver");
+    const filter = (path: string) => basename(path) !== "build";
+    cpSync(join(repository, "examples/orders"), this.orders, { recursive: true, filter });
+    cpSync(join(import.meta.dirname, "server"), this.server, { recursive: true });
+    writeFileSync(this.workspaceFile, JSON.stringify({ folders: [{ path: this.orders }, { path: this.server }] }));
+  }
+
+  /** Gives the second root two builds, so that Heaplight has to ask. */
+  async configureServer(): Promise<void> {
+    for (const [name, type] of Object.entries({ "build-debug": "Debug", "build-fast": "RelWithDebInfo" })) {
+      const folder = join(this.server, name);
+      mkdirSync(folder);
+      await promisify(execFile)(tools.cmake.path, ["-S", this.server, "-B", folder, `-DCMAKE_BUILD_TYPE=${type}`]);
+    }
+  }
+}
+
+/** The line, from 1, on which `text` first appears. */
+export function lineOf(path: string, text: string): number {
+  const lines = readFileSync(path, "utf8").split("\n");
+  const index = lines.findIndex((line) => line.includes(text));
+  if (index < 0) throw new Error(`${path} does not hold "${text}".`);
+  return index + 1;
+}

@@ -1,0 +1,108 @@
+// Uses VS Code's workbench as a person does. All knowledge of its markup is here.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+
+import type { Locator, Page } from "playwright-core";
+
+import { eventually, expectText } from "../editors/support/eventually.js";
+import { PanelDriver } from "../editors/support/panel_driver.js";
+import { repository } from "../editors/support/tools.js";
+
+export const screenshots = join(repository, "build/screenshots");
+
+export class Workbench {
+  readonly panel: PanelDriver;
+
+  constructor(readonly page: Page) {
+    this.panel = new PanelDriver(page.frameLocator("iframe.webview").frameLocator("#active-frame"), page);
+  }
+
+  /** The first editor group, where the code belongs. */
+  get code(): Locator {
+    return this.page.locator(".editor-group-container").first();
+  }
+
+  get statusBar(): Locator {
+    return this.page.locator(".part.statusbar");
+  }
+
+  get output(): Locator {
+    return this.page.locator(".part.panel .output-view .view-lines");
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator(".quick-input-widget");
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  async pick(text: string | RegExp): Promise<void> {
+    await this.quickInput.locator(".monaco-list-row", { hasText: text }).first().click();
+  }
+
+  async runCommand(title: string): Promise<void> {
+    await this.typeInQuickInput(`>${title}`);
+    await this.pick(title);
+  }
+
+  async openFile(name: string, line: number): Promise<void> {
+    await this.typeInQuickInput(`${name}:${line}`);
+    await this.pick(name);
+    await this.expectCursor(name, line);
+  }
+
+  async expectCursor(file: string, line: number): Promise<void> {
+    await expectText(this.code.locator(".tab.active .label-name"), file);
+    await expectText(this.code.locator(".active-line-number"), String(line));
+  }
+
+  async expectKeyboardInCode(): Promise<void> {
+    await this.code.locator(".monaco-editor.focused").waitFor();
+  }
+
+  /** The test icon on a line. Icons are not children of their lines, so it is found by position. */
+  gutterIcon(line: number): Promise<Locator> {
+    return eventually(async () => {
+      const number = await this.code.locator(".line-numbers", { hasText: new RegExp(`^${line}$`) }).boundingBox();
+      for (const icon of await this.code.locator(".testing-run-glyph").all()) {
+        const box = await icon.boundingBox({ timeout: 1000 });
+        if (box && number && Math.abs(box.y - number.y) < number.height / 2) return icon;
+      }
+      assert.fail(`Line ${line} has no test icon.`);
+    });
+  }
+
+  async openGutterMenu(line: number, entry: string): Promise<Locator> {
+    const item = this.page.getByRole("menuitem", { name: entry });
+    await (await this.gutterIcon(line)).click({ button: "right" });
+    await item.hover();
+    return item;
+  }
+
+  /** A menu ignores clicks for a moment after it opens, and says nothing when that is over. */
+  async choose(item: Locator): Promise<void> {
+    await eventually(async () => {
+      if (await item.isVisible()) await item.click({ timeout: 2000 });
+      await item.waitFor({ state: "hidden", timeout: 500 });
+    });
+  }
+
+  async screenshot(name: string): Promise<void> {
+    // The canvas is painted in the frame after a change.
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await this.page.screenshot({ path: join(screenshots, `${name}.png`) });
+  }
+
+  private async typeInQuickInput(text: string): Promise<void> {
+    const input = this.quickInput.locator("input[type=text]");
+    // A key pressed while the workbench is still starting is lost.
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await input.waitFor({ timeout: 2000 });
+    });
+    await input.fill(text);
+  }
+}
