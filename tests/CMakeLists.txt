@@ -7,3 +7,4 @@ set_source_files_properties(support/tools.cpp PROPERTIES COMPILE_DEFINITIONS HEA
 add_subdirectory(protocol)
 add_subdirectory(runners)
 add_subdirectory(daemon)
+add_subdirectory(rules)

@@ -101,13 +101,14 @@ Options parse_options(int argc, const char* const* argv) {
   CLI::App app("Heaplight shows what a test or a program allocates, and on which line.\n", "heaplight");
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
+  Options chosen;
+  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_serve}) add(app, chosen);
+  // After the commands, or each would inherit it.
   app.footer(
       "Examples:\n"
       "  heaplight test tests/parser_test.cpp:42\n"
       "  heaplight run -o server.run -- ./server --port 8080\n"
       "  heaplight report server.run --view tree --metric inuse_space");
-  Options chosen;
-  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_serve}) add(app, chosen);
 
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   const std::vector<std::string> program = take_program(words);

@@ -52,7 +52,7 @@ class Router {
 
   /// Asks the client. `on_answer` gets nothing if it answers with an error.
   template <class Params, class Result, class Handler>
-  void call(messages::Request<Params, Result> method, const Params& params, Handler on_answer) {
+  void call(messages::Request<Params, Result> method, const Params& params, const Handler& on_answer) {
     send(method.name, messages::to_json_text(params), [on_answer](const messages::JsonReader* result) {
       on_answer(result != nullptr ? std::optional<Result>(messages::decoded<Result>(*result)) : std::nullopt);
     });

@@ -42,7 +42,10 @@ std::string bytes_text(std::int64_t bytes) {
   if (bytes < 1000) return fmt::format("{} B", bytes);
   auto amount = static_cast<double>(bytes) / 1000;
   std::string_view prefixes = "kMGTPE";
-  for (; amount >= 999.95; amount /= 1000) prefixes.remove_prefix(1);
+  while (amount >= 999.95) {
+    amount /= 1000;
+    prefixes.remove_prefix(1);
+  }
   return fmt::format("{:.1f} {}B", amount, prefixes.front());
 }
 

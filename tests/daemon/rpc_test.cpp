@@ -1,0 +1,342 @@
+// Transcripts between a client and the real daemon.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <csignal>
+#include <deque>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "protocol/framing.h"
+#include "tests/daemon/session.h"
+#include "tests/support/tools.h"
+
+namespace heaplight::test {
+namespace {
+
+using Json = nlohmann::json;
+using messages::with_framing;
+using testing::HasSubstr;
+
+/// Whether `actual` has all that `pattern` has. A string that starts with `~` need only be part of its match.
+bool fits(const Json& actual, const Json& pattern) {
+  if (pattern.is_string() && pattern.get<std::string>().starts_with('~')) {
+    return actual.is_string() &&
+           actual.get<std::string>().find(pattern.get<std::string>().substr(1)) != std::string::npos;
+  }
+  if (pattern.is_array())
+    return actual.is_array() && actual.size() >= pattern.size() && (!pattern.empty() || actual.empty()) &&
+           std::equal(pattern.begin(), pattern.end(), actual.begin(),
+                      [](const Json& part, const Json& item) { return fits(item, part); });
+  if (!pattern.is_object()) return actual == pattern;
+  for (const auto& [key, part] : pattern.items()) {
+    if (!actual.contains(key) || !fits(actual[key], part)) return false;
+  }
+  return true;
+}
+
+class Rpc : public testing::Test {
+ protected:
+  Rpc() { write_project(folder); }
+
+  /// In all JSON here, `$DIR` is the scratch folder.
+  [[nodiscard]] Json parse(std::string text) const {
+    for (std::size_t at = 0; (at = text.find("$DIR")) != std::string::npos;) text.replace(at, 4, folder.path());
+    return Json::parse(text);
+  }
+
+  void send(const std::string& text) const {
+    Json message = parse(text);
+    message["jsonrpc"] = "2.0";
+    daemon.type(with_framing(message.dump()));
+  }
+
+  /// Takes the first message that fits, waiting for it if need be. Others stay for later.
+  Json expect(const std::string& text) {
+    const Json pattern = parse(text);
+    do {
+      const auto found = std::ranges::find_if(inbox, [&](const Json& message) { return fits(message, pattern); });
+      if (found == inbox.end()) continue;
+      Json message = std::move(*found);
+      inbox.erase(found);
+      return message;
+    } while (receive());
+    throw std::runtime_error(fmt::format("The daemon never sent {}, only {}", text, Json(inbox).dump(1)));
+  }
+
+  /// Sends a request, and checks that its reply fits.
+  Json check(const std::string& method, const std::string& params, const std::string& reply) {
+    const int id = --last_id;
+    send(fmt::format(R"({{"id": {}, "method": "{}", "params": {}}})", id, method, params));
+    Json actual = expect(fmt::format(R"({{"id": {}}})", id));
+    EXPECT_TRUE(fits(actual, parse(reply))) << actual.dump(1) << "\ndoes not fit " << reply;
+    return actual;
+  }
+
+  void notify(const std::string& method, const std::string& params) const {
+    send(fmt::format(R"({{"method": "{}", "params": {}}})", method, params));
+  }
+
+  void initialize(const std::string& params = R"({"initializationOptions": {"panel": true}})") {
+    check("initialize", params, R"({"result": {"serverInfo": {"name": "heaplight"}}})");
+  }
+
+  /// The request's id and its progress token are both `id`.
+  void profile(const std::string& id, const std::string& argument) const {
+    Json test = parse(argument);
+    if (!test.contains("uri")) test["uri"] = "file://$DIR/app_test.cpp";
+    send(fmt::format(R"({{"id": "{0}", "method": "workspace/executeCommand", "params":
+                           {{"command": "heaplight.profileTest", "arguments": [{1}], "workDoneToken": "{0}"}}}})",
+                     id, test.dump()));
+  }
+
+  /// Starts App.Serves, and returns its process id once the client has seen it allocate.
+  int serve(const std::string& id, const std::string& run) {
+    profile(id, R"({"name": "App.Serves"})");
+    const std::string text = expect(R"({"params": {"text": "~serving as", "run": ")" + run + "\"}}")["params"]["text"];
+    const std::string notice = R"({"params": {"state": "running", "run": ")" + run + "\"}}";
+    for (std::int64_t bytes = 0; bytes < 64;) bytes = expect(notice)["params"]["totals"][0]["total"];
+    return std::stoi(text.substr(text.find("serving as") + 10));
+  }
+
+  bool receive() {
+    const std::string bytes = daemon.read();
+    unframer.feed(bytes);
+    while (const auto item = unframer.next()) {
+      const Json& message = inbox.emplace_back(Json::parse(std::get<std::string>(*item)));
+      const bool is_reply = !message.contains("method") && !message["id"].is_null();
+      EXPECT_TRUE(!is_reply || answered.insert(message["id"].dump()).second) << "A second reply: " << message;
+    }
+    return !bytes.empty();
+  }
+
+  int finish() {
+    while (receive()) {
+    }
+    return daemon.wait();
+  }
+
+  Scratch folder;
+  Session daemon{folder, "exec heaplight serve --stdio"};
+  messages::Unframer unframer;
+  std::deque<Json> inbox;
+  std::set<std::string> answered;
+  int last_id = 0;
+};
+
+TEST_F(Rpc, FollowsTheLifecycle) {
+  check("heaplight/runs", "null", R"({"error": {"code": -32002}})");
+  check("initialize", R"({"capabilities": []})",
+        R"({"result": {"capabilities": {"executeCommandProvider": {"commands": ["heaplight.profileTest"]}}}})");
+  check("initialize", "{}", R"({"error": {"code": -32600}})");
+  check("shutdown", "null", R"({"result": null})");
+  check("heaplight/runs", "null", R"({"error": {"code": -32600}})");
+  notify("exit", "null");
+  EXPECT_EQ(finish(), 0);
+}
+
+TEST_F(Rpc, ExitsWithOneWithoutShutdown) {
+  notify("exit", "null");
+  EXPECT_EQ(finish(), 1);
+}
+
+TEST_F(Rpc, ExplainsEachMalformedMessageAndKeepsServing) {
+  initialize();
+  const auto check_bytes = [&](const std::string& bytes, int code, const std::string& cause) {
+    daemon.type(bytes);
+    const Json error = expect(R"({"error": {}})")["error"];
+    EXPECT_EQ(error["code"], code) << cause;
+    EXPECT_THAT(error["message"].get<std::string>(), HasSubstr(cause));
+    EXPECT_NE(error["data"]["next_step"], "");
+    check("heaplight/runs", "null", R"({"result": {"runs": []}})");
+  };
+  check_bytes("Content-Length: many\r\n\r\n{}", -32700, "not a number");
+  check_bytes("Content-Length: 9999999999\r\n\r\n{}", -32700, "over the limit");
+  check_bytes(R"({"id": 1})", -32700, "where a header should be");
+  check_bytes(with_framing("{nope"), -32700, "not JSON from byte 3");
+  check_bytes(with_framing("1e999"), -32700, "too large");
+  check_bytes(with_framing(std::string(1'000'000, '[')), -32700, "nested");
+  check_bytes(with_framing("[]"), -32600, "not a JSON object");
+  check_bytes(with_framing(R"({"jsonrpc": "2.0", "id": {}, "method": "a"})"), -32600, "`id`");
+  check_bytes(with_framing(R"({"jsonrpc": "2.0", "id": 1, "method": 5})"), -32600, "`method`");
+  check_bytes(with_framing(R"({"id": 2, "method": "heaplight/runs"})"), -32600, "`jsonrpc`");
+
+  check("heaplight/nope", "{}", R"({"error": {"code": -32601, "message": "~`heaplight/nope`"}})");
+  check("heaplight/flame", R"({"run": "1", "query": {"metric": 5}})",
+        R"({"error": {"code": -32602, "message": "~`params.query.metric` is 5"}})");
+  check("workspace/executeCommand", R"({"command": "heaplight.profileTest", "arguments": []})",
+        R"({"error": {"message": "~`params.arguments[0]` is missing"}})");
+  notify("textDocument/didOpen", "{}");
+  expect(R"({"method": "window/logMessage", "params": {"message": "~`params.textDocument` is missing"}})");
+  notify("$/unknown", "{}");
+  send(R"({"id": 77, "result": null})");
+  daemon.type("Content-Length: 50\r\n\r\n{");
+  daemon.end_input();
+  expect(R"({"error": {"message": "~ended within a message"}})");
+  EXPECT_EQ(finish(), 0);
+  EXPECT_THAT(inbox, testing::IsEmpty());
+}
+
+TEST_F(Rpc, AnswersEveryRequestOfAFileOrPipeBeforeItExits) {
+  folder.write(
+      "requests",
+      with_framing(R"({"jsonrpc": "2.0", "id": 1, "method": "initialize"})") +
+          with_framing(
+              parse(
+                  R"({"jsonrpc": "2.0", "id": 2, "method": "heaplight/tests", "params": {"uri": "file://$DIR/app_test.cpp"}})")
+                  .dump()));
+  EXPECT_THAT(run_script(folder, "heaplight serve --stdio < requests > replies && cat replies").output,
+              HasSubstr("App.Floods"));
+  EXPECT_THAT(run_script(folder, "cat requests | heaplight serve --stdio | cat").output, HasSubstr("App.Floods"));
+}
+
+TEST_F(Rpc, PutsALensOnEachTestOfUnsavedText) {
+  folder.write("c++ é/a.cpp", "TEST(On, Disk) {}");
+  initialize("{}");
+  const std::string document = R"({"textDocument": {"uri": "file://$DIR/c++%20%C3%A9/a.cpp"}})";
+  notify("textDocument/didOpen", R"({"textDocument": {"uri": "file://localhost$DIR/c%2B%2b é/a.cpp", "text": ""}})");
+  check("textDocument/codeLens", document, R"({"result": []})");
+  notify(
+      "textDocument/didChange",
+      R"({"textDocument": {"uri": "file://$DIR/c++%20%C3%A9/a.cpp"}, "contentChanges": [{"text": "\r\nTEST(Not, Saved) {"}]})");
+  check("textDocument/codeLens", document, R"({"result": [{"range": {"start": {"line": 1}}, "command": {
+      "title": "Run with Memory Profiler", "command": "heaplight.profileTest", "arguments": [{"name": "Not.Saved", "line": 2}]}}]})");
+  notify("textDocument/didClose", document);
+  check("textDocument/codeLens", document, R"({"result": [{"command": {"arguments": [{"name": "On.Disk"}]}}]})");
+  check("heaplight/tests", R"({"uri": "untitled:Untitled-1"})", R"({"result": {"tests": []}})");
+  EXPECT_FALSE(std::filesystem::exists(folder / ".cache"));
+}
+
+TEST_F(Rpc, ServesEveryViewOfAStoredRun) {
+  initialize();
+  check("heaplight/open", R"({"path": "$DIR/app_test.cpp"})",
+        R"({"error": {"code": -32803, "message": "~not a Heaplight run file"}})");
+  check("heaplight/open", R"({"path": ")" HEAPLIGHT_SOURCE_DIR R"(/tests/protocol/data/version_1.run"})",
+        R"({"result": {"run": "1", "state": "finished", "result": "passed", "build": {"target": "parser_test"}}})");
+  check("heaplight/summary", R"({"run": "1"})",
+        R"({"result": {"in_use_lines": [{"source": {"line": 20}, "total": 96}]}})");
+  check("heaplight/flame", R"({"run": "1"})", R"({"result": {"nodes": [{"name": "all", "total_objects": 13}]}})");
+  check("heaplight/tree", R"({"run": "1"})", R"({"result": {"row_count": 3}})");
+  check("heaplight/methods", R"({"run": "1"})",
+        R"({"result": {"rows": [{"label": "std::vector<…>::push_back", "is_user": false}]}})");
+  check("heaplight/callers", R"({"run": "1", "function": "parse"})", R"({"result": {"rows": [{}, {"name": "main"}]}})");
+  check("heaplight/callees", R"({"run": "1", "function": "parse"})",
+        R"({"result": {"rows": [{"total": 4096}, {"total": 4000}]}})");
+  check("heaplight/flame", R"({"run": "2"})", R"({"error": {"code": -32803, "message": "~no run `2`"}})");
+
+  for (int id = 1; id <= 200; ++id) {
+    send(fmt::format(R"({{"id": {}, "method": "heaplight/flame", "params": {{"run": "1"}}}})", id));
+    notify("$/cancelRequest", fmt::format(R"({{"id": {}}})", id));
+    const Json reply = expect(fmt::format(R"({{"id": {}}})", id));
+    EXPECT_TRUE(reply.contains("result") || reply["error"]["code"] == -32800) << reply;
+  }
+}
+
+TEST_F(Rpc, GivesAPlainClientProgressOutputAndTheResult) {
+  REQUIRE_TOOL("cmake");
+  initialize(R"({"capabilities": {"window": {"workDoneProgress": true}}})");
+  const Json lenses = check("textDocument/codeLens", R"({"textDocument": {"uri": "file://$DIR/app_test.cpp"}})", "{}");
+  send(Json{{"id", "lens"}, {"method", "workspace/executeCommand"}, {"params", lenses["result"][0]["command"]}}.dump());
+  send(Json{{"id", expect(R"({"method": "window/workDoneProgress/create"})")["id"]}, {"result", nullptr}}.dump());
+  expect(R"({"id": "lens", "result": {"result": "passed", "totals": [{}, {}, {"total": 300}]}})");
+  expect(R"({"method": "$/progress", "params": {"value": {"kind": "begin", "title": "Profiling App.Leaks"}}})");
+  expect(R"({"method": "$/progress", "params": {"value": {"kind": "end"}}})");
+  expect(R"({"method": "window/logMessage", "params": {"message": "~[       OK ] App.Leaks"}})");
+  const std::string shown = expect(R"({"method": "window/showMessage", "params": {"type": 3}})")["params"]["message"];
+  EXPECT_THAT(shown, HasSubstr("objects. Still in use: 300 B, 3 objects. Top line: app_test.cpp:7 in"));
+  EXPECT_TRUE(std::filesystem::exists(shown.substr(shown.find("Run file: ") + 10)));
+
+  profile("unknown", R"({"name": "App.Nope"})");
+  expect(R"({"method": "window/showMessage", "params": {"type": 1, "message": "~App.Nope"}})");
+  for (const Json& message : inbox) EXPECT_FALSE(message.value("method", "").starts_with("heaplight/"));
+}
+
+TEST_F(Rpc, ReportsARunWithNoProfileAndRunsTheNext) {
+  REQUIRE_TOOL("cmake");
+  std::filesystem::create_directory_symlink(".", folder / "link");
+  initialize(R"({"initializationOptions": {"panel": true}, "rootUri": "file://$DIR/link"})");
+  profile("missing", R"({"uri": "file://$DIR/nope.cpp"})");
+  expect(R"({"id": "missing", "result": {"state": "error", "error": {"cause": "~There is no file"}}})");
+  check("heaplight/flame", R"({"run": "1"})", R"({"error": {"message": "~without a profile"}})");
+
+  const std::string source = folder.read("app_test.cpp");
+  folder.write("app_test.cpp", source + "int broken = ;\n");
+  profile("broken", R"({"line": 7})");
+  expect(
+      R"({"id": "broken", "result": {"state": "error", "title": "App.Leaks", "error": {"cause": "~does not build"}}})");
+  expect(R"({"method": "heaplight/output", "params": {"run": "2", "text": "~int broken = ;"}})");
+
+  folder.write("app_test.cpp", source);
+  notify("textDocument/didOpen",
+         R"({"textDocument": {"uri": "file://$DIR/app_test.cpp", "text": "TEST(App, Leaks) {}"}})");
+  profile("mended", R"({"uri": "file://$DIR/link/app_test.cpp", "line": 1})");
+  expect(R"({"id": "mended", "result": {"result": "passed", "notes": [{"cause": "~unsaved changes"}]}})");
+  check("heaplight/summary", R"({"run": "3"})",
+        R"({"result": {"top_lines": [{"source": {"file": "$DIR/link/app_test.cpp", "line": 7}}]}})");
+  for (const Json& message : inbox) EXPECT_NE(message.value("method", ""), "window/showMessage");
+}
+
+TEST_F(Rpc, ShowsALiveRunAndKeepsItsProfileHoweverItIsStopped) {
+  REQUIRE_TOOL("cmake");
+  initialize();
+  const auto check_stopped = [&](const std::string& id, int process) {
+    expect(R"({"result": {"state": "finished", "result": "stopped"}, "id": ")" + id + "\"}");
+    EXPECT_NE(kill(process, 0), 0) << id;
+  };
+  int process = serve("stop", "1");
+  const std::string its_line = R"({"result": {"top_lines": [{"total": 64, "source": {"line": 9}}]}})";
+  check("heaplight/summary", R"({"run": "1"})", its_line);
+  check("heaplight/stop", R"({"run": "1"})", R"({"result": {"run": "1"}})");
+  check_stopped("stop", process);
+  check("heaplight/summary", R"({"run": "1"})", its_line);
+
+  process = serve("request", "2");
+  notify("$/cancelRequest", R"({"id": "request"})");
+  check_stopped("request", process);
+
+  process = serve("progress", "3");
+  notify("window/workDoneProgress/cancel", R"({"token": "progress"})");
+  check_stopped("progress", process);
+
+  process = serve("end of input", "4");
+  daemon.end_input();
+  EXPECT_EQ(finish(), 0);
+  check_stopped("end of input", process);
+}
+
+TEST_F(Rpc, LeavesNoChildAfterSigtermAndBoundsOutputThatNobodyReads) {
+  REQUIRE_TOOL("cmake");
+  initialize();
+  const int process = serve("server", "1");
+  profile("flood", R"({"name": "App.Floods"})");
+  // Meanwhile this client reads nothing.
+  run_script(folder, "until heaplight report .cache/heaplight/runs/*Floods* | grep -q passed; do sleep 0.1; done");
+  expect(R"({"method": "heaplight/output", "params": {"text": "~bytes of output left out"}})");
+  expect(R"({"id": "flood", "result": {"result": "passed"}})");
+  daemon.signal(SIGTERM);
+  EXPECT_EQ(finish(), 0);
+  EXPECT_NE(kill(process, 0), 0);
+}
+
+TEST_F(Rpc, AsksWhichBuildToUse) {
+  REQUIRE_TOOL("cmake");
+  ASSERT_EQ(run_script(folder, "for build in one two; do cmake -B $build -DCMAKE_BUILD_TYPE=Debug; done").status, 0);
+  initialize();
+  const auto ask = [&](const std::string& id) {
+    profile(id, R"({"line": 7})");
+    return expect(R"({"method": "window/showMessageRequest", "params": {"actions": [{}, {}]}})")["id"];
+  };
+  send(Json{{"id", ask("dismissed")}, {"result", nullptr}}.dump());
+  expect(R"({"id": "dismissed", "result": {"state": "cancelled"}})");
+  ask("stopped");
+  notify("$/cancelRequest", R"({"id": "stopped"})");
+  expect(R"({"id": "stopped", "result": {"state": "cancelled"}})");
+  send(Json{{"id", ask("unable")}, {"error", {{"code", -32601}}}}.dump());
+  expect(R"({"method": "window/showMessage", "params": {"message": "~--build ANSWER"}})");
+  send(Json{{"id", ask("answered")}, {"result", {{"title", "two"}}}}.dump());
+  expect(R"({"id": "answered", "result": {"build": {"folder": "$DIR/two"}}})");
+}
+
+}  // namespace
+}  // namespace heaplight::test

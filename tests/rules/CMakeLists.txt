@@ -1,0 +1,1 @@
+heaplight_test(rules SOURCES includes_test.cpp)
