@@ -50,9 +50,8 @@ CodePoint CodeMap::learn(std::uintptr_t return_address, const SharedTables& tabl
 
   // A call can be its function's last instruction, so the return address itself may be in the next function.
   const std::uintptr_t call = return_address - 1;
-  const Module* const module =
-      std::ranges::find_if(modules_, [&](const Module& each) { return each.is_loaded && each.holds(call); });
-  const bool in_module = module != modules_.end();
+  const Module* const module = module_at(call);
+  const bool in_module = module != nullptr;
   const CodePoint point{tables.claim(tables.locations, tables.header->locations),
                         read_frame_rule(in_module ? module->eh_frame_header : nullptr, call)};
   if (point.location == 0) return {};
@@ -60,6 +59,31 @@ CodePoint CodeMap::learn(std::uintptr_t return_address, const SharedTables& tabl
   tables.locations[point.location].module = in_module ? module->shared_id : 0;
   index->insert(return_address, point);
   return point;
+}
+
+const CodeMap::Module* CodeMap::module_at(std::uintptr_t address) const {
+  const Module* const module =
+      std::ranges::find_if(modules_, [&](const Module& each) { return each.is_loaded && each.holds(address); });
+  return module != modules_.end() ? module : nullptr;
+}
+
+void CodeMap::name_callee(std::uintptr_t return_address, std::uintptr_t function, const SharedTables& tables) {
+  CodePoint point = find(return_address, tables);
+  if (point.location == 0 || tables.locations[point.location].address == function) return;
+  const Locked locked(mutex_);
+  Index* const index = index_with_room();
+  const Module* const module = module_at(function);
+  point.location = tables.claim(tables.locations, tables.header->locations);
+  if (index == nullptr || module == nullptr || point.location == 0) return;
+
+  shared::Location& location = tables.locations[point.location];
+  location.address = function;
+  location.module = module->shared_id;
+  location.is_entry = 1;
+  location.role.set(shared::Role::user);
+  if (Entry* const old = index->find(return_address)) old->address = Entry::forgotten;
+  index->insert(return_address, point);
+  ++generation_;
 }
 
 void CodeMap::refresh(const SharedTables& tables) {

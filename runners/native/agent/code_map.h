@@ -32,6 +32,9 @@ class CodeMap {
     return learn(return_address, tables);
   }
 
+  /// From now on, the frame with this return address stands for a call to the user's `function`.
+  void name_callee(std::uintptr_t return_address, std::uintptr_t function, const SharedTables& tables);
+
   /// Catches up with the loader, and forgets the addresses of libraries that are gone.
   void refresh(const SharedTables& tables);
 
@@ -53,9 +56,9 @@ class CodeMap {
     std::size_t used;
     Entry* entries;
 
-    [[nodiscard]] const Entry* find(std::uintptr_t address) const {
+    [[nodiscard]] Entry* find(std::uintptr_t address) const {
       for (std::size_t slot = spread(address);; ++slot) {
-        const Entry& entry = entries[slot & mask];
+        Entry& entry = entries[slot & mask];
         const std::uintptr_t found = entry.address.load(std::memory_order_acquire);
         if (found == address) return &entry;
         if (found == Entry::empty) return nullptr;
@@ -75,6 +78,8 @@ class CodeMap {
   };
 
   CodePoint learn(std::uintptr_t return_address, const SharedTables& tables);
+  /// Null if it is in none.
+  [[nodiscard]] const Module* module_at(std::uintptr_t address) const;
   Index* index_with_room();
   void list_module(const dl_phdr_info& info, const SharedTables& tables);
   void forget_unlisted_modules();

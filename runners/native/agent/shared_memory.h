@@ -40,6 +40,8 @@ struct Location {
   std::uint64_t address;
   std::uint32_t module;  ///< 0 for generated code.
   Cell<Role> role;
+  /// Not 0 if this stands for a call to the function at `address`, made through a pointer.
+  std::uint8_t is_entry;
 };
 
 /// A node of a thread's stack trie. Its parent has a lower id.

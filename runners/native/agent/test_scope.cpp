@@ -22,6 +22,9 @@ namespace {
 // Positions in the virtual tables of testing::internal::TestFactoryBase and testing::Test.
 constexpr std::size_t create_test_slot = 2;
 constexpr std::size_t deleting_destructor_slot = 1;
+constexpr std::size_t set_up_slot = 2;
+constexpr std::size_t tear_down_slot = 3;
+constexpr std::size_t test_body_slot = 4;
 
 struct Patch {
   void** slot;
@@ -36,7 +39,8 @@ void keep_in_children(const PageVector<T>& items) {
 
 PageVector<Patch> factories;
 PageVector<int> older_threads;
-Patch destructor;
+/// Of the running test's class, by position.
+std::array<Patch, test_body_slot + 1> test_methods;
 void* running_test;
 std::atomic<bool> in_test;
 
@@ -113,11 +117,39 @@ struct TestEnd {
   }
 };
 
+using Method = void (*)(void*);
+
+Method original_method(std::size_t position) { return reinterpret_cast<Method>(test_methods[position].original); }
+
+void patch_method(std::size_t position, Method replacement) {
+  void** const slot = slot_of(running_test, position);
+  test_methods[position] = {slot, overwrite(slot, reinterpret_cast<void*>(replacement))};
+}
+
+[[gnu::noinline]] void call_as_user(Method method, void* test) {
+  if (process.link == ProcessState::Link::attached) {
+    const Doing doing(Activity::agent);
+    const auto caller = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
+    process.code.name_callee(caller, reinterpret_cast<std::uintptr_t>(method), process.tables);
+    outdate_threads();
+  }
+  method(test);
+}
+
+/// A method that ends in a tail call leaves no frame, and what it allocates would seem to be the
+/// framework's. This frame stays, and stands for it.
+template <std::size_t Position>
+void call_method(void* test) {
+  call_as_user(original_method(Position), test);
+  asm volatile("" ::: "memory");
+}
+
 void delete_test(void* test) {
   const TestEnd end{test == running_test};
-  auto* const original = reinterpret_cast<void (*)(void*)>(destructor.original);
-  if (end.is_due) overwrite(destructor.slot, destructor.original);
-  original(test);
+  for (const Patch& patch : test_methods) {
+    if (end.is_due && patch.original != nullptr) overwrite(patch.slot, patch.original);
+  }
+  original_method(deleting_destructor_slot)(test);
 }
 
 void* create_test(void* factory) {
@@ -126,8 +158,10 @@ void* create_test(void* factory) {
   begin_test();
   running_test = reinterpret_cast<void* (*)(void*)>(patch->original)(factory);
   if (running_test == nullptr) return nullptr;
-  destructor.slot = slot_of(running_test, deleting_destructor_slot);
-  destructor.original = overwrite(destructor.slot, reinterpret_cast<void*>(delete_test));
+  patch_method(deleting_destructor_slot, delete_test);
+  patch_method(set_up_slot, call_method<set_up_slot>);
+  patch_method(tear_down_slot, call_method<tear_down_slot>);
+  patch_method(test_body_slot, call_method<test_body_slot>);
   end.is_due = false;
   return running_test;
 }

@@ -10,6 +10,8 @@ heaplight_library(
           process_reader.cpp
           question_socket.cpp
           recording.cpp
+          stack_resolver.cpp
+          tail_calls.cpp
   LINKS heaplight_native_symbols heaplight_process heaplight_records Threads::Threads)
 set_source_files_properties(preload.cpp PROPERTIES COMPILE_DEFINITIONS HEAPLIGHT_AGENT_DIR="${HEAPLIGHT_AGENT_DIR}")
 add_dependencies(heaplight_native_recording heaplight_agent)

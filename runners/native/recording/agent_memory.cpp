@@ -83,12 +83,14 @@ std::optional<LoadedBinary> AgentMemory::module(std::uint32_t id, Binaries& bina
 
 std::optional<CodeAddress> AgentMemory::call_at(std::uint32_t location, Binaries& binaries) const {
   if (!layout_.locations.holds(location)) return std::nullopt;
+  const shared::Location& entry = layout_.locations[location];
+  const bool is_entry = entry.is_entry != 0;
   // The return address itself may be on the next line, or in the next function.
-  const std::uint64_t call = layout_.locations[location].address - 1;
-  const std::uint32_t module_id = layout_.locations[location].module;
-  if (module_id == 0) return CodeAddress{nullptr, call};
+  const std::uint64_t address = is_entry ? entry.address : entry.address - 1;
+  const std::uint32_t module_id = entry.module;
+  if (module_id == 0) return CodeAddress{nullptr, address, is_entry};
   const auto loaded = module(module_id, binaries);
-  return loaded ? std::optional(CodeAddress{loaded->binary, call - loaded->load_bias}) : std::nullopt;
+  return loaded ? std::optional(CodeAddress{loaded->binary, address - loaded->load_bias, is_entry}) : std::nullopt;
 }
 
 }  // namespace heaplight::runners::native

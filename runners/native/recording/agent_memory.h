@@ -21,6 +21,8 @@ struct LoadedBinary {
 struct CodeAddress {
   Binary* binary = nullptr;  ///< Null for generated code.
   std::uint64_t address = 0;
+  /// It stands for the function that starts here, and for no line within it.
+  bool is_entry = false;
 };
 
 class AgentMemory {
@@ -48,7 +50,7 @@ class AgentMemory {
   [[nodiscard]] std::optional<agent::shared::Node> node(std::uint32_t id) const;
   [[nodiscard]] std::optional<agent::shared::Thread> thread(std::uint32_t id) const;
   [[nodiscard]] std::optional<LoadedBinary> module(std::uint32_t id, Binaries& binaries) const;
-  /// The call that a location returns from.
+  /// The call that a location returns from, or the entry that it names.
   [[nodiscard]] std::optional<CodeAddress> call_at(std::uint32_t location, Binaries& binaries) const;
 
  private:

@@ -51,7 +51,7 @@ struct Catalog::State {
   Notes& notes;
 
   std::map<std::tuple<const Binary*, std::string, std::string>, std::uint32_t> function_ids;
-  std::map<std::pair<const Binary*, std::uint64_t>, CallFrames> calls;
+  std::map<std::tuple<const Binary*, std::uint64_t, bool>, CallFrames> calls;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> stack_ids, site_ids;
   std::uint32_t frame_count = 0, stack_count = 0, thread_count = 0;
   records::Record functions, frames, stacks, threads, sites;
@@ -98,6 +98,11 @@ struct Catalog::State {
     }
     result.binary_kind = call.binary->kind();
     if (result.binary_kind == Binary::Kind::agent) return result;
+    if (call.is_entry) {
+      const SourceFunction* const function = call.binary->frames_at(call.address).front().function;
+      add_frame({function, function->definition}, call, result);
+      return result;
+    }
     for (const SourceFrame& frame : call.binary->frames_at(call.address)) {
       result.enters_allocator = is_allocator(*frame.function);
       if (result.enters_allocator) break;
@@ -115,7 +120,7 @@ Catalog::Catalog(fs::path project_root, Notes& notes)
 Catalog::~Catalog() = default;
 
 CallFrames Catalog::frames_of(const CodeAddress& call) {
-  const auto [entry, is_new] = state_->calls.try_emplace({call.binary, call.address});
+  const auto [entry, is_new] = state_->calls.try_emplace({call.binary, call.address, call.is_entry});
   if (is_new) entry->second = state_->describe(call);
   return entry->second;
 }

@@ -60,6 +60,10 @@ bool is_allocator(const SourceFunction& function) {
                                              "realloc", "reallocarray", "aligned_alloc", "posix_memalign", "memalign"});
 }
 
+bool is_deallocator(const SourceFunction& function) {
+  return is_one_of(function.name.qualified, {"operator delete", "operator delete[]", "operator delete []", "free"});
+}
+
 bool keeps_its_blocks(const SourceFunction& function, const Binary& binary) {
   return binary.kind() == Binary::Kind::c_runtime &&
          is_one_of(function.name.qualified, {"_IO_file_doallocate", "_IO_wfile_doallocate", "setlocale", "tzset",

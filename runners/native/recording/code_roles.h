@@ -15,6 +15,8 @@ agent::shared::Role role_of(const CodeAddress& call);
 /// A replacement for `malloc` or the global `operator new`. Stacks end at its caller.
 bool is_allocator(const SourceFunction& function);
 
+bool is_deallocator(const SourceFunction& function);
+
 /// A function of the C library that keeps for itself whatever it allocates.
 bool keeps_its_blocks(const SourceFunction& function, const Binary& binary);
 

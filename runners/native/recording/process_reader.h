@@ -8,6 +8,7 @@
 
 #include "runners/native/recording/agent_memory.h"
 #include "runners/native/recording/catalog.h"
+#include "runners/native/recording/stack_resolver.h"
 
 namespace heaplight::runners::native {
 
@@ -51,32 +52,15 @@ class ProcessReader {
   [[nodiscard]] bool is_damaged() const { return is_damaged_; }
 
  private:
-  struct Place {
-    std::uint32_t thread = 0;  ///< 0 until the node is resolved.
-    std::uint32_t stack = 0;
-    Binary::Kind leaf_kind = Binary::Kind::other;
-    bool in_allocator = false;
-    bool in_keeper = false;
-    bool is_runtime_owned = false;
-  };
-
   struct KnownCounter {
-    std::uint32_t site = 0;
-    bool is_runtime_owned = false;
+    ResolvedSite site;
     Counts reported;
     std::int64_t freed_bytes = 0, freed_objects = 0;
   };
 
-  const Place* place_of(std::uint32_t node);
-  std::optional<Place> root_place(std::uint32_t thread);
-  std::optional<Place> child_place(Place parent, std::uint32_t location);
-
   std::shared_ptr<const AgentMemory> memory_;
-  Binaries* binaries_;
-  Catalog* catalog_;
-  // By the agent's ids.
-  std::vector<Place> places_;
-  std::vector<std::optional<CallFrames>> calls_;
+  StackResolver stacks_;
+  /// By the agent's ids.
   std::vector<KnownCounter> counters_;
   std::uint32_t peak_generation_ = 0;
   bool is_damaged_ = false;

@@ -52,10 +52,39 @@ const std::vector<SourceFrame>& Binary::frames_at(std::uint64_t address) {
   const std::scoped_lock lock(mutex_);
   std::vector<SourceFrame>& frames = frames_[address];
   if (!frames.empty()) return frames;
-  if (dwarf_file_ != nullptr && !debug_info_) debug_info_.emplace(*dwarf_file_);
-  frames = debug_info_ ? debug_info_->frames_at(address) : std::vector<SourceFrame>(1);
+  frames = debug_info() != nullptr ? debug_info_->frames_at(address) : std::vector<SourceFrame>(1);
   if (frames.front().function == nullptr) frames.front().function = function_from_symbols(address);
   return frames;
+}
+
+CallTarget Binary::target_of(std::uint64_t address) {
+  const std::scoped_lock lock(mutex_);
+  return debug_info() != nullptr ? debug_info_->target_of(address) : CallTarget{};
+}
+
+std::vector<CallSite> Binary::tail_calls_from(std::uint64_t address) {
+  const std::scoped_lock lock(mutex_);
+  return debug_info() != nullptr ? debug_info_->tail_calls_from(address) : std::vector<CallSite>{};
+}
+
+std::optional<std::uint64_t> Binary::entry_of(const CallTarget& target) {
+  if (target.entry || target.symbol.empty()) return target.entry;
+  const std::scoped_lock lock(mutex_);
+  if (!entries_) {
+    entries_.emplace();
+    visit_symbols([&](const ElfSymbol& symbol) {
+      if (!symbol.is_function || !symbol.is_defined) return;
+      const auto [entry, is_new] = entries_->try_emplace(symbol.name, symbol.address);
+      if (!is_new && !symbol.is_local) entry->second = symbol.address;
+    });
+  }
+  const auto found = entries_->find(target.symbol);
+  return found != entries_->end() ? std::optional(found->second) : std::nullopt;
+}
+
+DebugInfo* Binary::debug_info() {
+  if (dwarf_file_ != nullptr && !debug_info_) debug_info_.emplace(*dwarf_file_);
+  return debug_info_ ? &*debug_info_ : nullptr;
 }
 
 void Binary::for_each_symbol(const std::function<void(const ElfSymbol&)>& visit) {

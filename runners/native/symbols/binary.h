@@ -36,9 +36,18 @@ class Binary {
   /// The result lasts as long as this object.
   const std::vector<SourceFrame>& frames_at(std::uint64_t address);
 
+  // As in DebugInfo.
+  CallTarget target_of(std::uint64_t address);
+  std::vector<CallSite> tail_calls_from(std::uint64_t address);
+
+  /// Where the target's code starts, if that is in this binary.
+  std::optional<std::uint64_t> entry_of(const CallTarget& target);
+
   void for_each_symbol(const std::function<void(const ElfSymbol&)>& visit);
 
  private:
+  /// Null if there is none.
+  DebugInfo* debug_info();
   void visit_symbols(const std::function<void(const ElfSymbol&)>& visit) const;
   const SourceFunction* function_from_symbols(std::uint64_t address);
 
@@ -51,6 +60,7 @@ class Binary {
   std::mutex mutex_;
   std::optional<DebugInfo> debug_info_;
   std::optional<AddressRanges<ElfSymbol>> function_symbols_;
+  std::optional<std::unordered_map<std::string_view, std::uint64_t>> entries_;
   std::unordered_map<std::string, SourceFunction> symbol_functions_;
   std::unordered_map<std::uint64_t, std::vector<SourceFrame>> frames_;
 };

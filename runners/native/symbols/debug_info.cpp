@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "runners/native/symbols/address_ranges.h"
 #include "runners/native/symbols/die_names.h"
@@ -18,24 +19,75 @@ namespace fs = std::filesystem;
 
 constexpr int max_nesting = 256;
 
+/// Returns the start of the first range, which for a function is its entry.
 template <class T>
-void add_ranges(Dwarf_Die die, const T& value, AddressRanges<T>& ranges) {
+std::optional<std::uint64_t> add_ranges(Dwarf_Die die, const T& value, AddressRanges<T>& ranges) {
+  std::optional<std::uint64_t> first;
   Dwarf_Addr base = 0;
   Dwarf_Addr start = 0;
   Dwarf_Addr end = 0;
   for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;) {
     // Linkers move the description of code that they discard to address 0 or 1.
-    if (start > 1) ranges.add(start, end, value);
+    if (start <= 1) continue;
+    ranges.add(start, end, value);
+    first = first.value_or(start);
   }
+  return first;
+}
+
+struct Functions {
+  AddressRanges<Dwarf_Die> by_address;
+  /// By each entry that describes the function, abstract or concrete.
+  std::unordered_map<const void*, std::uint64_t> entries;
+
+  void add(Dwarf_Die function) {
+    const auto entry = add_ranges(function, function, by_address);
+    if (!entry) return;
+    entries[function.addr] = *entry;
+    for (const unsigned attribute : {DW_AT_abstract_origin, DW_AT_specification}) {
+      if (const auto origin = referenced_die(function, attribute)) entries.try_emplace(origin->addr, *entry);
+    }
+  }
+};
+
+struct Calls {
+  std::unordered_map<std::uint64_t, Dwarf_Die> by_last_byte;
+  std::vector<std::pair<std::uint64_t, Dwarf_Die>> tail_calls;
+};
+
+/// DWARF 5 adopted GNU's extension under new names.
+void index_calls(Dwarf_Die scope, Calls& calls, int depth = 0) {
+  for_each_child(scope, [&](Dwarf_Die child) {
+    const int tag = dwarf_tag(&child);
+    if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) && depth < max_nesting) {
+      index_calls(child, calls, depth + 1);
+    }
+    if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site) return;
+    Dwarf_Attribute attribute;
+    Dwarf_Addr address = 0;
+    const auto read = [&](unsigned name) {
+      return dwarf_formaddr(dwarf_attr(&child, name, &attribute), &address) == 0;
+    };
+    if (read(DW_AT_call_return_pc) || read(DW_AT_low_pc)) {
+      --address;
+    } else if (!read(DW_AT_call_pc)) {
+      return;
+    }
+    if (dwarf_hasattr(&child, DW_AT_call_tail_call) != 0 || dwarf_hasattr(&child, DW_AT_GNU_tail_call) != 0) {
+      calls.tail_calls.emplace_back(address, child);
+    } else {
+      calls.by_last_byte[address] = child;
+    }
+  });
 }
 
 /// Most functions are at the top level or in a namespace. GCC nests those of local classes and lambdas.
 enum class Search : std::uint8_t { none, namespaces, everywhere };
 
-void index_functions(Dwarf_Die scope, Search search, AddressRanges<Dwarf_Die>& functions, int depth = 0) {
+void index_functions(Dwarf_Die scope, Search search, Functions& functions, int depth = 0) {
   for_each_child(scope, [&](Dwarf_Die child) {
     const int tag = dwarf_tag(&child);
-    if (tag == DW_TAG_subprogram) add_ranges(child, child, functions);
+    if (tag == DW_TAG_subprogram) functions.add(child);
     const bool may_hold_functions = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
                                     tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
                                     tag == DW_TAG_union_type || tag == DW_TAG_module;
@@ -50,7 +102,7 @@ struct Unit {
   Dwarf_Die entries;  ///< The same, or its other half in a `.dwo` file.
   bool is_opened = false;
   Search searched = Search::none;
-  AddressRanges<Dwarf_Die> functions;
+  Functions functions;
 };
 
 }  // namespace
@@ -92,9 +144,47 @@ class DebugInfo::Reader {
     return frames;
   }
 
+  CallTarget target_of(std::uint64_t address) {
+    const auto [unit, calls] = calls_in_function_at(address);
+    if (calls == nullptr) return {};
+    const auto call = calls->by_last_byte.find(address);
+    return call != calls->by_last_byte.end() ? target_of(call->second, *unit) : CallTarget{};
+  }
+
+  std::vector<CallSite> tail_calls_from(std::uint64_t address) {
+    std::vector<CallSite> sites;
+    if (const auto [unit, calls] = calls_in_function_at(address); calls != nullptr) {
+      for (const auto& [jump, die] : calls->tail_calls) sites.push_back({jump, target_of(die, *unit)});
+    }
+    return sites;
+  }
+
   bool missed_split_file = false;
 
  private:
+  std::pair<const Unit*, const Calls*> calls_in_function_at(std::uint64_t address) {
+    Unit* const* const unit = unit_ranges_.find(address);
+    const Dwarf_Die* const function = unit != nullptr ? function_at(**unit, address) : nullptr;
+    if (function == nullptr) return {};
+    const auto [entry, is_new] = calls_.try_emplace(function->addr);
+    if (is_new) index_calls(*function, entry->second);
+    return {*unit, &entry->second};
+  }
+
+  CallTarget target_of(Dwarf_Die call, const Unit& unit) {
+    auto callee = referenced_die(call, DW_AT_call_origin);
+    if (!callee) callee = referenced_die(call, DW_AT_abstract_origin);
+    if (!callee) return {};
+    CallTarget target{describe(*callee), linkage_name(*callee)};
+    // Several files may have a local function of this name.
+    if (target.symbol.empty() && dwarf_hasattr_integrate(&*callee, DW_AT_external) != 0) {
+      target.symbol = text_attribute(*callee, DW_AT_name);
+    }
+    const auto& entries = unit.functions.entries;
+    if (const auto found = entries.find(callee->addr); found != entries.end()) target.entry = found->second;
+    return target;
+  }
+
   const Dwarf_Die* function_at(Unit& unit, std::uint64_t address) {
     if (!unit.is_opened) {
       unit.is_opened = true;
@@ -107,12 +197,12 @@ class DebugInfo::Reader {
         skeletons_[split.cu] = unit.lines;
       }
     }
-    while (unit.functions.find(address) == nullptr && unit.searched != Search::everywhere) {
+    while (unit.functions.by_address.find(address) == nullptr && unit.searched != Search::everywhere) {
       unit.searched = unit.searched == Search::none ? Search::namespaces : Search::everywhere;
       unit.functions = {};
       index_functions(unit.entries, unit.searched, unit.functions);
     }
-    return unit.functions.find(address);
+    return unit.functions.by_address.find(address);
   }
 
   /// The inlined call directly within `scope` that holds `address`.
@@ -186,6 +276,7 @@ class DebugInfo::Reader {
   DieNames names_;
   // Keyed by the address of libdw's data, which is unique across split files too.
   std::unordered_map<const void*, AddressRanges<Dwarf_Die>> inlined_calls_;
+  std::unordered_map<const void*, Calls> calls_;
   std::unordered_map<const void*, SourceFunction> functions_;
   std::unordered_map<const void*, std::string> paths_;
 };
@@ -194,6 +285,10 @@ DebugInfo::DebugInfo(const ElfFile& file) : reader_(std::make_unique<Reader>(fil
 DebugInfo::~DebugInfo() = default;
 
 std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) { return reader_->frames_at(address); }
+
+CallTarget DebugInfo::target_of(std::uint64_t address) { return reader_->target_of(address); }
+
+std::vector<CallSite> DebugInfo::tail_calls_from(std::uint64_t address) { return reader_->tail_calls_from(address); }
 
 bool DebugInfo::missed_split_file() const { return reader_->missed_split_file; }
 

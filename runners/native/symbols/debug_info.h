@@ -23,6 +23,11 @@ class DebugInfo {
   /// is not described has a null one.
   std::vector<SourceFrame> frames_at(std::uint64_t address);
 
+  /// `address` is the last byte of a call instruction.
+  CallTarget target_of(std::uint64_t address);
+  /// Those in the function that holds `address`.
+  std::vector<CallSite> tail_calls_from(std::uint64_t address);
+
   /// Whether an address was in a unit whose split DWARF (`.dwo`) file is gone.
   [[nodiscard]] bool missed_split_file() const;
 

@@ -13,12 +13,6 @@ namespace {
 /// Damaged debug information can refer in circles.
 constexpr int max_depth = 32;
 
-std::string_view text_attribute(Dwarf_Die die, unsigned name) {
-  Dwarf_Attribute attribute;
-  const char* const text = dwarf_formstring(dwarf_attr_integrate(&die, name, &attribute));
-  return text != nullptr ? text : "";
-}
-
 /// The entry that stands in the scope where the function or type was declared.
 Dwarf_Die declaration_of(Dwarf_Die die) {
   for (int depth = 0; depth < max_depth; ++depth) {
@@ -69,6 +63,17 @@ std::optional<Dwarf_Die> referenced_die(Dwarf_Die die, unsigned attribute) {
   return result;
 }
 
+std::string_view text_attribute(Dwarf_Die die, unsigned name) {
+  Dwarf_Attribute attribute;
+  const char* const text = dwarf_formstring(dwarf_attr_integrate(&die, name, &attribute));
+  return text != nullptr ? text : "";
+}
+
+std::string_view linkage_name(Dwarf_Die function) {
+  const std::string_view standard = text_attribute(function, DW_AT_linkage_name);
+  return standard.empty() ? text_attribute(function, DW_AT_MIPS_linkage_name) : standard;
+}
+
 Dwarf_Word number_attribute(Dwarf_Die die, unsigned attribute) {
   Dwarf_Attribute found;
   Dwarf_Word value = 0;
@@ -76,11 +81,10 @@ Dwarf_Word number_attribute(Dwarf_Die die, unsigned attribute) {
 }
 
 FunctionName DieNames::function_name(Dwarf_Die function) {
-  for (const unsigned attribute : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
-    const std::string_view symbol = text_attribute(function, attribute);
-    if (symbol.starts_with("_Z")) return name_of_symbol(symbol);
-  }
-  if (text_attribute(function, DW_AT_name).empty()) return {};
+  const std::string_view symbol = linkage_name(function);
+  const std::string_view name = text_attribute(function, DW_AT_name);
+  if (symbol.starts_with("_Z") || (!symbol.empty() && name.starts_with("__builtin_"))) return name_of_symbol(symbol);
+  if (name.empty()) return {};
 
   Dwarf_Die declaration = declaration_of(function);
   std::string parameters;

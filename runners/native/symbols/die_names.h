@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -15,6 +16,12 @@ namespace heaplight::runners::native {
 
 /// The entry that `attribute` of `die` refers to.
 std::optional<Dwarf_Die> referenced_die(Dwarf_Die die, unsigned attribute);
+
+/// Empty if absent. Looks in the declaration too.
+std::string_view text_attribute(Dwarf_Die die, unsigned name);
+
+/// The linker's name for a function; empty if that is just its name.
+std::string_view linkage_name(Dwarf_Die function);
 
 /// 0 if absent. Looks in the declaration too.
 Dwarf_Word number_attribute(Dwarf_Die die, unsigned attribute);

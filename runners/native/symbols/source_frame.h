@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "runners/native/symbols/function_name.h"
 
@@ -23,6 +25,18 @@ struct SourceFrame {
   /// Owned by the Binary that it came from.
   const SourceFunction* function = nullptr;
   SourcePosition position;
+};
+
+/// What a call goes to. Empty for a call through a pointer, or with no debug information.
+struct CallTarget {
+  const SourceFunction* function = nullptr;
+  std::string_view symbol;
+  std::optional<std::uint64_t> entry;  ///< If the caller's unit has the function's code.
+};
+
+struct CallSite {
+  std::uint64_t address = 0;  ///< Within the instruction.
+  CallTarget target;
 };
 
 }  // namespace heaplight::runners::native

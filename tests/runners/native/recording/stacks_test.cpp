@@ -95,6 +95,24 @@ INSTANTIATE_TEST_SUITE_P(Stacks, Symbols,
                                          Words{"g++", "-static-libstdc++", "-ffunction-sections", "-Wl,--gc-sections"},
                                          Words{"clang++"}, Words{"clang++", "-O0"}, Words{"clang++", "-gsplit-dwarf"}));
 
+class TailCalls : public testing::TestWithParam<Words> {};
+
+TEST_P(TailCalls, ArePutBackAsFarAsTheyAreCertain) {
+  REQUIRE_TOOL(GetParam().front());
+  const Scratch scratch;
+  const std::string program = compile(scratch, "program", {"tail_calls.cpp", GetParam().back()}, GetParam().front());
+  // Clang does not describe a jump to `malloc`, so it cannot be told that `make` leads there.
+  const std::string last_of_chain = GetParam().front() == "g++" ? "make tail_calls.cpp:6\n" : "";
+  EXPECT_EQ(frames_in(record_run({{program}}), program),
+            "main tail_calls.cpp:23\nforward tail_calls.cpp:11\n" + last_of_chain +
+                "main tail_calls.cpp:24\neither tail_calls.cpp:14\nstays tail_calls.cpp:8\n"
+                "main tail_calls.cpp:25\nambiguous tail_calls.cpp:18\n");
+}
+
+INSTANTIATE_TEST_SUITE_P(Stacks, TailCalls,
+                         testing::Values(Words{"g++", "-gdwarf-5"}, Words{"g++", "-gdwarf-4"},
+                                         Words{"g++", "-gsplit-dwarf"}, Words{"clang++", "-gdwarf-5"}));
+
 TEST(DebugFile, IsFoundByItsLinkUnlessItIsFromAnotherBuild) {
   for (const std::string build_id : {"-Wl,--build-id", "-Wl,--build-id=none"}) {
     const Scratch scratch;

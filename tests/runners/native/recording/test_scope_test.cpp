@@ -39,6 +39,11 @@ TEST_P(TestScope, RunsFromTheFixturesConstructorToItsDestructor) {
   EXPECT_EQ(run.total("peak_space"), 16 + 8);
 }
 
+TEST_P(TestScope, HoldsABodyThatEndsInATailCall) {
+  EXPECT_EQ(run_test("Scope.EndsInATailCall").of("Scope_EndsInATailCall_Test::TestBody"),
+            "1 objects, 100 bytes; in use 1, 100");
+}
+
 TEST_P(TestScope, EndsBeforeStaticDestructors) {
   EXPECT_EQ(run_test("Scope.FillsACache").of(), "1 objects, 300 bytes; in use 1, 300");
 }
@@ -59,6 +64,7 @@ TEST_P(TestScope, HoldsTheThreadsItStartsAndNotesTheOthers) {
 TEST_P(TestScope, HoldsEveryInstance) {
   const RecordedRun run = run_test("Typed/*.Allocates");
   EXPECT_EQ(run.of(), "2 objects, 9 bytes; in use 2, 9");
+  EXPECT_EQ(run.total("alloc_space", "Typed_Allocates_Test<double>::TestBody"), 8);
   EXPECT_EQ(run.end.tests_begun, 2);
 }
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -28,6 +29,10 @@ TEST(Scope, FillsACache) {
   static std::vector<char> cache(300);
   used(cache.data());
 }
+
+std::string text;
+
+TEST(Scope, EndsInATailCall) { text.reserve(99); }
 
 struct Store {
   MOCK_METHOD(void, save, (int));

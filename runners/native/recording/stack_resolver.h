@@ -1,0 +1,57 @@
+// Turns the nodes of one process's tries into the run's sites. Only the run's thread may call it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runners/native/recording/agent_memory.h"
+#include "runners/native/recording/catalog.h"
+
+namespace heaplight::runners::native {
+
+struct ResolvedSite {
+  std::uint32_t id = 0;  ///< 0 if the agent's memory makes no sense.
+  /// The runtime keeps what is allocated here for itself.
+  bool is_runtime_owned = false;
+};
+
+class StackResolver {
+ public:
+  StackResolver(const AgentMemory& memory, Binaries& binaries, Catalog& catalog);
+
+  ResolvedSite site_of(std::uint32_t node);
+
+ private:
+  struct Place {
+    std::uint32_t thread = 0;  ///< 0 until the node is resolved.
+    std::uint32_t stack = 0;
+    std::uint32_t location = 0;  ///< The latest that is not the agent's; 0 at the root.
+    bool in_allocator = false;
+    bool in_keeper = false;
+    bool is_runtime_owned = false;
+  };
+
+  struct Call {
+    CodeAddress address;
+    CallFrames frames;
+  };
+
+  const Place* place_of(std::uint32_t node);
+  std::optional<Place> root_place(std::uint32_t thread);
+  std::optional<Place> child_place(Place parent, std::uint32_t location);
+  const Call* call_at(std::uint32_t location);
+  /// The place's stack, with the tail calls that led on to `next`, or with 0 to the allocator.
+  std::uint32_t stack_leading_to(const Place& place, std::uint32_t next);
+
+  const AgentMemory* memory_;
+  Binaries* binaries_;
+  Catalog* catalog_;
+  // By the agent's ids.
+  std::vector<Place> places_;
+  std::vector<std::optional<Call>> calls_;
+  std::unordered_map<std::uint64_t, std::vector<CallFrames>> tail_calls_;
+};
+
+}  // namespace heaplight::runners::native
