@@ -79,8 +79,8 @@ inline bool StackWalker::meets_known_frame(const Registers& registers, std::size
 }
 
 /// Replaces all but `kept` known frames with the `added` new ones, and returns the leaf's node.
-inline StackTrie::Index StackWalker::descend(std::size_t kept, std::size_t added, StackTrie& trie,
-                                             const SharedTables& tables) {
+[[gnu::always_inline]] inline StackTrie::Index StackWalker::descend(std::size_t kept, std::size_t added,
+                                                                    StackTrie& trie, const SharedTables& tables) {
   constexpr std::size_t most_witnesses_per_frame = 3;
   KnownFrame caller = kept == 0 ? KnownFrame{} : known_[kept - 1];
   known_.resize(kept);
@@ -119,9 +119,9 @@ StackTrie::Index StackWalker::walk(Registers registers, StackTrie& trie, CodeMap
     }
     new_.resize(added);
     if (point.location == 0 || !new_.reserve(added + 1)) [[unlikely]] {
-      const StackTrie::Index part = descend(0, added, trie, tables);
-      forget();
-      return part;
+      // With no room to go on, the stack ends here.
+      candidates = 0;
+      break;
     }
     NewFrame& frame = new_[added++];
     frame.registers = registers;

@@ -41,7 +41,7 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node) {
 }
 
 /// Saves the counter's share of the peak, if this is its first change since.
-shared::Counter& counter_to_change(std::uint32_t id) {
+[[gnu::always_inline]] inline shared::Counter& counter_to_change(std::uint32_t id) {
   shared::Counter& counter = process.tables.counters[id];
   const std::uint32_t generation = process.tables.header->peak_generation.load(std::memory_order_relaxed);
   if (counter.peak_generation.get() != generation) {

@@ -19,7 +19,7 @@ class Search {
   Search(Binary& binary, const SourceFunction* goal) : binary_(binary), goal_(goal) {}
 
   Path from(const CallTarget& target) {
-    if (is_goal(target)) return {};
+    if (is_goal(target) || (target.function != nullptr && is_allocator(*target.function))) return {};
     const auto entry = binary_.entry_of(target);
     if (!entry) return {};
     // Clang describes no jump to `malloc`, but the function was called all the same.
@@ -34,7 +34,8 @@ class Search {
   };
 
   [[nodiscard]] bool is_goal(const SourceFunction& function) const {
-    return is_allocator(function) || (goal_ != nullptr && function.name.qualified == goal_->name.qualified);
+    if (is_allocator(function)) return goal_ == nullptr || is_allocator(*goal_);
+    return goal_ != nullptr && function.name.qualified == goal_->name.qualified;
   }
   [[nodiscard]] bool is_goal(const CallTarget& target) const {
     return target.function != nullptr && is_goal(*target.function);
@@ -64,9 +65,11 @@ class Search {
 
   Way through(const CallTarget& target) {
     if (is_goal(target)) return {true};
+    if (target.function != nullptr && (is_allocator(*target.function) || is_deallocator(*target.function)))
+      return {false};
     if (const auto entry = binary_.entry_of(target)) return from_entry(*entry);
-    // A jump through a pointer or into another library can lead anywhere, unless it frees.
-    return {target.function == nullptr || !is_deallocator(*target.function)};
+    // A jump through a pointer or into another library can lead anywhere.
+    return {true};
   }
 
   Binary& binary_;
