@@ -1,3 +1,11 @@
 add_subdirectory(agent)
+add_subdirectory(cmake)
+add_subdirectory(gtest)
 add_subdirectory(recording)
+add_subdirectory(source)
 add_subdirectory(symbols)
+
+heaplight_library(
+  native_runner
+  SOURCES native_runner.cpp test_plan.cpp
+  LINKS heaplight_native_cmake heaplight_native_gtest heaplight_native_recording heaplight_records)

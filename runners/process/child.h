@@ -39,6 +39,8 @@ std::optional<std::string> variable_of(const Command& command, const std::string
 /// The file that `command` would execute. Throws UserError if there is none, or it cannot be executed.
 std::filesystem::path find_program(const Command& command);
 
+bool has_program(const Command& command);
+
 /// No process that it started outlives this object, or Heaplight.
 class Child {
  public:

@@ -71,4 +71,13 @@ fs::path find_program(const Command& command) {
                                                : "Install it, or give its path.");
 }
 
+bool has_program(const Command& command) {
+  try {
+    find_program(command);
+    return true;
+  } catch (const UserError&) {
+    return false;
+  }
+}
+
 }  // namespace heaplight::runners

@@ -1,0 +1,29 @@
+// The options of a build, as CMakeCache.txt holds them.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace heaplight::runners::native::cmake {
+
+struct Cache {
+  struct Entry {
+    std::string type;
+    std::string value;
+  };
+
+  std::map<std::string, Entry> entries;
+
+  /// Empty if it is not set.
+  [[nodiscard]] std::string value(const std::string& name) const;
+};
+
+Cache parse_cache(std::string_view text);
+
+/// Nothing if there is none, or if it was made for another folder, as after a copy or in a container.
+std::optional<Cache> read_cache(const std::filesystem::path& folder);
+
+}  // namespace heaplight::runners::native::cmake

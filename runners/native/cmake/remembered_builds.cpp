@@ -1,0 +1,29 @@
+#include "runners/native/cmake/remembered_builds.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "runners/storage/text_file.h"
+#include "runners/storage/user_folders.h"
+#include "runners/words.h"
+
+namespace heaplight::runners::native::cmake {
+
+RememberedBuilds::RememberedBuilds(const std::filesystem::path& project)
+    : file_(state_folder() / "chosen-builds" / name_for(project)) {}
+
+std::vector<std::string> RememberedBuilds::labels() const { return split(read_text(file_).value_or(""), "\n"); }
+
+void RememberedBuilds::add(const std::string& label) const {
+  std::vector<std::string> all = labels();
+  std::erase(all, label);
+  all.insert(all.begin(), label);
+  write_text(file_, fmt::format("{}\n", fmt::join(all, "\n")));
+}
+
+void RememberedBuilds::clear() const {
+  std::error_code ignored;
+  std::filesystem::remove(file_, ignored);
+}
+
+}  // namespace heaplight::runners::native::cmake

@@ -1,0 +1,24 @@
+// The builds that the user has chosen for a project, kept outside its tree.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace heaplight::runners::native::cmake {
+
+/// There may be several, since not every build of a project has every test.
+class RememberedBuilds {
+ public:
+  explicit RememberedBuilds(const std::filesystem::path& project);
+
+  /// The latest choice comes first.
+  [[nodiscard]] std::vector<std::string> labels() const;
+  void add(const std::string& label) const;
+  void clear() const;
+
+ private:
+  std::filesystem::path file_;
+};
+
+}  // namespace heaplight::runners::native::cmake

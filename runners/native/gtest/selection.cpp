@@ -1,0 +1,147 @@
+#include "runners/native/gtest/selection.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <set>
+
+#include "protocol/text.h"
+#include "runners/storage/text_file.h"
+#include "runners/words.h"
+
+namespace heaplight::runners::native::gtest {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How many names at the end of the two paths agree: a compiler may have shortened or remapped the start.
+int likeness(const fs::path& reported, const fs::path& file) {
+  std::error_code ignored;
+  if (reported.is_absolute() && fs::exists(reported, ignored)) {
+    return fs::equivalent(reported, file, ignored) ? std::numeric_limits<int>::max() : 0;
+  }
+  int count = 0;
+  for (fs::path left = reported, right = file; left.has_filename() && left.filename() == right.filename(); ++count) {
+    left = left.parent_path();
+    right = right.parent_path();
+  }
+  return count;
+}
+
+bool has_tests_of(const fs::path& file, const Report& listed) {
+  return std::ranges::any_of(listed, [&](const ReportedTest& test) { return likeness(test.file, file) > 0; });
+}
+
+template <class Predicate>
+Report those(const Report& tests, Predicate predicate) {
+  Report kept;
+  std::ranges::copy_if(tests, std::back_inserter(kept), predicate);
+  return kept;
+}
+
+Report nearest_to(const fs::path& file, const Report& tests) {
+  int best = 0;
+  for (const ReportedTest& test : tests) best = std::max(best, likeness(test.file, file));
+  return those(tests, [&](const ReportedTest& test) { return likeness(test.file, file) == best; });
+}
+
+bool answers_to(const ReportedTest& test, const std::string& name) {
+  const bool is_instantiation = contains(name, ".") && test.name.starts_with(name + '/');
+  return test.name == name || test.source_name == name || is_instantiation;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t index = 1; index < row.size(); ++index) {
+      const std::size_t replaced = diagonal + (letter == to[index - 1] ? 0 : 1);
+      diagonal = row[index];
+      row[index] = std::min({replaced, row[index] + 1, row[index - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::vector<std::string> near_names(const std::string& name, const Report& listed) {
+  constexpr std::size_t most_names = 3;
+  const std::string wanted = ascii_lowercase(name);
+  const bool names_an_instance = contains(name, "/");
+  std::set<std::pair<std::size_t, std::string>> ranked;
+  for (const ReportedTest& test : listed) {
+    const std::string& candidate = names_an_instance ? test.name : test.source_name;
+    const std::string text = ascii_lowercase(candidate);
+    const std::size_t distance = edit_distance(wanted, text);
+    if (distance <= wanted.size() / 3 || contains(text, wanted)) ranked.emplace(distance, candidate);
+  }
+  std::vector<std::string> names;
+  for (const auto& [distance, candidate] : ranked) {
+    if (names.size() < most_names) names.push_back(candidate);
+  }
+  return names;
+}
+
+}  // namespace
+
+WantedTest wanted_by(const TestRequest& request) {
+  WantedTest wanted{request.name, request.file, std::nullopt};
+  for (const Definition& definition : find_definitions(read_text(request.file).value_or(""))) {
+    if (definition.test.name != request.name) continue;
+    const bool is_at_line = definition.test.line <= request.line && request.line <= definition.test.end_line;
+    if (!wanted.definition || is_at_line) wanted.definition = definition;
+  }
+  return wanted;
+}
+
+Report select(const WantedTest& wanted, const Report& listed) {
+  Report named =
+      nearest_to(wanted.file, those(listed, [&](const auto& test) { return answers_to(test, wanted.name); }));
+  if (!wanted.definition) return named;
+
+  const FoundTest& defined = wanted.definition->test;
+  const auto is_in_file = [&](const ReportedTest& test) { return likeness(test.file, wanted.file) > 0; };
+  const auto is_at_definition = [&](const ReportedTest& test) {
+    return defined.line <= test.line && test.line <= defined.end_line && is_in_file(test);
+  };
+  if (Report here = those(named, is_at_definition); !here.empty()) return here;
+  named = those(named, [&](const ReportedTest& test) { return test.file.empty() || is_in_file(test); });
+  if (!named.empty()) return named;
+
+  // The name in the text may be a macro, as in the idiom `#define MAYBE_Name DISABLED_Name`.
+  return nearest_to(wanted.file, those(listed, [&](const ReportedTest& test) {
+                      return !test.name.starts_with("GoogleTestVerification.") && is_at_definition(test);
+                    }));
+}
+
+bool may_be_elsewhere(const WantedTest& wanted, const Report& listed) {
+  return wanted.definition || !has_tests_of(wanted.file, listed);
+}
+
+UserError no_such_test(const WantedTest& wanted, const Report& listed, const std::string& program) {
+  const std::string file = wanted.file.filename();
+  if (!wanted.definition) {
+    const auto names = near_names(wanted.name, listed);
+    return {fmt::format("{} has no test named {}.", program, wanted.name),
+            names.empty() ? fmt::format("Run `heaplight list {}` to see its tests.", wanted.file.string())
+                          : fmt::format("Did you mean {}?", fmt::join(names, " or "))};
+  }
+  const std::string& macro = wanted.definition->macro;
+  if (macro.ends_with("_P")) {
+    return {fmt::format("{} is a {} that is not instantiated in {}, so there is nothing to run.", wanted.name, macro,
+                        program),
+            fmt::format("Add {} for {}, with at least one {}.",
+                        macro == "TEST_P" ? "INSTANTIATE_TEST_SUITE_P" : "INSTANTIATE_TYPED_TEST_SUITE_P",
+                        wanted.name.substr(0, wanted.name.find('.')), macro == "TEST_P" ? "value" : "type")};
+  }
+  return {fmt::format("{} is in {}, but not in {} as it was built.", wanted.name, file, program),
+          has_tests_of(wanted.file, listed)
+              ? "Check whether an #if leaves it out of this build."
+              : "Check whether an #if leaves it out. The linker also drops a library that holds only tests: make "
+                "that an OBJECT library."};
+}
+
+}  // namespace heaplight::runners::native::gtest

@@ -1,0 +1,151 @@
+#include "runners/native/native_runner.h"
+
+#include <algorithm>
+#include <array>
+
+#include "protocol/run.pb.h"
+#include "runners/native/gtest/commands.h"
+#include "runners/native/gtest/definitions.h"
+#include "runners/native/gtest/verdict.h"
+#include "runners/native/recording/recording.h"
+#include "runners/native/test_plan.h"
+#include "runners/process/tool.h"
+
+namespace heaplight::runners::native {
+namespace {
+
+namespace fs = std::filesystem;
+using records::Outcome;
+
+void emit_note(const Remark& remark, RunHost& host) {
+  records::Record record;
+  records::Note& note = *record.mutable_note();
+  note.set_level(remark.is_warning ? records::Note::WARNING : records::Note::INFO);
+  note.set_cause(remark.cause);
+  note.set_next_step(remark.next_step);
+  host.emit(record);
+}
+
+void emit_outcome(Outcome::Result result, const ExitStatus& status, const Recorded& recorded, RunHost& host) {
+  records::Record record;
+  Outcome& outcome = *record.mutable_outcome();
+  outcome.set_result(result);
+  outcome.set_exit_code(status.code);
+  outcome.set_signal(status.signal);
+  outcome.set_duration_ns(recorded.duration_ns);
+  host.emit(record);
+}
+
+/// Puts notes right after the header, so that they show while the test still runs.
+class RemarkingHost final : public RunHost {
+ public:
+  RemarkingHost(RunHost& host, const std::vector<Remark>& remarks) : host_(host), remarks_(remarks) {}
+
+  void emit(const records::Record& record) override {
+    host_.emit(record);
+    if (!record.has_header()) return;
+    for (const Remark& remark : remarks_) emit_note(remark, host_);
+  }
+  void progress(std::string_view activity) override { host_.progress(activity); }
+  void build_output(std::string_view text) override { host_.build_output(text); }
+  void program_output(std::string_view text) override { host_.program_output(text); }
+  std::size_t ask(const Question& question) override { return host_.ask(question); }
+  [[nodiscard]] StopLevel stop_level() const override { return host_.stop_level(); }
+  [[nodiscard]] bool shares_terminal() const override { return host_.shares_terminal(); }
+
+ private:
+  RunHost& host_;
+  const std::vector<Remark>& remarks_;
+};
+
+records::Header header_for(const std::string& title, std::uint64_t sample_bytes) {
+  records::Header header;
+  header.set_runner("native");
+  header.set_title(title);
+  header.set_sample_bytes(sample_bytes);
+  return header;
+}
+
+records::Header header_for(const TestRequest& request, const TestPlan& plan) {
+  records::Header header = header_for(request.name, request.sample_bytes);
+  header.set_project_root(plan.build.project);
+  records::Test& test = *header.mutable_test();
+  test.set_name(request.name);
+  test.set_file(request.file);
+  test.set_line(static_cast<std::uint32_t>(plan.line != 0 ? plan.line : request.line));
+  records::Build& build = *header.mutable_build();
+  build.set_folder(plan.build.folder);
+  build.set_configuration(plan.build.configuration);
+  build.set_preset(plan.build.preset);
+  build.set_target(plan.build.target);
+  build.set_is_private(plan.build.is_private);
+  return header;
+}
+
+Outcome::Result result_of(const gtest::Verdict& verdict) {
+  using Result = gtest::Verdict::Result;
+  switch (verdict.result) {
+    case Result::passed:
+      return Outcome::PASSED;
+    case Result::skipped:
+      return Outcome::SKIPPED;
+    case Result::crashed:
+      return Outcome::CRASHED;
+    case Result::stopped:
+      return Outcome::STOPPED;
+    case Result::failed:
+      break;
+  }
+  return Outcome::FAILED;
+}
+
+class NativeRunner final : public Runner {
+ public:
+  [[nodiscard]] bool handles_file(const fs::path& file) const override {
+    constexpr std::array<std::string_view, 14> extensions = {".cpp", ".cc",  ".cxx", ".c++", ".C",   ".h",   ".hpp",
+                                                             ".hh",  ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".inc"};
+    return std::ranges::count(extensions, file.extension().native()) > 0;
+  }
+
+  [[nodiscard]] bool handles_command(const std::vector<std::string>& /*command*/) const override { return true; }
+
+  [[nodiscard]] std::vector<FoundTest> find_tests(std::string_view text) const override {
+    std::vector<FoundTest> tests;
+    for (gtest::Definition& definition : gtest::find_definitions(text)) tests.push_back(std::move(definition.test));
+    return tests;
+  }
+
+  void profile_test(const TestRequest& request, RunHost& host) const override {
+    const TestPlan plan = plan_test(request, host);
+    const gtest::ReportFile report;
+    const Command command = gtest::command_to_run(plan.invocation, plan.filter, report.path());
+
+    throw_if_stopped(host);
+    host.progress("Running " + request.name);
+    RemarkingHost remarking(host, plan.remarks);
+    const Recorded recorded = record(command, Scope::test, header_for(request, plan), remarking);
+
+    const gtest::Verdict verdict = gtest::judge(recorded, report.read(), plan.invocation.is_wrapped());
+    if (verdict.remark) emit_note(*verdict.remark, host);
+    emit_outcome(result_of(verdict), verdict.status, recorded, host);
+  }
+
+  void profile_program(const ProgramRequest& request, RunHost& host) const override {
+    const Command command{.arguments = request.command};
+    const std::string title = find_program(command).filename();
+    throw_if_stopped(host);
+    const Recorded recorded = record(command, Scope::program, header_for(title, request.sample_bytes), host);
+
+    const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
+    emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded.status, recorded, host);
+  }
+};
+
+}  // namespace
+
+const Runner& runner() {
+  static const NativeRunner instance;
+  return instance;
+}
+
+}  // namespace heaplight::runners::native

@@ -1,0 +1,1 @@
+heaplight_library(native_source SOURCES include_graph.cpp lexer.cpp LINKS heaplight_storage heaplight_text)

@@ -1,0 +1,35 @@
+// What a build system hands to a test framework. Neither knows the other.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runners/process/child.h"
+
+namespace heaplight::runners::native {
+
+/// Becomes a note of the run.
+struct Remark {
+  std::string cause;
+  std::string next_step;
+  bool is_warning = false;
+};
+
+/// One way in which the project itself runs a test program.
+struct Invocation {
+  Command command;
+  /// The argument that is the program: above 0 behind a wrapper, and none if it is only a part of an argument.
+  std::optional<std::size_t> program_index = 0;
+  std::vector<Remark> remarks;
+
+  [[nodiscard]] bool is_wrapped() const { return program_index != 0; }
+};
+
+struct TestProgram {
+  std::string name;
+  std::filesystem::path executable;
+  std::vector<Invocation> invocations;  ///< At least one.
+};
+
+}  // namespace heaplight::runners::native

@@ -1,0 +1,29 @@
+#include "runners/registry.h"
+
+#include <array>
+
+#include "runners/native/native_runner.h"
+
+namespace heaplight::runners {
+namespace {
+
+/// The native runner stays last, since it takes any command.
+auto all_runners() { return std::array{&native::runner()}; }
+
+}  // namespace
+
+const Runner* runner_for_file(const std::filesystem::path& file) {
+  for (const Runner* runner : all_runners()) {
+    if (runner->handles_file(file)) return runner;
+  }
+  return nullptr;
+}
+
+const Runner& runner_for_command(const std::vector<std::string>& command) {
+  for (const Runner* runner : all_runners()) {
+    if (runner->handles_command(command)) return *runner;
+  }
+  return native::runner();
+}
+
+}  // namespace heaplight::runners

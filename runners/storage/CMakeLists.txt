@@ -1,0 +1,1 @@
+heaplight_library(storage SOURCES folder_lock.cpp text_file.cpp user_folders.cpp LINKS heaplight_files heaplight_process)

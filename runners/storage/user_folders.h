@@ -1,0 +1,19 @@
+// Where Heaplight keeps files of its own, outside the user's projects. The folders need not exist yet.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace heaplight::runners {
+
+/// For what can be made again.
+std::filesystem::path cache_folder();
+
+/// For what the user has chosen.
+std::filesystem::path state_folder();
+
+/// A file name that starts with the project's own, and is the same whenever both arguments are.
+std::string name_for(const std::filesystem::path& project, std::string_view variant = {});
+
+}  // namespace heaplight::runners
