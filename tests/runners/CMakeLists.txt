@@ -1,2 +1,3 @@
 add_subdirectory(process)
+add_subdirectory(native)
 add_subdirectory(native/recording)

@@ -1,0 +1,167 @@
+// Whole runs, with the real GoogleTest and the agent.
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "protocol/run.pb.h"
+#include "runners/registry.h"
+#include "runners/words.h"
+#include "tests/runners/native/scratch_project.h"
+#include "tests/runners/user_error.h"
+
+namespace heaplight::runners {
+namespace {
+
+using records::Outcome;
+using testing::HasSubstr;
+
+struct Heard : test::ListeningHost {
+  void emit(const records::Record& record) override {
+    if (record.has_header()) header = record.header();
+    if (record.has_note()) notes += record.note().cause() + '\n';
+    outcome = record.has_outcome() ? std::optional(record.outcome()) : std::nullopt;
+  }
+
+  [[nodiscard]] Outcome::Result result() const { return outcome.value().result(); }
+
+  [[nodiscard]] std::string tests_run() const {
+    constexpr std::string_view mark = "[ RUN      ]";
+    std::string names;
+    for (const std::string& line : split(printed, "\n")) {
+      if (line.starts_with(mark)) names += line.substr(mark.size());
+    }
+    return names.empty() ? names : names.substr(1);
+  }
+
+  records::Header header;
+  std::string notes;
+  std::optional<Outcome> outcome;  ///< Only if it is the last record.
+};
+
+class TestRun : public testing::Test {
+ protected:
+  TestRun() {
+    std::filesystem::copy_file(FIXTURE_FOLDER "/every_kind.cpp", project / "every_kind.cpp");
+    write_lists("");
+  }
+
+  /// The tests were compiled with Heaplight, so the project only links them.
+  void write_lists(const std::string& more) const {
+    project.write_lists("add_executable(kinds unit_test.cpp every_kind.cpp \"" EVERY_KIND_OBJECT
+                        "\")\n"
+                        "set_source_files_properties(every_kind.cpp PROPERTIES HEADER_FILE_ONLY ON)\n" +
+                        more);
+  }
+
+  Heard profile(const std::string& name, const std::string& stop_at = "") {
+    Heard heard;
+    heard.stop_at = stop_at;
+    const auto file = project / "every_kind.cpp";
+    runner_for_file(file)->profile_test({.file = file, .name = name}, heard);
+    return heard;
+  }
+
+  std::string error(const std::string& name) {
+    return test::error_of([&] { profile(name); });
+  }
+
+  test::ScratchProject project;
+};
+
+TEST_F(TestRun, SaysWhatWasProfiledAndWhere) {
+  const Heard heard = profile("Ends.Passing");
+  const records::Header& header = heard.header;
+  EXPECT_EQ(header.runner(), "native");
+  EXPECT_EQ(header.title(), "Ends.Passing");
+  EXPECT_EQ(header.test().file(), project / "every_kind.cpp");
+  EXPECT_EQ(header.test().line(), 15);
+  EXPECT_EQ(header.project_root(), (project / "every_kind.cpp").parent_path());
+  EXPECT_EQ(header.build().target(), "kinds");
+  EXPECT_TRUE(header.build().is_private());
+  EXPECT_EQ(heard.notes, "The project has no build folder, so Heaplight made its own.\n");
+}
+
+TEST_F(TestRun, RunsEveryInstanceOfAFoundNameAndOnlyOneOfAFullName) {
+  EXPECT_EQ(profile("Ends.Passing").tests_run(), "Ends.Passing");
+  EXPECT_EQ(profile("Valued.Works").tests_run(), "Small/Valued.Works/0 Small/Valued.Works/1 Large/Valued.Works/0");
+  EXPECT_EQ(profile("Small/Valued.Works").tests_run(), "Small/Valued.Works/0 Small/Valued.Works/1");
+  EXPECT_EQ(profile("Small/Valued.Works/1").tests_run(), "Small/Valued.Works/1");
+  EXPECT_EQ(profile("Typed.Works").tests_run(), "Typed/0.Works Typed/1.Works");
+  EXPECT_EQ(profile("Typed/1.Works").tests_run(), "Typed/1.Works");
+  EXPECT_EQ(profile("Generic.Works").tests_run(), "Our/Generic/0.Works Our/Generic/1.Works");
+  EXPECT_EQ(profile("Kinds.DISABLED_Resting").tests_run(), "Kinds.DISABLED_Resting");
+  EXPECT_EQ(profile("Kinds.MAYBE_Flaky").tests_run(), "Kinds.DISABLED_Flaky");
+}
+
+TEST_F(TestRun, ExplainsANameThatMatchesNothing) {
+  EXPECT_EQ(error("Ends.pasing"), "kinds has no test named Ends.pasing.\nDid you mean Ends.Passing or Ends.Failing?");
+  EXPECT_THAT(error("Small/Valued.Works/2"), HasSubstr("Did you mean Small/Valued.Works/0"));
+  EXPECT_THAT(error("*"), HasSubstr("heaplight list"));
+  EXPECT_THAT(error("Forgotten.Works"), HasSubstr("is a TEST_P that is not instantiated"));
+  EXPECT_THAT(error("Kinds.LeftOut"), HasSubstr("an #if leaves it out"));
+}
+
+TEST_F(TestRun, IgnoresInheritedGoogleTestVariables) {
+  const test::ScopedVariable filter("GTEST_FILTER", "Nothing");
+  const test::ScopedVariable repeat("GTEST_REPEAT", "3");
+  const test::ScopedVariable shuffle("GTEST_SHUFFLE", "1");
+  const test::ScopedVariable shards("GTEST_TOTAL_SHARDS", "2");
+  const test::ScopedVariable shard("GTEST_SHARD_INDEX", "1");
+  const test::ScopedVariable output("GTEST_OUTPUT", "xml:" + (project / "results.xml").string());
+  EXPECT_EQ(profile("Typed.Works").tests_run(), "Typed/0.Works Typed/1.Works");
+  EXPECT_FALSE(exists(project / "results.xml"));
+}
+
+TEST_F(TestRun, TellsHowTheTestEnded) {
+  EXPECT_EQ(profile("Ends.Passing").result(), Outcome::PASSED);
+  EXPECT_EQ(profile("Ends.AfterADeathTest").result(), Outcome::PASSED);
+  EXPECT_EQ(profile("Ends.Failing").result(), Outcome::FAILED);
+  EXPECT_EQ(profile("Ends.Skipping").result(), Outcome::SKIPPED);
+  EXPECT_EQ(profile("Ends.Never", "serving").result(), Outcome::STOPPED);
+
+  const Heard aborted = profile("Ends.Aborting");
+  EXPECT_EQ(aborted.result(), Outcome::CRASHED);
+  EXPECT_EQ(aborted.outcome->signal(), SIGABRT);
+
+  const Heard exited = profile("Ends.Exiting");
+  EXPECT_EQ(exited.result(), Outcome::FAILED);
+  EXPECT_THAT(exited.notes, HasSubstr("exited with status 0 in the middle of the test"));
+
+  const test::ScopedVariable skip("SKIP_EVERYTHING", "1");
+  EXPECT_EQ(profile("Ends.Passing").result(), Outcome::SKIPPED);
+}
+
+TEST_F(TestRun, TellsHowTheTestEndedBehindAWrapper) {
+  project.write("wrapper.sh", "\"$@\"; status=$?; [ $status = 1 ] || exit $status");
+  write_lists(R"(add_test(NAME all COMMAND sh "${CMAKE_SOURCE_DIR}/wrapper.sh" $<TARGET_FILE:kinds>))");
+  EXPECT_EQ(profile("Ends.Passing").result(), Outcome::PASSED);
+  EXPECT_EQ(profile("Ends.Failing").result(), Outcome::FAILED);
+  EXPECT_EQ(profile("Ends.Aborting").outcome.value().signal(), SIGABRT);
+}
+
+Heard profile_script(const std::string& script, const std::string& stop_at = "") {
+  Heard heard;
+  heard.stop_at = stop_at;
+  const std::vector<std::string> command = {"/bin/sh", "-c", script};
+  runner_for_command(command).profile_program({.command = command}, heard);
+  return heard;
+}
+
+TEST(ProgramRun, TellsHowTheProgramEnded) {
+  const Heard exited = profile_script("exit 3");
+  EXPECT_EQ(exited.header.title(), "sh");
+  EXPECT_FALSE(exited.header.has_test());
+  EXPECT_EQ(exited.result(), Outcome::EXITED);
+  EXPECT_EQ(exited.outcome->exit_code(), 3);
+
+  EXPECT_EQ(profile_script("kill -KILL $$").result(), Outcome::CRASHED);
+  EXPECT_EQ(profile_script("echo serving; exec sleep 1000", "serving").result(), Outcome::STOPPED);
+}
+
+TEST(Registry, KnowsCppFilesByName) {
+  EXPECT_EQ(runner_for_file("notes.txt"), nullptr);
+  EXPECT_EQ(runner_for_file("suite.hpp")->find_tests("\nTEST(A, B) {\n}"), std::vector<FoundTest>({{"A.B", 2, 3}}));
+}
+
+}  // namespace
+}  // namespace heaplight::runners
