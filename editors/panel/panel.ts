@@ -73,7 +73,8 @@ class Panel {
     const view = this.tabs.current;
     const query = this.toolbar.queryFor(run);
     const absence = absenceOf(run, metricOf(run, query));
-    this.header.show(run, this.runs.runs, this.problem?.run === run.run ? this.problem.note : undefined);
+    const problem = this.problem?.run === run.run ? this.problem.note : undefined;
+    this.header.show(run, this.runs.runs, query.metric, problem);
     this.toolbar.show(run, view.searchLabel);
     this.showAbsence(absence);
     if (!absence) view.show({ run, query });

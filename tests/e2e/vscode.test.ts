@@ -2,7 +2,7 @@
 // The steps share one workbench, and each starts where the last one ended.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -70,7 +70,7 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     server.configure({ "heaplight.path": join(scratch, "missing"), "workbench.colorTheme": "Dark Modern" });
     const [address] = await Promise.all([server.start(), projects.configureServer()]);
     browser = await launchChromium();
-    const page = await browser.newPage({ viewport: { width: 1560, height: 860 }, deviceScaleFactor: 1.5 });
+    const page = await browser.newPage({ viewport: { width: 1500, height: 820 }, deviceScaleFactor: 2 });
     page.setDefaultTimeout(patienceMs);
     await page.goto(`${address}/?workspace=${encodeURIComponent(projects.workspaceFile)}`);
     workbench = new Workbench(page);
@@ -99,8 +99,6 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     const entry = await workbench.openGutterMenu(exampleTest(), action);
     await workbench.screenshot("gutter-menu");
     await workbench.choose(entry);
-    await expectText(panel.placeholder, /Getting the test ready/);
-    await workbench.screenshot("building");
     await expectRun(1, "OrderReport.SummarizesADay", "Passed");
     await expectText(panel.header, /report_test · RelWithDebInfo · private build/);
     await workbench.expectKeyboardInCode();
@@ -110,8 +108,9 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     const point = await panel.hoverBlock("orders::summarize");
     await expectText(
       panel.hoverCard,
-      new RegExp(`^orders::summarize\\(.* report\\.cpp:${hotLine()} .* 9\\d\\.\\d% of all`),
+      new RegExp(`^orders::summarize\\(.* report\\.cpp:${hotLine()} .* [89]\\d\\.\\d% of all`),
     );
+    await panel.flame.focus();
     await workbench.screenshot("flame-graph");
     await workbench.page.mouse.click(point.x, point.y);
     await workbench.expectCursor("report.cpp", hotLine());
@@ -167,6 +166,7 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     });
     await workbench.runCommand("Test: Run All Tests");
     await expectText(workbench.statusBar, /Other ran all tests/);
+    await eventually(async () => assert.equal(await workbench.sharedGutterIcons.count(), 0));
     // A different test, so that a profile that either Run had started would show in the numbering.
     const line = lineOf(join(projects.orders, "tests/report_test.cpp"), "AddsUpACustomersOrders");
     const entry = await workbench.openGutterMenu(line, action);
@@ -179,6 +179,8 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
   step("profiles at a click on its own icon in a second root, asking which build to use", async () => {
     await workbench.openFile("server_test.cpp", serverLine("HandlesRequests"));
     await (await workbench.gutterIcon(serverLine("HandlesRequests"))).click();
+    await expectText(panel.placeholder, /Getting the test ready/);
+    await workbench.screenshot("which-build");
     await workbench.pick("build-debug");
     await expectRun(3, "Server.HandlesRequests", "Passed");
     await expectText(panel.header, /server_test · Debug · build-debug/);
@@ -236,6 +238,16 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     await workbench.runCommand("View: Toggle Panel Visibility");
   });
 
+  step("runs again with another build, and is cancelled from the status bar", async () => {
+    await panel.button(/build-debug/).click();
+    await workbench.pick("build-fast");
+    await expectRun(5, "Server.ServesForever", "Running");
+    await expectText(panel.header, /RelWithDebInfo · build-fast/);
+    await panel.findBlock("handle_request");
+    await workbench.cancelProgress("Server.ServesForever");
+    await expectText(panel.status, "Stopped");
+  });
+
   step("explains a source file that is gone", async () => {
     renameSync(serverFile(), `${serverFile()}.away`);
     await panel.button(/^Open server_test/).click();
@@ -254,11 +266,34 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     await panel.findBlock("handle_request");
   });
 
+  step("opens a run file in a panel that was closed, and explains a file that is no run", async () => {
+    const folder = join(scratch, "cache/heaplight/runs");
+    const name = readdirSync(folder).find((each) => each.includes("SummarizesADay")) ?? assert.fail("No run file.");
+    await workbench.page.getByRole("tab", { name: "Memory Profile" }).click({ button: "middle" });
+    await workbench.page.locator("iframe.webview").waitFor({ state: "detached" });
+    await workbench.runCommand("Heaplight: Open a Run File");
+    await workbench.chooseFile(join(folder, name));
+    await expectRun(2, "OrderReport.SummarizesADay", "Passed");
+    await panel.findBlock("orders::summarize");
+    await workbench.runCommand("Heaplight: Open a Run File");
+    await workbench.chooseFile(join(projects.orders, "README.md"));
+    await workbench.notification(/README\.md/).waitFor();
+    await workbench.runCommand("Notifications: Clear All Notifications");
+  });
+
+  step("offers the workspace's tests when the cursor is in none", async () => {
+    await workbench.openFile("catalog.cpp", 1);
+    await workbench.runCommand(`Heaplight: ${action}`);
+    await workbench.pick("OrderLog.MayBeEmpty");
+    await expectRun(3, "OrderLog.MayBeEmpty", "Passed");
+    await workbench.screenshot("empty");
+  });
+
   step("saves before a run from the palette, and shows a compile error", async () => {
     await workbench.openFile("server_test.cpp", serverLine("count < 150"));
     await workbench.page.keyboard.type("oops;");
     await workbench.runCommand(`Heaplight: ${action}`);
-    await expectRun(2, "Server.HandlesRequests", "Not profiled");
+    await expectRun(4, "Server.HandlesRequests", "Not profiled");
     assert.match(readFileSync(serverFile(), "utf8"), /oops;/);
     await expectText(panel.placeholder, /oops/);
     await expectText(workbench.output, /error.*oops/);

@@ -1,7 +1,7 @@
 // Uses VS Code's workbench as a person does. All knowledge of its markup is here.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 import type { Locator, Page } from "playwright-core";
 
@@ -49,6 +49,7 @@ export class Workbench {
   }
 
   async openFile(name: string, line: number): Promise<void> {
+    await this.runCommand("View: Focus First Editor Group");
     await this.typeInQuickInput(`${name}:${line}`);
     await this.pick(name);
     await this.expectCursor(name, line);
@@ -73,6 +74,27 @@ export class Workbench {
       }
       assert.fail(`Line ${line} has no test icon.`);
     });
+  }
+
+  /** The icons of lines on which several controllers have a test. */
+  get sharedGutterIcons(): Locator {
+    return this.code.locator(".testing-run-glyph.codicon-testing-run-all-icon");
+  }
+
+  /** Opens the progress that is in the status bar, and cancels it. */
+  async cancelProgress(title: string): Promise<void> {
+    await this.statusBar.getByText(title).click();
+    const entry = this.page.locator(".notification-list-item:visible", { hasText: title });
+    await entry.getByRole("button", { name: "Cancel" }).click();
+  }
+
+  /** Answers the file dialog. */
+  async chooseFile(path: string): Promise<void> {
+    const input = this.quickInput.locator("input[type=text]");
+    // The dialog writes its first folder into the box once it has listed it.
+    await this.quickInput.locator(".monaco-list-row", { hasText: ".." }).first().waitFor();
+    await input.fill(`${dirname(path)}/`);
+    await this.pick(basename(path));
   }
 
   async openGutterMenu(line: number, entry: string): Promise<Locator> {

@@ -37,7 +37,7 @@ export class FlameCanvas {
     },
     this.extent,
   );
-  private readonly card = new HoverCard();
+  private readonly card = new HoverCard(this.input);
   readonly element = element("div", { class: "flame-canvas" }, this.canvas, this.input, this.card.element);
   private picture: FlamePicture | undefined;
   private pointer: MouseEvent | undefined;
@@ -140,7 +140,8 @@ export class FlameCanvas {
       const top = this.extent.getBoundingClientRect().bottom - (hovered.row + 1) * rowHeight;
       this.card.show(hovered, certainty, new DOMRect(this.pointer.clientX, top, 0, rowHeight));
     } else if (selected && this.describesSelection) {
-      this.card.show(selected, certainty, this.mark.getBoundingClientRect());
+      const mark = this.mark.getBoundingClientRect();
+      this.card.show(selected, certainty, new DOMRect(mark.left + mark.width / 2, mark.top, 0, rowHeight));
     } else {
       this.card.hide();
     }

@@ -11,6 +11,9 @@ const margin = 8;
 export class HoverCard {
   readonly element = element("div", { class: "hover-card", role: "tooltip", hidden: "" });
 
+  /** The card stays above the lower edge of `graph`, clear of the buttons under it. */
+  constructor(private readonly graph: HTMLElement) {}
+
   /** `anchor`, in window coordinates, is what the card must not cover. */
   show(block: Block, certainty: Certainty, anchor: DOMRect): void {
     const hint = element("div", { class: "hover-hint" }, hintFor(block));
@@ -26,7 +29,7 @@ export class HoverCard {
   /** Below if there is room: a block's callees, which the user reads next, are above it. */
   private place(anchor: DOMRect): void {
     const { width, height } = this.element.getBoundingClientRect();
-    const fitsBelow = anchor.bottom + margin + height <= window.innerHeight;
+    const fitsBelow = anchor.bottom + margin + height <= this.graph.getBoundingClientRect().bottom;
     const top = fitsBelow ? anchor.bottom + margin : anchor.top - margin - height;
     const left = Math.min(anchor.left + margin, window.innerWidth - width - margin);
     this.element.style.top = `${Math.max(0, Math.round(top))}px`;

@@ -96,14 +96,16 @@ export class FlameLayout {
 
 /** The indices of the nodes that can join their parent's block. */
 function foldContinuations({ nodes, zoomed }: Flame): Set<number> {
-  const lastUserFrame = nodes.findLastIndex((node) => node.is_user);
+  // A `main` that came prebuilt with the framework is in the user's executable, but has no source.
+  const isOwn = (node: FlameNode) => node.is_user && node.source !== undefined;
+  const lastUserFrame = nodes.findLastIndex(isOwn);
   const continuations = new Set<number>();
   let run: number[] = [];
   // Nodes come depth first, so those that fill the width are the first ones, each the parent of the next.
   for (let index = 1; index <= lastUserFrame; index++) {
     const node = nodes[index];
     const fillsWidth = node !== undefined && node.width >= 1 - 1e-9 && node.parent === index - 1;
-    if (fillsWidth && !node.is_user && !node.is_match && node.self === 0 && index !== zoomed) {
+    if (fillsWidth && !isOwn(node) && !node.is_match && node.self === 0 && index !== zoomed) {
       run.push(index);
       continue;
     }

@@ -58,16 +58,17 @@ export class RunHeader {
   private shownNotes = "";
 
   constructor(private readonly actions: RunActions) {
+    this.again.title = "Build and profile this test again";
     this.picker.addEventListener("change", () => actions.select(this.picker.value));
   }
 
   /** `problem` is what went wrong with the user's last action. */
-  show(run: RunInfo, runs: RunInfo[], problem: Note | undefined): void {
+  show(run: RunInfo, runs: RunInfo[], metric: string | undefined, problem: Note | undefined): void {
     this.run = run;
     this.showHeading(run, runs);
     this.showControls(run);
     this.showFacts(run);
-    this.showTotals(run);
+    this.showTotals(run, metric);
     const isCutOffUnsaid = run.state === "incomplete" && run.notes.every((note) => note.level !== "warning");
     this.showNotes([...(problem ? [problem] : []), ...(isCutOffUnsaid ? [cutOff] : []), ...run.notes]);
   }
@@ -119,14 +120,15 @@ export class RunHeader {
     this.build.title = `Built in ${printable(run.build.folder)}${hint}`;
   }
 
-  private showTotals(run: RunInfo): void {
+  private showTotals(run: RunInfo, metric: string | undefined): void {
     const certainty = certaintyOf(run);
-    const entries = run.totals.map(({ label, total, unit }) => {
+    const entries = run.totals.map(({ name, label, total, unit }) => {
       // A cut-off file may end before the run's first allocation.
       const isUnknown = run.state === "incomplete" && total === 0;
       const text = printable(formatMeasured(isUnknown ? undefined : total, unit, certainty));
       const title = unit === "bytes" && total > 0 ? `${formatCount(total)} bytes` : "";
-      return element("div", {}, element("dt", {}, printable(label)), element("dd", { title }, text));
+      const attributes = { class: name === metric ? "is-chosen" : "" };
+      return element("div", attributes, element("dt", {}, printable(label)), element("dd", { title }, text));
     });
     this.totals.replaceChildren(...entries);
   }

@@ -20,3 +20,8 @@ export const methodColumns = [selfObjects, totalObjects, selfBytes, totalBytes];
 export function unitName(column: CostColumn): string {
   return column.unit === "bytes" ? "bytes" : "objects";
 }
+
+/** For its header and its cells alike. */
+export function classOf(column: CostColumn): string {
+  return `cell-cost cost-${column.title.toLowerCase()} unit-${column.unit}`;
+}

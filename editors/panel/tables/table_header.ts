@@ -1,7 +1,7 @@
 import type { SortColumn } from "../../../protocol/generated/messages.js";
 import { button, element, setAttribute } from "../dom.js";
 import { icon } from "../icons.js";
-import { type CostColumn, unitName } from "./columns.js";
+import { classOf, type CostColumn, unitName } from "./columns.js";
 
 export interface Order {
   sort: SortColumn;
@@ -19,8 +19,7 @@ export class TableHeader {
   ) {
     this.add("cell-function", "name", "Function", "");
     this.add("cell-share", "total", "Share", "of all");
-    for (const column of columns)
-      this.add(`cell-cost unit-${column.unit}`, column.field, column.title, unitName(column));
+    for (const column of columns) this.add(classOf(column), column.field, column.title, unitName(column));
   }
 
   showOrder({ sort, ascending }: Order): void {

@@ -3,7 +3,7 @@ import { element, setAttribute, setText } from "../dom.js";
 import { type Certainty, formatCount, formatMeasured, formatPercent } from "../figures.js";
 import { icon } from "../icons.js";
 import { fullLocation, printable, shortLocation } from "../text.js";
-import type { CostColumn } from "./columns.js";
+import { classOf, type CostColumn } from "./columns.js";
 
 export interface Row {
   /** The keys from the root: the same wherever the row moves to. */
@@ -30,7 +30,7 @@ export class RowElement {
   constructor(columns: CostColumn[]) {
     this.costs = columns.map((column) => ({
       column,
-      cell: element("div", { class: `cell-cost unit-${column.unit}`, role: "gridcell" }),
+      cell: element("div", { class: classOf(column), role: "gridcell" }),
     }));
     this.element = element(
       "div",

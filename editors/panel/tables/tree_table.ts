@@ -71,8 +71,8 @@ export class TreeTable {
   private onTree(tree: Tree, params: TreeParams): void {
     if (!this.input) return;
     this.table.show({ offset: params.offset ?? 0, rows: identifyRows(tree), rowCount: tree.row_count }, this.input);
-    if (this.isNewTree) {
-      // A framework's or a library's frames come first, and would push what the user is after out of view.
+    if (this.isNewTree && this.root === undefined) {
+      // The framework's frames come first, and would push what the user is after out of view.
       const isFiltered = params.query?.filter !== undefined;
       const start = tree.rows.findIndex((row) => (isFiltered ? row.is_match : row.is_user && row.name !== "main"));
       this.table.startAt(start);

@@ -1,6 +1,6 @@
 import type { SortColumn } from "../../../protocol/generated/messages.js";
 import { element, setAttribute, uniqueId } from "../dom.js";
-import { type Certainty, certaintyOf, metricOf } from "../figures.js";
+import { type Certainty, certaintyOf, formatMeasured, metricOf } from "../figures.js";
 import type { Host, OpenMode } from "../host.js";
 import type { ViewInput } from "../view.js";
 import type { CostColumn } from "./columns.js";
@@ -79,6 +79,9 @@ export class VirtualTable {
     this.body.style.height = `${page.rowCount * rowHeight}px`;
     const deepest = Math.max(1, ...page.rows.map((row) => branchOf(row)?.depth ?? 0));
     this.body.style.setProperty("--deepest", String(deepest));
+    const largestCount = Math.max(0, ...run.totals.map(({ unit, total }) => (unit === "count" ? total : 0)));
+    const longestCount = formatMeasured(largestCount, "count", this.certainty).length;
+    this.element.style.setProperty("--longest-count", String(longestCount));
 
     const { selection, awaitedMove } = this;
     const found = selection ? page.rows.findIndex((row) => JSON.stringify(row.id) === selection.id) : -1;

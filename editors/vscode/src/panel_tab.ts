@@ -41,8 +41,9 @@ export class PanelTab implements vscode.Disposable {
   reveal(run?: string): void {
     this.tab ??= this.createTab();
     if (!this.tab.visible) {
-      const wouldCoverCode = this.tab.viewColumn === vscode.window.activeTextEditor?.viewColumn;
-      this.tab.reveal(wouldCoverCode ? vscode.ViewColumn.Beside : this.tab.viewColumn, true);
+      const columns = [this.tab.viewColumn, ...vscode.window.tabGroups.all.map((group) => group.viewColumn)];
+      const codeColumn = vscode.window.activeTextEditor?.viewColumn;
+      this.tab.reveal(columns.find((column) => column !== codeColumn) ?? vscode.ViewColumn.Beside, true);
     }
     this.wantedRun = run;
     this.showWantedRun();

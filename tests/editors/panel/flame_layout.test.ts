@@ -22,9 +22,11 @@ test("the frames that only lead to the user's code share a row", () => {
   );
 });
 
-test("the user's main stays between two folds", () => {
+test("the user's main stays between two folds, and a prebuilt one joins them", () => {
   const flame = sampleFlame({ [`c::a;c::b;c::c;main;${framework};body`]: 100 });
   checkRows(flame, "3 framework frames", "main", "3 framework frames", "body");
+  const nodes = flame.nodes.map((node) => (node.name === "main" ? { ...node, source: undefined } : node));
+  checkRows({ ...flame, nodes }, "7 framework frames", "body");
 });
 
 test("library frames that the user's code calls are not folded", () => {
