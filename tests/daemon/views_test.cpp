@@ -31,7 +31,7 @@ std::string name_and_line(const messages::FunctionInfo& function) {
 
 /// A key depends on the name alone, so it can be taken from another profile.
 Id id_of(Id names) {
-  for (std::string& name : names) name = method_list(*profile_of(name + " 1"), {}).rows.at(0).key;
+  for (std::string& name : names) name = method_list(*profile_of(fmt::format("{} 1", name)), {}).rows.at(0).key;
   return names;
 }
 
