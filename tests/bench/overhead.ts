@@ -9,7 +9,7 @@ import { type CommandLine, median, output, peakBytes, wallSeconds } from "./meas
 const workloads = ["json", "containers", "deep", "threads"];
 const timedRounds = 7;
 const memoryRounds = 3;
-const heaplight = resolve(process.env["HEAPLIGHT_BINARY"] ?? "build/bin/heaplight");
+const heaplight = resolve(process.env.HEAPLIGHT_BINARY ?? "build/bin/heaplight");
 
 type Tool = "unprofiled" | "heaptrack" | "heaplight";
 type PerTool<T> = Record<Tool, T>;

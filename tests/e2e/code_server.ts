@@ -5,6 +5,7 @@ import { execFile, spawn } from "node:child_process";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { fileURLToPath } from "node:url";
 
 import { createVSIX } from "@vscode/vsce";
 import { buildSync } from "esbuild";
@@ -93,7 +94,7 @@ export class CodeServer {
   }
 
   private async packOtherController(): Promise<string> {
-    const source = join(import.meta.dirname, "other_controller");
+    const source = fileURLToPath(new URL("other_controller", import.meta.url));
     const cwd = join(this.scratch, "other_controller");
     const entryPoints = [join(source, "extension.ts")];
     buildSync({ entryPoints, outfile: join(cwd, "extension.cjs"), format: "cjs", platform: "node" });

@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
+import { fileURLToPath } from "node:url";
 
 import { repository, tools } from "../editors/support/tools.js";
 
@@ -19,7 +20,7 @@ export class Projects {
     this.server = join(scratch, "c++ sérver");
     const filter = (path: string) => basename(path) !== "build";
     cpSync(join(repository, "examples/orders"), this.orders, { recursive: true, filter });
-    cpSync(join(import.meta.dirname, "server"), this.server, { recursive: true });
+    cpSync(fileURLToPath(new URL("server", import.meta.url)), this.server, { recursive: true });
     writeFileSync(this.workspaceFile, JSON.stringify({ folders: [{ path: this.orders }, { path: this.server }] }));
   }
 

@@ -2,8 +2,9 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 
-export const repository = resolve(import.meta.dirname, "../../..");
+export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 
 export interface Tool {
   /** Empty if it is missing. */
