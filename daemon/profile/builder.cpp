@@ -152,9 +152,11 @@ class Builder::State {
     Function function;
     function.name = record.name().empty() ? profile_.functions[definitions_.front().function].name : record.name();
     function.full_name = record.full_name().empty() ? function.name : record.full_name();
-    // Without its folder, a module is the same after a rebuild elsewhere.
-    function.module = record.module().substr(record.module().rfind('/') + 1);
-    function.key = key_of(function.full_name + '\0' + function.module);
+    // Two files may each have a local function of one name. Without their folders, the file and the module
+    // are the same after a rebuild elsewhere.
+    const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+    function.module = file_name(record.module());
+    function.key = key_of(function.full_name + '\0' + function.module + '\0' + file_name(record.file()));
     const auto [entry, is_new] = functions_.try_emplace(function.key);
     if (is_new) {
       function.label = short_name(function.name);

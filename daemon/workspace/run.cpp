@@ -44,6 +44,7 @@ void Run::profile_test(const TestChoice& choice, profile::SourcePathMap source_p
   {
     const std::scoped_lock lock(mutex_);
     title_ = test.request.name;
+    test_ = {test.request.file, std::max(test.request.line, 1)};
   }
   recording_ = std::make_unique<Recording>(std::nullopt, test.request.name, std::move(source_path));
   if (test.has_unsaved_changes) {
@@ -68,7 +69,7 @@ void Run::end(std::optional<messages::Note> error) {
 
 messages::RunInfo Run::info() const {
   const std::scoped_lock lock(mutex_);
-  messages::RunInfo info = profile_ ? views::run_info(*profile_) : messages::RunInfo{.title = title_};
+  messages::RunInfo info = profile_ ? views::run_info(*profile_) : messages::RunInfo{.title = title_, .test = test_};
   info.run = id_;
   info.revision = revision_;
   info.path = path_;

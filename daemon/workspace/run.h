@@ -74,6 +74,7 @@ class Run : private runners::RunHost {
 
   mutable std::mutex mutex_;  ///< Guards everything below.
   std::string title_;
+  std::optional<messages::SourceLine> test_;
   std::string activity_;
   std::optional<std::string> path_;
   std::shared_ptr<const profile::Profile> profile_;

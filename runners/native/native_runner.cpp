@@ -121,7 +121,7 @@ class NativeRunner final : public Runner {
     const Command command = gtest::command_to_run(plan.invocation, plan.filter, report.path());
 
     throw_if_stopped(host);
-    host.progress("Running " + request.name);
+    host.progress("Running the test");
     RemarkingHost remarking(host, plan.remarks);
     const Recorded recorded = record(command, Scope::test, header_for(request, plan), remarking);
 

@@ -22,7 +22,7 @@ OpenBuild open_privately(Candidate origin, const fs::path& file, RunHost& host) 
   auto executables = folder.executables_of(file);
   Remark why{
       reason_for_private_build(origin),
-      "To use a build of your own, configure one as Debug or RelWithDebInfo, and name it with --build if need be."};
+      "To use a build of your own, configure one in the project as Debug or RelWithDebInfo."};
   return {std::move(origin), std::move(folder), std::move(executables), std::move(why)};
 }
 

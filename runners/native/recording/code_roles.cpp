@@ -41,6 +41,8 @@ Role role_of(const SourceFunction& function, const Binary& binary) {
   if (binary.kind() != Binary::Kind::other || is_standard_library(function) || is_allocator(function)) {
     return Role::library;
   }
+  // In a program that has debug information, a `main` without any came from a library such as gtest_main.
+  if (function.name.qualified == "main" && function.definition.file.empty() && binary.has_dwarf()) return Role::library;
   return is_google_test(function) ? Role::framework : Role::user;
 }
 

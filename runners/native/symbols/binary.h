@@ -30,6 +30,7 @@ class Binary {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] bool has_dwarf() const { return dwarf_file_ != nullptr; }
   [[nodiscard]] Symbols symbols();
 
   /// The function that holds `address`, then those inlined into it. Never empty, and each has a function.
