@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,9 @@ class RunHost {
 
   /// Polled many times a second.
   [[nodiscard]] virtual StopLevel stop_level() const = 0;
+  /// The next of the header's controls that the user has used, oldest first. Polled many times a second, and
+  /// once before the launch: a "stop" that is waiting then makes the run start paused.
+  virtual std::optional<std::string> take_control() { return std::nullopt; }
   /// Whether the program inherits Heaplight's standard streams and process group.
   [[nodiscard]] virtual bool shares_terminal() const = 0;
 };

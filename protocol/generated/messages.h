@@ -27,7 +27,17 @@ enum class NoteLevel : std::uint8_t {
 
 /// A column to sort by. `self` and `total` are those of the query's metric.
 enum class SortColumn : std::uint8_t {
-  name, self, total, self_bytes, total_bytes, self_objects, total_objects,
+  name, self, total, self_bytes, total_bytes, self_objects, total_objects, module, average_size,
+};
+
+/// What sort of type it is, where the runtime tells them apart.
+enum class TypeKind : std::uint8_t {
+  value, reference, value_array, reference_array,
+};
+
+/// The level of a row in the Functions view.
+enum class RowKind : std::uint8_t {
+  process, module, function,
 };
 
 /// A line of a source file.
@@ -67,6 +77,8 @@ struct MetricTotal {
   /// `bytes`, `count`, or an imported profile's own.
   std::string unit;
   std::int64_t total{};
+  /// How far `total` may be below the truth.
+  std::optional<std::int64_t> error_bound;
 };
 
 /// The build that a test ran from.
@@ -79,6 +91,29 @@ struct BuildInfo {
   std::string target;
   /// Heaplight configured this folder itself.
   bool is_private{};
+};
+
+/// What a run can show. Clients offer nothing else.
+struct Knowledge {
+  bool types{};
+  bool sizes{};
+  bool timeline{};
+  /// Whether a query's time range has any effect.
+  bool time_ranges{};
+  /// Whether `show_native_code` has any effect.
+  bool native_code{};
+  /// Whether any frame has a source line.
+  bool lines{};
+  /// Whether frames have addresses, for the disassembly.
+  bool machine_code{};
+};
+
+/// A thread that allocated.
+struct ThreadInfo {
+  /// What a query calls it.
+  std::int64_t id{};
+  /// Its name and number, with its process if the run has several.
+  std::string label;
 };
 
 /// A run as it stands.
@@ -108,6 +143,12 @@ struct RunInfo {
   std::optional<Note> error;
   /// The run file.
   std::optional<std::string> path;
+  /// Absent until there is a profile.
+  std::optional<Knowledge> knows;
+  /// The first thousand.
+  std::optional<std::vector<ThreadInfo>> threads;
+  /// What `heaplight/control` takes just now: `stop` while the run collects, `start` while it is paused.
+  std::optional<std::vector<std::string>> controls;
 };
 
 /// What every view is asked.
@@ -116,6 +157,20 @@ struct Query {
   std::optional<std::string> metric;
   /// Text to find in function names, whatever its case.
   std::optional<std::string> filter;
+  /// A time range selects what was allocated in it, and what was in use at its end. The peak ignores it. It snaps to
+  /// the epochs that the timeline lists.
+  std::optional<double> from_ms;
+  std::optional<double> to_ms;
+  /// Only what this thread allocated.
+  std::optional<std::int64_t> thread;
+  /// Only blocks of this type, by key or name.
+  std::optional<std::string> type;
+  /// Only stacks that hold this function, by key or name.
+  std::optional<std::string> within;
+  /// Folds each run of frames that are not the user's into one `[External Code]`.
+  std::optional<bool> just_my_code;
+  /// If false, the runtime's own machine code is left out of stacks. True if absent.
+  std::optional<bool> show_native_code;
 };
 
 /// A function, as views show it.
@@ -149,6 +204,8 @@ struct Costs {
   std::optional<std::int64_t> total_objects;
   /// `total` as a share of the whole profile.
   double percent{};
+  /// `total_bytes` over `total_objects`.
+  std::optional<double> average_size;
 };
 
 /// Which run a view is of.
@@ -158,7 +215,19 @@ struct ViewParams {
 };
 
 /// A line of the user's code, charged with the library calls that it made.
-struct SummaryLine : FunctionInfo, Costs {};
+struct SummaryLine : FunctionInfo, Costs {
+  /// The line's text, if the file can be read.
+  std::optional<std::string> code;
+};
+
+/// One thing worth fixing, in words.
+struct Advice {
+  /// Such as `92% of the bytes come from one line`.
+  std::string title;
+  /// What was measured there, and what usually helps.
+  std::string text;
+  std::optional<SummaryLine> line;
+};
 
 /// What to read first.
 struct Summary {
@@ -167,6 +236,10 @@ struct Summary {
   std::vector<SummaryLine> top_lines;
   /// The lines that left the most in use at the end.
   std::vector<SummaryLine> in_use_lines;
+  /// The lines with the most blocks that were freed at once.
+  std::optional<std::vector<SummaryLine>> temporary_lines;
+  /// The most important first.
+  std::optional<std::vector<Advice>> advice;
 };
 
 /// The query's filter marks matches and hides nothing.
@@ -221,6 +294,19 @@ struct TreeParams : PageParams {
   /// Node ids.
   std::optional<std::vector<std::vector<std::string>>> collapsed;
   std::optional<bool> expand_all;
+  /// The roots are the functions that allocate, and children are callers.
+  std::optional<bool> invert;
+  /// A call to a function that is already on the path continues from that earlier node.
+  std::optional<bool> fold_recursion;
+  /// Leaves out the nodes with less of the whole profile.
+  std::optional<double> hide_below_percent;
+  /// The id of a node from which the hot path is opened, whatever `collapsed` says; empty for the top.
+  std::optional<std::vector<std::string>> expand_hot_path;
+  /// Marks the hot path: that from `expand_hot_path`, or else from the top.
+  std::optional<bool> show_hot_path;
+  /// The order of siblings; `total` if absent.
+  std::optional<SortColumn> sort;
+  std::optional<bool> ascending;
 };
 
 /// A tree whose root is one function. The query's filter does not apply.
@@ -237,6 +323,10 @@ struct TreeRow : FunctionInfo, Costs {
   bool has_children{};
   bool is_expanded{};
   bool is_match{};
+  /// It is on the hot path, which follows the largest child until the cost spreads out or stays in one function.
+  std::optional<bool> is_hot;
+  /// Only in the Functions view.
+  std::optional<RowKind> kind;
 };
 
 /// A page of a tree, depth first, largest first.
@@ -247,6 +337,10 @@ struct Tree {
   std::int64_t row_count{};
   /// The id of the first row's parent, so that each row's id follows from the page.
   std::vector<std::string> ancestors;
+  /// With `expand_hot_path` or `show_hot_path`: the id of the node where it ends.
+  std::optional<std::vector<std::string>> hot_path;
+  /// That node's place among the rows of all pages, if it is visible.
+  std::optional<std::int64_t> hot_row;
 };
 
 /// With a filter, the list holds the functions that match.
@@ -257,7 +351,12 @@ struct MethodsParams : PageParams {
 };
 
 /// One function.
-struct MethodRow : FunctionInfo, Costs {};
+struct MethodRow : FunctionInfo, Costs {
+  /// pprof's flat%.
+  std::optional<double> self_percent;
+  /// pprof's sum%: `self_percent` of this row and all above it.
+  std::optional<double> sum_percent;
+};
 
 /// A page of the method list.
 struct MethodList {
@@ -287,6 +386,9 @@ struct ProfileTestParams {
   std::optional<std::string> build;
   /// Ask again which build to use.
   std::optional<bool> choose_build;
+  /// Record about one allocation in this many bytes, and estimate the rest.
+  std::optional<std::int64_t> sample_bytes;
+  std::optional<bool> start_paused;
 };
 
 /// One run.
@@ -300,10 +402,12 @@ struct RunList {
   std::vector<RunInfo> runs;
 };
 
-/// A stored run.
+/// A stored profile.
 struct OpenParams {
-  /// An absolute path.
+  /// An absolute path or an http or https URL: a run file, a pprof profile or folded stacks.
   std::string path;
+  /// The executable, for a profile whose frames have no names.
+  std::optional<std::string> binary;
 };
 
 /// What a build or a test printed.
@@ -311,6 +415,191 @@ struct Output {
   std::string run;
   /// Any amount, not always whole lines.
   std::string text;
+};
+
+/// One source line. `self` is what it allocated itself, and `total` includes its calls.
+struct LineRow : FunctionInfo, Costs {
+  /// The line's text, if the file can be read.
+  std::optional<std::string> code;
+};
+
+/// A page of the lines.
+struct LineList {
+  std::string metric;
+  std::vector<LineRow> rows;
+  /// Of all pages.
+  std::int64_t row_count{};
+};
+
+/// One type, with its value in each metric that the run knows. `self` and `total` are equal.
+struct TypeRow : Costs {
+  std::string key;
+  /// `unknown` for all that has no known type.
+  std::string name;
+  /// Shortened.
+  std::string label;
+  std::optional<TypeKind> kind;
+  /// May be empty.
+  std::string module;
+  std::optional<std::int64_t> alloc_space;
+  std::optional<std::int64_t> alloc_objects;
+  std::optional<std::int64_t> inuse_space;
+  std::optional<std::int64_t> inuse_objects;
+  std::optional<std::int64_t> peak_space;
+  std::optional<std::int64_t> temporary_objects;
+};
+
+/// A page of the types. With a filter, it holds the types whose names match.
+struct TypeList {
+  std::string metric;
+  std::vector<TypeRow> rows;
+  /// Of all pages.
+  std::int64_t row_count{};
+};
+
+/// The sizes of one site's blocks, or with no more than the query, of all.
+struct SizesParams : ViewParams {
+  /// The id of a node of the flame or the upright call tree.
+  std::optional<std::vector<std::string>> path;
+  /// Stacks that pass this line.
+  std::optional<SourceLine> line;
+};
+
+/// The blocks of one size class.
+struct SizeRow {
+  std::int64_t min_bytes{};
+  std::int64_t max_bytes{};
+  std::int64_t objects{};
+  std::int64_t bytes{};
+  /// Of the objects in all rows.
+  double percent{};
+};
+
+/// A histogram, from the smallest class that is used to the largest.
+struct Sizes {
+  std::vector<SizeRow> rows;
+};
+
+/// The curves are those of the whole run, whatever the query.
+struct TimelineParams : ViewParams {
+  /// The part on screen.
+  std::optional<double> from_ms;
+  std::optional<double> to_ms;
+  /// About how many to return. Thinning keeps the highest and the lowest.
+  std::optional<std::int64_t> points;
+};
+
+/// One curve.
+struct Series {
+  /// `live_bytes`, `live_objects`, `objects_change` or `rss_bytes`.
+  std::string name;
+  std::string label;
+  /// `bytes`, `count` or `percent`.
+  std::string unit;
+  /// Parallel to `times_ms`. Each holds until the next.
+  std::vector<double> values;
+};
+
+/// A moment at which a control took effect.
+struct TimelineMark {
+  double time_ms{};
+  std::string control;
+  /// Such as `Collection stopped`.
+  std::string label;
+};
+
+/// The heap over time.
+struct Timeline {
+  double duration_ms{};
+  std::vector<double> times_ms;
+  std::vector<Series> series;
+  std::vector<TimelineMark> marks;
+  /// The times that a query's range snaps to, besides 0.
+  std::vector<double> epoch_ends_ms;
+};
+
+/// With a filter, the graph holds the stacks that match.
+struct GraphParams : ViewParams {
+  /// At most this many functions; 80 if absent.
+  std::optional<std::int64_t> node_count;
+};
+
+/// A function in the graph.
+struct GraphNode : FunctionInfo, Costs {
+  /// Its `id` attribute in `dot`.
+  std::string id;
+};
+
+/// The call graph, for Graphviz to lay out.
+struct Graph {
+  std::string metric;
+  /// Each node and edge has the class `heat0` to `heat9`, and the user's functions `user` too.
+  std::string dot;
+  std::vector<GraphNode> nodes;
+  /// Functions left out as too small.
+  std::int64_t hidden_nodes{};
+};
+
+/// A view of some functions: the one named, else those that match the filter, else the largest.
+struct FunctionViewParams : ViewParams {
+  /// Its key, or its name.
+  std::optional<std::string> function;
+  /// At most this many functions.
+  std::optional<std::int64_t> limit;
+};
+
+/// A caller or callee. Its `total` is that of the calls between the two.
+struct PeekCall : FunctionInfo, Costs {
+  double percent_of_function{};
+  bool is_inlined{};
+};
+
+/// A function with its neighbours.
+struct PeekRow : FunctionInfo, Costs {
+  std::vector<PeekCall> callers;
+  std::vector<PeekCall> callees;
+};
+
+/// pprof's peek.
+struct Peek {
+  std::string metric;
+  std::vector<PeekRow> rows;
+  /// Without the limit.
+  std::int64_t row_count{};
+};
+
+/// A line of source, or an instruction.
+struct ListingLine {
+  /// Empty if it could not be read.
+  std::string text;
+  std::optional<SourceLine> source;
+  /// Of an instruction, in hexadecimal.
+  std::optional<std::string> address;
+  std::int64_t self{};
+  std::int64_t total{};
+  /// `total` as a share of the whole profile.
+  double percent{};
+};
+
+/// One function's source or machine code.
+struct ListingRow : FunctionInfo, Costs {
+  std::vector<ListingLine> lines;
+  /// Why the text is missing, or may be wrong.
+  std::optional<Note> problem;
+};
+
+/// Costs beside the code.
+struct Listing {
+  std::string metric;
+  std::vector<ListingRow> rows;
+  /// Without the limit.
+  std::int64_t row_count{};
+};
+
+/// One of a running run's controls.
+struct ControlParams {
+  std::string run;
+  std::string control;
 };
 
 namespace commands {
@@ -328,6 +617,16 @@ inline constexpr Request<TreeParams, Tree> tree{"heaplight/tree"};
 inline constexpr Request<MethodsParams, MethodList> methods{"heaplight/methods"};
 inline constexpr Request<FunctionTreeParams, Tree> callers{"heaplight/callers"};
 inline constexpr Request<FunctionTreeParams, Tree> callees{"heaplight/callees"};
+inline constexpr Request<ControlParams, RunInfo> control{"heaplight/control"};
+inline constexpr Request<TreeParams, Tree> functions{"heaplight/functions"};
+inline constexpr Request<MethodsParams, LineList> lines{"heaplight/lines"};
+inline constexpr Request<MethodsParams, TypeList> types{"heaplight/types"};
+inline constexpr Request<SizesParams, Sizes> sizes{"heaplight/sizes"};
+inline constexpr Request<TimelineParams, Timeline> timeline{"heaplight/timeline"};
+inline constexpr Request<GraphParams, Graph> graph{"heaplight/graph"};
+inline constexpr Request<FunctionViewParams, Peek> peek{"heaplight/peek"};
+inline constexpr Request<FunctionViewParams, Listing> source{"heaplight/source"};
+inline constexpr Request<FunctionViewParams, Listing> disasm{"heaplight/disasm"};
 }  // namespace requests
 
 namespace notifications {

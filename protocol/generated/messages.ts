@@ -10,7 +10,13 @@ export type RunResult = "exited" | "passed" | "failed" | "skipped" | "crashed" |
 export type NoteLevel = "info" | "warning" | "undercount";
 
 /** A column to sort by. `self` and `total` are those of the query's metric. */
-export type SortColumn = "name" | "self" | "total" | "self_bytes" | "total_bytes" | "self_objects" | "total_objects";
+export type SortColumn = "name" | "self" | "total" | "self_bytes" | "total_bytes" | "self_objects" | "total_objects" | "module" | "average_size";
+
+/** What sort of type it is, where the runtime tells them apart. */
+export type TypeKind = "value" | "reference" | "value_array" | "reference_array";
+
+/** The level of a row in the Functions view. */
+export type RowKind = "process" | "module" | "function";
 
 /** A line of a source file. */
 export interface SourceLine {
@@ -49,6 +55,8 @@ export interface MetricTotal {
   /** `bytes`, `count`, or an imported profile's own. */
   unit: string;
   total: number;
+  /** How far `total` may be below the truth. */
+  error_bound?: number;
 }
 
 /** The build that a test ran from. */
@@ -61,6 +69,29 @@ export interface BuildInfo {
   target: string;
   /** Heaplight configured this folder itself. */
   is_private: boolean;
+}
+
+/** What a run can show. Clients offer nothing else. */
+export interface Knowledge {
+  types: boolean;
+  sizes: boolean;
+  timeline: boolean;
+  /** Whether a query's time range has any effect. */
+  time_ranges: boolean;
+  /** Whether `show_native_code` has any effect. */
+  native_code: boolean;
+  /** Whether any frame has a source line. */
+  lines: boolean;
+  /** Whether frames have addresses, for the disassembly. */
+  machine_code: boolean;
+}
+
+/** A thread that allocated. */
+export interface ThreadInfo {
+  /** What a query calls it. */
+  id: number;
+  /** Its name and number, with its process if the run has several. */
+  label: string;
 }
 
 /** A run as it stands. */
@@ -90,6 +121,12 @@ export interface RunInfo {
   error?: Note;
   /** The run file. */
   path?: string;
+  /** Absent until there is a profile. */
+  knows?: Knowledge;
+  /** The first thousand. */
+  threads?: ThreadInfo[];
+  /** What `heaplight/control` takes just now: `stop` while the run collects, `start` while it is paused. */
+  controls?: string[];
 }
 
 /** What every view is asked. */
@@ -98,6 +135,22 @@ export interface Query {
   metric?: string;
   /** Text to find in function names, whatever its case. */
   filter?: string;
+  /**
+   * A time range selects what was allocated in it, and what was in use at its end. The peak ignores it. It snaps to
+   * the epochs that the timeline lists.
+   */
+  from_ms?: number;
+  to_ms?: number;
+  /** Only what this thread allocated. */
+  thread?: number;
+  /** Only blocks of this type, by key or name. */
+  type?: string;
+  /** Only stacks that hold this function, by key or name. */
+  within?: string;
+  /** Folds each run of frames that are not the user's into one `[External Code]`. */
+  just_my_code?: boolean;
+  /** If false, the runtime's own machine code is left out of stacks. True if absent. */
+  show_native_code?: boolean;
 }
 
 /** A function, as views show it. */
@@ -133,6 +186,8 @@ export interface Costs {
   total_objects?: number;
   /** `total` as a share of the whole profile. */
   percent: number;
+  /** `total_bytes` over `total_objects`. */
+  average_size?: number;
 }
 
 /** Which run a view is of. */
@@ -142,7 +197,19 @@ export interface ViewParams {
 }
 
 /** A line of the user's code, charged with the library calls that it made. */
-export interface SummaryLine extends FunctionInfo, Costs {}
+export interface SummaryLine extends FunctionInfo, Costs {
+  /** The line's text, if the file can be read. */
+  code?: string;
+}
+
+/** One thing worth fixing, in words. */
+export interface Advice {
+  /** Such as `92% of the bytes come from one line`. */
+  title: string;
+  /** What was measured there, and what usually helps. */
+  text: string;
+  line?: SummaryLine;
+}
 
 /** What to read first. */
 export interface Summary {
@@ -151,6 +218,10 @@ export interface Summary {
   top_lines: SummaryLine[];
   /** The lines that left the most in use at the end. */
   in_use_lines: SummaryLine[];
+  /** The lines with the most blocks that were freed at once. */
+  temporary_lines?: SummaryLine[];
+  /** The most important first. */
+  advice?: Advice[];
 }
 
 /** The query's filter marks matches and hides nothing. */
@@ -207,6 +278,19 @@ export interface TreeParams extends PageParams {
   /** Node ids. */
   collapsed?: string[][];
   expand_all?: boolean;
+  /** The roots are the functions that allocate, and children are callers. */
+  invert?: boolean;
+  /** A call to a function that is already on the path continues from that earlier node. */
+  fold_recursion?: boolean;
+  /** Leaves out the nodes with less of the whole profile. */
+  hide_below_percent?: number;
+  /** The id of a node from which the hot path is opened, whatever `collapsed` says; empty for the top. */
+  expand_hot_path?: string[];
+  /** Marks the hot path: that from `expand_hot_path`, or else from the top. */
+  show_hot_path?: boolean;
+  /** The order of siblings; `total` if absent. */
+  sort?: SortColumn;
+  ascending?: boolean;
 }
 
 /** A tree whose root is one function. The query's filter does not apply. */
@@ -223,6 +307,10 @@ export interface TreeRow extends FunctionInfo, Costs {
   has_children: boolean;
   is_expanded: boolean;
   is_match: boolean;
+  /** It is on the hot path, which follows the largest child until the cost spreads out or stays in one function. */
+  is_hot?: boolean;
+  /** Only in the Functions view. */
+  kind?: RowKind;
 }
 
 /** A page of a tree, depth first, largest first. */
@@ -233,6 +321,10 @@ export interface Tree {
   row_count: number;
   /** The id of the first row's parent, so that each row's id follows from the page. */
   ancestors: string[];
+  /** With `expand_hot_path` or `show_hot_path`: the id of the node where it ends. */
+  hot_path?: string[];
+  /** That node's place among the rows of all pages, if it is visible. */
+  hot_row?: number;
 }
 
 /** With a filter, the list holds the functions that match. */
@@ -243,7 +335,12 @@ export interface MethodsParams extends PageParams {
 }
 
 /** One function. */
-export interface MethodRow extends FunctionInfo, Costs {}
+export interface MethodRow extends FunctionInfo, Costs {
+  /** pprof's flat%. */
+  self_percent?: number;
+  /** pprof's sum%: `self_percent` of this row and all above it. */
+  sum_percent?: number;
+}
 
 /** A page of the method list. */
 export interface MethodList {
@@ -273,6 +370,9 @@ export interface ProfileTestParams {
   build?: string;
   /** Ask again which build to use. */
   choose_build?: boolean;
+  /** Record about one allocation in this many bytes, and estimate the rest. */
+  sample_bytes?: number;
+  start_paused?: boolean;
 }
 
 /** One run. */
@@ -286,10 +386,12 @@ export interface RunList {
   runs: RunInfo[];
 }
 
-/** A stored run. */
+/** A stored profile. */
 export interface OpenParams {
-  /** An absolute path. */
+  /** An absolute path or an http or https URL: a run file, a pprof profile or folded stacks. */
   path: string;
+  /** The executable, for a profile whose frames have no names. */
+  binary?: string;
 }
 
 /** What a build or a test printed. */
@@ -297,6 +399,191 @@ export interface Output {
   run: string;
   /** Any amount, not always whole lines. */
   text: string;
+}
+
+/** One source line. `self` is what it allocated itself, and `total` includes its calls. */
+export interface LineRow extends FunctionInfo, Costs {
+  /** The line's text, if the file can be read. */
+  code?: string;
+}
+
+/** A page of the lines. */
+export interface LineList {
+  metric: string;
+  rows: LineRow[];
+  /** Of all pages. */
+  row_count: number;
+}
+
+/** One type, with its value in each metric that the run knows. `self` and `total` are equal. */
+export interface TypeRow extends Costs {
+  key: string;
+  /** `unknown` for all that has no known type. */
+  name: string;
+  /** Shortened. */
+  label: string;
+  kind?: TypeKind;
+  /** May be empty. */
+  module: string;
+  alloc_space?: number;
+  alloc_objects?: number;
+  inuse_space?: number;
+  inuse_objects?: number;
+  peak_space?: number;
+  temporary_objects?: number;
+}
+
+/** A page of the types. With a filter, it holds the types whose names match. */
+export interface TypeList {
+  metric: string;
+  rows: TypeRow[];
+  /** Of all pages. */
+  row_count: number;
+}
+
+/** The sizes of one site's blocks, or with no more than the query, of all. */
+export interface SizesParams extends ViewParams {
+  /** The id of a node of the flame or the upright call tree. */
+  path?: string[];
+  /** Stacks that pass this line. */
+  line?: SourceLine;
+}
+
+/** The blocks of one size class. */
+export interface SizeRow {
+  min_bytes: number;
+  max_bytes: number;
+  objects: number;
+  bytes: number;
+  /** Of the objects in all rows. */
+  percent: number;
+}
+
+/** A histogram, from the smallest class that is used to the largest. */
+export interface Sizes {
+  rows: SizeRow[];
+}
+
+/** The curves are those of the whole run, whatever the query. */
+export interface TimelineParams extends ViewParams {
+  /** The part on screen. */
+  from_ms?: number;
+  to_ms?: number;
+  /** About how many to return. Thinning keeps the highest and the lowest. */
+  points?: number;
+}
+
+/** One curve. */
+export interface Series {
+  /** `live_bytes`, `live_objects`, `objects_change` or `rss_bytes`. */
+  name: string;
+  label: string;
+  /** `bytes`, `count` or `percent`. */
+  unit: string;
+  /** Parallel to `times_ms`. Each holds until the next. */
+  values: number[];
+}
+
+/** A moment at which a control took effect. */
+export interface TimelineMark {
+  time_ms: number;
+  control: string;
+  /** Such as `Collection stopped`. */
+  label: string;
+}
+
+/** The heap over time. */
+export interface Timeline {
+  duration_ms: number;
+  times_ms: number[];
+  series: Series[];
+  marks: TimelineMark[];
+  /** The times that a query's range snaps to, besides 0. */
+  epoch_ends_ms: number[];
+}
+
+/** With a filter, the graph holds the stacks that match. */
+export interface GraphParams extends ViewParams {
+  /** At most this many functions; 80 if absent. */
+  node_count?: number;
+}
+
+/** A function in the graph. */
+export interface GraphNode extends FunctionInfo, Costs {
+  /** Its `id` attribute in `dot`. */
+  id: string;
+}
+
+/** The call graph, for Graphviz to lay out. */
+export interface Graph {
+  metric: string;
+  /** Each node and edge has the class `heat0` to `heat9`, and the user's functions `user` too. */
+  dot: string;
+  nodes: GraphNode[];
+  /** Functions left out as too small. */
+  hidden_nodes: number;
+}
+
+/** A view of some functions: the one named, else those that match the filter, else the largest. */
+export interface FunctionViewParams extends ViewParams {
+  /** Its key, or its name. */
+  function?: string;
+  /** At most this many functions. */
+  limit?: number;
+}
+
+/** A caller or callee. Its `total` is that of the calls between the two. */
+export interface PeekCall extends FunctionInfo, Costs {
+  percent_of_function: number;
+  is_inlined: boolean;
+}
+
+/** A function with its neighbours. */
+export interface PeekRow extends FunctionInfo, Costs {
+  callers: PeekCall[];
+  callees: PeekCall[];
+}
+
+/** pprof's peek. */
+export interface Peek {
+  metric: string;
+  rows: PeekRow[];
+  /** Without the limit. */
+  row_count: number;
+}
+
+/** A line of source, or an instruction. */
+export interface ListingLine {
+  /** Empty if it could not be read. */
+  text: string;
+  source?: SourceLine;
+  /** Of an instruction, in hexadecimal. */
+  address?: string;
+  self: number;
+  total: number;
+  /** `total` as a share of the whole profile. */
+  percent: number;
+}
+
+/** One function's source or machine code. */
+export interface ListingRow extends FunctionInfo, Costs {
+  lines: ListingLine[];
+  /** Why the text is missing, or may be wrong. */
+  problem?: Note;
+}
+
+/** Costs beside the code. */
+export interface Listing {
+  metric: string;
+  rows: ListingRow[];
+  /** Without the limit. */
+  row_count: number;
+}
+
+/** One of a running run's controls. */
+export interface ControlParams {
+  run: string;
+  control: string;
 }
 
 /** Run by `workspace/executeCommand`, with `params` as the only argument. */
@@ -311,7 +598,7 @@ export interface Requests {
   "heaplight/tests": { params: DocumentParams; result: TestList };
   /** The runs that can be viewed. */
   "heaplight/runs": { params: undefined; result: RunList };
-  /** Loads a run file. */
+  /** Loads a profile. */
   "heaplight/open": { params: OpenParams; result: RunInfo };
   /** Asks a run to end and keeps its profile so far. A second request kills it. */
   "heaplight/stop": { params: RunParams; result: RunInfo };
@@ -327,6 +614,29 @@ export interface Requests {
   "heaplight/callers": { params: FunctionTreeParams; result: Tree };
   /** A function's merged callees. */
   "heaplight/callees": { params: FunctionTreeParams; result: Tree };
+  /** Starts or stops collection. */
+  "heaplight/control": { params: ControlParams; result: RunInfo };
+  /**
+   * Processes, their modules and their functions, as a tree. A row opens when it is a process, or `expanded` names
+   * it.
+   */
+  "heaplight/functions": { params: TreeParams; result: Tree };
+  /** The source lines. */
+  "heaplight/lines": { params: MethodsParams; result: LineList };
+  /** The types. */
+  "heaplight/types": { params: MethodsParams; result: TypeList };
+  /** A histogram of block sizes. */
+  "heaplight/sizes": { params: SizesParams; result: Sizes };
+  /** The heap over time. */
+  "heaplight/timeline": { params: TimelineParams; result: Timeline };
+  /** The call graph. */
+  "heaplight/graph": { params: GraphParams; result: Graph };
+  /** Callers and callees side by side. */
+  "heaplight/peek": { params: FunctionViewParams; result: Peek };
+  /** Costs beside the source. */
+  "heaplight/source": { params: FunctionViewParams; result: Listing };
+  /** Costs beside the machine code. */
+  "heaplight/disasm": { params: FunctionViewParams; result: Listing };
 }
 
 /** From the daemon to a client. */

@@ -40,7 +40,7 @@ void decode(const JsonReader& json, NoteLevel& value) {
 }
 
 constexpr std::string_view sort_column_names[] = {
-    "name", "self", "total", "self_bytes", "total_bytes", "self_objects", "total_objects",
+    "name", "self", "total", "self_bytes", "total_bytes", "self_objects", "total_objects", "module", "average_size",
 };
 
 void encode(SortColumn value, Json& json) {
@@ -49,6 +49,30 @@ void encode(SortColumn value, Json& json) {
 
 void decode(const JsonReader& json, SortColumn& value) {
   value = static_cast<SortColumn>(json.one_of(sort_column_names));
+}
+
+constexpr std::string_view type_kind_names[] = {
+    "value", "reference", "value_array", "reference_array",
+};
+
+void encode(TypeKind value, Json& json) {
+  encode(type_kind_names[static_cast<std::size_t>(value)], json);
+}
+
+void decode(const JsonReader& json, TypeKind& value) {
+  value = static_cast<TypeKind>(json.one_of(type_kind_names));
+}
+
+constexpr std::string_view row_kind_names[] = {
+    "process", "module", "function",
+};
+
+void encode(RowKind value, Json& json) {
+  encode(row_kind_names[static_cast<std::size_t>(value)], json);
+}
+
+void decode(const JsonReader& json, RowKind& value) {
+  value = static_cast<RowKind>(json.one_of(row_kind_names));
 }
 
 void encode(const SourceLine& value, Json& json) {
@@ -96,6 +120,7 @@ void encode(const MetricTotal& value, Json& json) {
   write_field(json, "label", value.label);
   write_field(json, "unit", value.unit);
   write_field(json, "total", value.total);
+  write_field(json, "error_bound", value.error_bound);
 }
 
 void decode(const JsonReader& json, MetricTotal& value) {
@@ -103,6 +128,7 @@ void decode(const JsonReader& json, MetricTotal& value) {
   read_field(json, "label", value.label);
   read_field(json, "unit", value.unit);
   read_field(json, "total", value.total);
+  read_field(json, "error_bound", value.error_bound);
 }
 
 void encode(const BuildInfo& value, Json& json) {
@@ -120,6 +146,38 @@ void decode(const JsonReader& json, BuildInfo& value) {
   read_field(json, "preset", value.preset);
   read_field(json, "target", value.target);
   read_field(json, "is_private", value.is_private);
+}
+
+void encode(const Knowledge& value, Json& json) {
+  make_object(json);
+  write_field(json, "types", value.types);
+  write_field(json, "sizes", value.sizes);
+  write_field(json, "timeline", value.timeline);
+  write_field(json, "time_ranges", value.time_ranges);
+  write_field(json, "native_code", value.native_code);
+  write_field(json, "lines", value.lines);
+  write_field(json, "machine_code", value.machine_code);
+}
+
+void decode(const JsonReader& json, Knowledge& value) {
+  read_field(json, "types", value.types);
+  read_field(json, "sizes", value.sizes);
+  read_field(json, "timeline", value.timeline);
+  read_field(json, "time_ranges", value.time_ranges);
+  read_field(json, "native_code", value.native_code);
+  read_field(json, "lines", value.lines);
+  read_field(json, "machine_code", value.machine_code);
+}
+
+void encode(const ThreadInfo& value, Json& json) {
+  make_object(json);
+  write_field(json, "id", value.id);
+  write_field(json, "label", value.label);
+}
+
+void decode(const JsonReader& json, ThreadInfo& value) {
+  read_field(json, "id", value.id);
+  read_field(json, "label", value.label);
 }
 
 void encode(const RunInfo& value, Json& json) {
@@ -140,6 +198,9 @@ void encode(const RunInfo& value, Json& json) {
   write_field(json, "notes", value.notes);
   write_field(json, "error", value.error);
   write_field(json, "path", value.path);
+  write_field(json, "knows", value.knows);
+  write_field(json, "threads", value.threads);
+  write_field(json, "controls", value.controls);
 }
 
 void decode(const JsonReader& json, RunInfo& value) {
@@ -159,17 +220,34 @@ void decode(const JsonReader& json, RunInfo& value) {
   read_field(json, "notes", value.notes);
   read_field(json, "error", value.error);
   read_field(json, "path", value.path);
+  read_field(json, "knows", value.knows);
+  read_field(json, "threads", value.threads);
+  read_field(json, "controls", value.controls);
 }
 
 void encode(const Query& value, Json& json) {
   make_object(json);
   write_field(json, "metric", value.metric);
   write_field(json, "filter", value.filter);
+  write_field(json, "from_ms", value.from_ms);
+  write_field(json, "to_ms", value.to_ms);
+  write_field(json, "thread", value.thread);
+  write_field(json, "type", value.type);
+  write_field(json, "within", value.within);
+  write_field(json, "just_my_code", value.just_my_code);
+  write_field(json, "show_native_code", value.show_native_code);
 }
 
 void decode(const JsonReader& json, Query& value) {
   read_field(json, "metric", value.metric);
   read_field(json, "filter", value.filter);
+  read_field(json, "from_ms", value.from_ms);
+  read_field(json, "to_ms", value.to_ms);
+  read_field(json, "thread", value.thread);
+  read_field(json, "type", value.type);
+  read_field(json, "within", value.within);
+  read_field(json, "just_my_code", value.just_my_code);
+  read_field(json, "show_native_code", value.show_native_code);
 }
 
 void encode(const FunctionInfo& value, Json& json) {
@@ -202,6 +280,7 @@ void encode(const Costs& value, Json& json) {
   write_field(json, "self_objects", value.self_objects);
   write_field(json, "total_objects", value.total_objects);
   write_field(json, "percent", value.percent);
+  write_field(json, "average_size", value.average_size);
 }
 
 void decode(const JsonReader& json, Costs& value) {
@@ -212,6 +291,7 @@ void decode(const JsonReader& json, Costs& value) {
   read_field(json, "self_objects", value.self_objects);
   read_field(json, "total_objects", value.total_objects);
   read_field(json, "percent", value.percent);
+  read_field(json, "average_size", value.average_size);
 }
 
 void encode(const ViewParams& value, Json& json) {
@@ -228,11 +308,26 @@ void decode(const JsonReader& json, ViewParams& value) {
 void encode(const SummaryLine& value, Json& json) {
   encode(static_cast<const FunctionInfo&>(value), json);
   encode(static_cast<const Costs&>(value), json);
+  write_field(json, "code", value.code);
 }
 
 void decode(const JsonReader& json, SummaryLine& value) {
   decode(json, static_cast<FunctionInfo&>(value));
   decode(json, static_cast<Costs&>(value));
+  read_field(json, "code", value.code);
+}
+
+void encode(const Advice& value, Json& json) {
+  make_object(json);
+  write_field(json, "title", value.title);
+  write_field(json, "text", value.text);
+  write_field(json, "line", value.line);
+}
+
+void decode(const JsonReader& json, Advice& value) {
+  read_field(json, "title", value.title);
+  read_field(json, "text", value.text);
+  read_field(json, "line", value.line);
 }
 
 void encode(const Summary& value, Json& json) {
@@ -240,12 +335,16 @@ void encode(const Summary& value, Json& json) {
   write_field(json, "totals", value.totals);
   write_field(json, "top_lines", value.top_lines);
   write_field(json, "in_use_lines", value.in_use_lines);
+  write_field(json, "temporary_lines", value.temporary_lines);
+  write_field(json, "advice", value.advice);
 }
 
 void decode(const JsonReader& json, Summary& value) {
   read_field(json, "totals", value.totals);
   read_field(json, "top_lines", value.top_lines);
   read_field(json, "in_use_lines", value.in_use_lines);
+  read_field(json, "temporary_lines", value.temporary_lines);
+  read_field(json, "advice", value.advice);
 }
 
 void encode(const FlameParams& value, Json& json) {
@@ -318,6 +417,13 @@ void encode(const TreeParams& value, Json& json) {
   write_field(json, "expanded", value.expanded);
   write_field(json, "collapsed", value.collapsed);
   write_field(json, "expand_all", value.expand_all);
+  write_field(json, "invert", value.invert);
+  write_field(json, "fold_recursion", value.fold_recursion);
+  write_field(json, "hide_below_percent", value.hide_below_percent);
+  write_field(json, "expand_hot_path", value.expand_hot_path);
+  write_field(json, "show_hot_path", value.show_hot_path);
+  write_field(json, "sort", value.sort);
+  write_field(json, "ascending", value.ascending);
 }
 
 void decode(const JsonReader& json, TreeParams& value) {
@@ -325,6 +431,13 @@ void decode(const JsonReader& json, TreeParams& value) {
   read_field(json, "expanded", value.expanded);
   read_field(json, "collapsed", value.collapsed);
   read_field(json, "expand_all", value.expand_all);
+  read_field(json, "invert", value.invert);
+  read_field(json, "fold_recursion", value.fold_recursion);
+  read_field(json, "hide_below_percent", value.hide_below_percent);
+  read_field(json, "expand_hot_path", value.expand_hot_path);
+  read_field(json, "show_hot_path", value.show_hot_path);
+  read_field(json, "sort", value.sort);
+  read_field(json, "ascending", value.ascending);
 }
 
 void encode(const FunctionTreeParams& value, Json& json) {
@@ -345,6 +458,8 @@ void encode(const TreeRow& value, Json& json) {
   write_field(json, "has_children", value.has_children);
   write_field(json, "is_expanded", value.is_expanded);
   write_field(json, "is_match", value.is_match);
+  write_field(json, "is_hot", value.is_hot);
+  write_field(json, "kind", value.kind);
 }
 
 void decode(const JsonReader& json, TreeRow& value) {
@@ -355,6 +470,8 @@ void decode(const JsonReader& json, TreeRow& value) {
   read_field(json, "has_children", value.has_children);
   read_field(json, "is_expanded", value.is_expanded);
   read_field(json, "is_match", value.is_match);
+  read_field(json, "is_hot", value.is_hot);
+  read_field(json, "kind", value.kind);
 }
 
 void encode(const Tree& value, Json& json) {
@@ -363,6 +480,8 @@ void encode(const Tree& value, Json& json) {
   write_field(json, "rows", value.rows);
   write_field(json, "row_count", value.row_count);
   write_field(json, "ancestors", value.ancestors);
+  write_field(json, "hot_path", value.hot_path);
+  write_field(json, "hot_row", value.hot_row);
 }
 
 void decode(const JsonReader& json, Tree& value) {
@@ -370,6 +489,8 @@ void decode(const JsonReader& json, Tree& value) {
   read_field(json, "rows", value.rows);
   read_field(json, "row_count", value.row_count);
   read_field(json, "ancestors", value.ancestors);
+  read_field(json, "hot_path", value.hot_path);
+  read_field(json, "hot_row", value.hot_row);
 }
 
 void encode(const MethodsParams& value, Json& json) {
@@ -387,11 +508,15 @@ void decode(const JsonReader& json, MethodsParams& value) {
 void encode(const MethodRow& value, Json& json) {
   encode(static_cast<const FunctionInfo&>(value), json);
   encode(static_cast<const Costs&>(value), json);
+  write_field(json, "self_percent", value.self_percent);
+  write_field(json, "sum_percent", value.sum_percent);
 }
 
 void decode(const JsonReader& json, MethodRow& value) {
   decode(json, static_cast<FunctionInfo&>(value));
   decode(json, static_cast<Costs&>(value));
+  read_field(json, "self_percent", value.self_percent);
+  read_field(json, "sum_percent", value.sum_percent);
 }
 
 void encode(const MethodList& value, Json& json) {
@@ -432,6 +557,8 @@ void encode(const ProfileTestParams& value, Json& json) {
   write_field(json, "line", value.line);
   write_field(json, "build", value.build);
   write_field(json, "choose_build", value.choose_build);
+  write_field(json, "sample_bytes", value.sample_bytes);
+  write_field(json, "start_paused", value.start_paused);
 }
 
 void decode(const JsonReader& json, ProfileTestParams& value) {
@@ -440,6 +567,8 @@ void decode(const JsonReader& json, ProfileTestParams& value) {
   read_field(json, "line", value.line);
   read_field(json, "build", value.build);
   read_field(json, "choose_build", value.choose_build);
+  read_field(json, "sample_bytes", value.sample_bytes);
+  read_field(json, "start_paused", value.start_paused);
 }
 
 void encode(const RunParams& value, Json& json) {
@@ -463,10 +592,12 @@ void decode(const JsonReader& json, RunList& value) {
 void encode(const OpenParams& value, Json& json) {
   make_object(json);
   write_field(json, "path", value.path);
+  write_field(json, "binary", value.binary);
 }
 
 void decode(const JsonReader& json, OpenParams& value) {
   read_field(json, "path", value.path);
+  read_field(json, "binary", value.binary);
 }
 
 void encode(const Output& value, Json& json) {
@@ -478,6 +609,318 @@ void encode(const Output& value, Json& json) {
 void decode(const JsonReader& json, Output& value) {
   read_field(json, "run", value.run);
   read_field(json, "text", value.text);
+}
+
+void encode(const LineRow& value, Json& json) {
+  encode(static_cast<const FunctionInfo&>(value), json);
+  encode(static_cast<const Costs&>(value), json);
+  write_field(json, "code", value.code);
+}
+
+void decode(const JsonReader& json, LineRow& value) {
+  decode(json, static_cast<FunctionInfo&>(value));
+  decode(json, static_cast<Costs&>(value));
+  read_field(json, "code", value.code);
+}
+
+void encode(const LineList& value, Json& json) {
+  make_object(json);
+  write_field(json, "metric", value.metric);
+  write_field(json, "rows", value.rows);
+  write_field(json, "row_count", value.row_count);
+}
+
+void decode(const JsonReader& json, LineList& value) {
+  read_field(json, "metric", value.metric);
+  read_field(json, "rows", value.rows);
+  read_field(json, "row_count", value.row_count);
+}
+
+void encode(const TypeRow& value, Json& json) {
+  encode(static_cast<const Costs&>(value), json);
+  write_field(json, "key", value.key);
+  write_field(json, "name", value.name);
+  write_field(json, "label", value.label);
+  write_field(json, "kind", value.kind);
+  write_field(json, "module", value.module);
+  write_field(json, "alloc_space", value.alloc_space);
+  write_field(json, "alloc_objects", value.alloc_objects);
+  write_field(json, "inuse_space", value.inuse_space);
+  write_field(json, "inuse_objects", value.inuse_objects);
+  write_field(json, "peak_space", value.peak_space);
+  write_field(json, "temporary_objects", value.temporary_objects);
+}
+
+void decode(const JsonReader& json, TypeRow& value) {
+  decode(json, static_cast<Costs&>(value));
+  read_field(json, "key", value.key);
+  read_field(json, "name", value.name);
+  read_field(json, "label", value.label);
+  read_field(json, "kind", value.kind);
+  read_field(json, "module", value.module);
+  read_field(json, "alloc_space", value.alloc_space);
+  read_field(json, "alloc_objects", value.alloc_objects);
+  read_field(json, "inuse_space", value.inuse_space);
+  read_field(json, "inuse_objects", value.inuse_objects);
+  read_field(json, "peak_space", value.peak_space);
+  read_field(json, "temporary_objects", value.temporary_objects);
+}
+
+void encode(const TypeList& value, Json& json) {
+  make_object(json);
+  write_field(json, "metric", value.metric);
+  write_field(json, "rows", value.rows);
+  write_field(json, "row_count", value.row_count);
+}
+
+void decode(const JsonReader& json, TypeList& value) {
+  read_field(json, "metric", value.metric);
+  read_field(json, "rows", value.rows);
+  read_field(json, "row_count", value.row_count);
+}
+
+void encode(const SizesParams& value, Json& json) {
+  encode(static_cast<const ViewParams&>(value), json);
+  write_field(json, "path", value.path);
+  write_field(json, "line", value.line);
+}
+
+void decode(const JsonReader& json, SizesParams& value) {
+  decode(json, static_cast<ViewParams&>(value));
+  read_field(json, "path", value.path);
+  read_field(json, "line", value.line);
+}
+
+void encode(const SizeRow& value, Json& json) {
+  make_object(json);
+  write_field(json, "min_bytes", value.min_bytes);
+  write_field(json, "max_bytes", value.max_bytes);
+  write_field(json, "objects", value.objects);
+  write_field(json, "bytes", value.bytes);
+  write_field(json, "percent", value.percent);
+}
+
+void decode(const JsonReader& json, SizeRow& value) {
+  read_field(json, "min_bytes", value.min_bytes);
+  read_field(json, "max_bytes", value.max_bytes);
+  read_field(json, "objects", value.objects);
+  read_field(json, "bytes", value.bytes);
+  read_field(json, "percent", value.percent);
+}
+
+void encode(const Sizes& value, Json& json) {
+  make_object(json);
+  write_field(json, "rows", value.rows);
+}
+
+void decode(const JsonReader& json, Sizes& value) {
+  read_field(json, "rows", value.rows);
+}
+
+void encode(const TimelineParams& value, Json& json) {
+  encode(static_cast<const ViewParams&>(value), json);
+  write_field(json, "from_ms", value.from_ms);
+  write_field(json, "to_ms", value.to_ms);
+  write_field(json, "points", value.points);
+}
+
+void decode(const JsonReader& json, TimelineParams& value) {
+  decode(json, static_cast<ViewParams&>(value));
+  read_field(json, "from_ms", value.from_ms);
+  read_field(json, "to_ms", value.to_ms);
+  read_field(json, "points", value.points);
+}
+
+void encode(const Series& value, Json& json) {
+  make_object(json);
+  write_field(json, "name", value.name);
+  write_field(json, "label", value.label);
+  write_field(json, "unit", value.unit);
+  write_field(json, "values", value.values);
+}
+
+void decode(const JsonReader& json, Series& value) {
+  read_field(json, "name", value.name);
+  read_field(json, "label", value.label);
+  read_field(json, "unit", value.unit);
+  read_field(json, "values", value.values);
+}
+
+void encode(const TimelineMark& value, Json& json) {
+  make_object(json);
+  write_field(json, "time_ms", value.time_ms);
+  write_field(json, "control", value.control);
+  write_field(json, "label", value.label);
+}
+
+void decode(const JsonReader& json, TimelineMark& value) {
+  read_field(json, "time_ms", value.time_ms);
+  read_field(json, "control", value.control);
+  read_field(json, "label", value.label);
+}
+
+void encode(const Timeline& value, Json& json) {
+  make_object(json);
+  write_field(json, "duration_ms", value.duration_ms);
+  write_field(json, "times_ms", value.times_ms);
+  write_field(json, "series", value.series);
+  write_field(json, "marks", value.marks);
+  write_field(json, "epoch_ends_ms", value.epoch_ends_ms);
+}
+
+void decode(const JsonReader& json, Timeline& value) {
+  read_field(json, "duration_ms", value.duration_ms);
+  read_field(json, "times_ms", value.times_ms);
+  read_field(json, "series", value.series);
+  read_field(json, "marks", value.marks);
+  read_field(json, "epoch_ends_ms", value.epoch_ends_ms);
+}
+
+void encode(const GraphParams& value, Json& json) {
+  encode(static_cast<const ViewParams&>(value), json);
+  write_field(json, "node_count", value.node_count);
+}
+
+void decode(const JsonReader& json, GraphParams& value) {
+  decode(json, static_cast<ViewParams&>(value));
+  read_field(json, "node_count", value.node_count);
+}
+
+void encode(const GraphNode& value, Json& json) {
+  encode(static_cast<const FunctionInfo&>(value), json);
+  encode(static_cast<const Costs&>(value), json);
+  write_field(json, "id", value.id);
+}
+
+void decode(const JsonReader& json, GraphNode& value) {
+  decode(json, static_cast<FunctionInfo&>(value));
+  decode(json, static_cast<Costs&>(value));
+  read_field(json, "id", value.id);
+}
+
+void encode(const Graph& value, Json& json) {
+  make_object(json);
+  write_field(json, "metric", value.metric);
+  write_field(json, "dot", value.dot);
+  write_field(json, "nodes", value.nodes);
+  write_field(json, "hidden_nodes", value.hidden_nodes);
+}
+
+void decode(const JsonReader& json, Graph& value) {
+  read_field(json, "metric", value.metric);
+  read_field(json, "dot", value.dot);
+  read_field(json, "nodes", value.nodes);
+  read_field(json, "hidden_nodes", value.hidden_nodes);
+}
+
+void encode(const FunctionViewParams& value, Json& json) {
+  encode(static_cast<const ViewParams&>(value), json);
+  write_field(json, "function", value.function);
+  write_field(json, "limit", value.limit);
+}
+
+void decode(const JsonReader& json, FunctionViewParams& value) {
+  decode(json, static_cast<ViewParams&>(value));
+  read_field(json, "function", value.function);
+  read_field(json, "limit", value.limit);
+}
+
+void encode(const PeekCall& value, Json& json) {
+  encode(static_cast<const FunctionInfo&>(value), json);
+  encode(static_cast<const Costs&>(value), json);
+  write_field(json, "percent_of_function", value.percent_of_function);
+  write_field(json, "is_inlined", value.is_inlined);
+}
+
+void decode(const JsonReader& json, PeekCall& value) {
+  decode(json, static_cast<FunctionInfo&>(value));
+  decode(json, static_cast<Costs&>(value));
+  read_field(json, "percent_of_function", value.percent_of_function);
+  read_field(json, "is_inlined", value.is_inlined);
+}
+
+void encode(const PeekRow& value, Json& json) {
+  encode(static_cast<const FunctionInfo&>(value), json);
+  encode(static_cast<const Costs&>(value), json);
+  write_field(json, "callers", value.callers);
+  write_field(json, "callees", value.callees);
+}
+
+void decode(const JsonReader& json, PeekRow& value) {
+  decode(json, static_cast<FunctionInfo&>(value));
+  decode(json, static_cast<Costs&>(value));
+  read_field(json, "callers", value.callers);
+  read_field(json, "callees", value.callees);
+}
+
+void encode(const Peek& value, Json& json) {
+  make_object(json);
+  write_field(json, "metric", value.metric);
+  write_field(json, "rows", value.rows);
+  write_field(json, "row_count", value.row_count);
+}
+
+void decode(const JsonReader& json, Peek& value) {
+  read_field(json, "metric", value.metric);
+  read_field(json, "rows", value.rows);
+  read_field(json, "row_count", value.row_count);
+}
+
+void encode(const ListingLine& value, Json& json) {
+  make_object(json);
+  write_field(json, "text", value.text);
+  write_field(json, "source", value.source);
+  write_field(json, "address", value.address);
+  write_field(json, "self", value.self);
+  write_field(json, "total", value.total);
+  write_field(json, "percent", value.percent);
+}
+
+void decode(const JsonReader& json, ListingLine& value) {
+  read_field(json, "text", value.text);
+  read_field(json, "source", value.source);
+  read_field(json, "address", value.address);
+  read_field(json, "self", value.self);
+  read_field(json, "total", value.total);
+  read_field(json, "percent", value.percent);
+}
+
+void encode(const ListingRow& value, Json& json) {
+  encode(static_cast<const FunctionInfo&>(value), json);
+  encode(static_cast<const Costs&>(value), json);
+  write_field(json, "lines", value.lines);
+  write_field(json, "problem", value.problem);
+}
+
+void decode(const JsonReader& json, ListingRow& value) {
+  decode(json, static_cast<FunctionInfo&>(value));
+  decode(json, static_cast<Costs&>(value));
+  read_field(json, "lines", value.lines);
+  read_field(json, "problem", value.problem);
+}
+
+void encode(const Listing& value, Json& json) {
+  make_object(json);
+  write_field(json, "metric", value.metric);
+  write_field(json, "rows", value.rows);
+  write_field(json, "row_count", value.row_count);
+}
+
+void decode(const JsonReader& json, Listing& value) {
+  read_field(json, "metric", value.metric);
+  read_field(json, "rows", value.rows);
+  read_field(json, "row_count", value.row_count);
+}
+
+void encode(const ControlParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "run", value.run);
+  write_field(json, "control", value.control);
+}
+
+void decode(const JsonReader& json, ControlParams& value) {
+  read_field(json, "run", value.run);
+  read_field(json, "control", value.control);
 }
 
 }  // namespace heaplight::messages

@@ -50,6 +50,7 @@ class RemarkingHost final : public RunHost {
   void build_output(std::string_view text) override { host_.build_output(text); }
   void program_output(std::string_view text) override { host_.program_output(text); }
   std::size_t ask(const Question& question) override { return host_.ask(question); }
+  std::optional<std::string> take_control() override { return host_.take_control(); }
   [[nodiscard]] StopLevel stop_level() const override { return host_.stop_level(); }
   [[nodiscard]] bool shares_terminal() const override { return host_.shares_terminal(); }
 

@@ -4,6 +4,7 @@ add_library(
   child_environment.cpp
   code_map.cpp
   frame_rule.cpp
+  live_heap.cpp
   loaded_module.cpp
   loader_hooks.cpp
   malloc_hooks.cpp
@@ -15,6 +16,7 @@ add_library(
   stack_walker.cpp
   start_up.cpp
   test_scope.cpp
+  timeline.cpp
   tracker.cpp)
 target_link_libraries(heaplight_agent PRIVATE heaplight_options ${CMAKE_DL_LIBS} Threads::Threads)
 # Only for the constants in dwarf.h.

@@ -16,7 +16,8 @@ inline constexpr std::size_t link_part_size = 32;
 
 enum class Topic : std::uint32_t {
   /// `process` is 1 in a child that a test forked, `argument` is the layout's shrink, and the text is the
-  /// process's name. The answer is an id for the process and its Scope, with the shared memory's
+  /// process's name. The answer is an id for the process, its Scope and the sampling distance in bytes, with the shared
+  /// memory's
   /// descriptor; or nothing, to stay out of the process.
   attach,
   /// The answer is the addresses of the executable's own `malloc` and `operator new`, each 0 if none.

@@ -55,7 +55,7 @@ bool map_shared_memory() {
   std::array<char, 16> name{};
   prctl(PR_GET_NAME, name.data());
   Answer answer(Topic::attach, is_in_test() ? 1 : 0, shrink, name.data());
-  std::array<std::uint64_t, 2> words{};
+  std::array<std::uint64_t, 3> words{};
   if (!answer.read(words)) return false;
 
   const std::size_t size = shared::Layout::at(0, shrink).size_bytes;
@@ -66,6 +66,8 @@ bool map_shared_memory() {
   process.tables = {shared::Layout::at(reinterpret_cast<std::uintptr_t>(memory), shrink)};
   process.id = static_cast<std::uint32_t>(words[0]);
   process.scope = static_cast<Scope>(words[1]);
+  process.sample_bytes = words[2];
+  start_clock();
   process.batch_owners = map_pages<ThreadState*>(process.tables.counters.capacity / counter_batch);
   if (process.batch_owners == nullptr) process.tables.report(shared::Gap::out_of_memory);
   return process.batch_owners != nullptr;
@@ -98,6 +100,7 @@ ThreadState* adopt_state(int thread_id) {
   if (state == nullptr) return nullptr;
   state->thread_id = thread_id;
   state->latest_block = nullptr;
+  state->sampler.seed(spread(shared::monotonic_ns()) << 32 ^ static_cast<std::uint64_t>(thread_id));
   state->walker.forget();
   if (!state->is_shared) {
     const bool is_shared = tables.header->threads >= most_distinct_threads;
@@ -111,7 +114,7 @@ ThreadState* adopt_state(int thread_id) {
     state->is_shared = is_shared;
   }
   // The first thread must learn that it is no longer alone.
-  if (++process.live.threads == 2) outdate_threads();
+  if (++tables.header->recording_threads == 2) outdate_threads();
   return state;
 }
 
@@ -154,7 +157,7 @@ void update_self() {
   self.is_outsider = process.scope == Scope::test && is_older_than_test(thread_id);
   self.counts_allocations = !self.is_outsider;
   self.counts_frees = true;
-  self.state->live.publish(process.live, *process.tables.header);
+  self.state->live.publish();
 
   // Another thread can load a library into the gap before `dlclose` has returned to our hook.
   if (process.unloads_under_way != 0) {

@@ -11,9 +11,11 @@
 #include "runners/native/agent/id_map.h"
 #include "runners/native/agent/live_heap.h"
 #include "runners/native/agent/messages.h"
+#include "runners/native/agent/sampler.h"
 #include "runners/native/agent/shared_tables.h"
 #include "runners/native/agent/stack_trie.h"
 #include "runners/native/agent/stack_walker.h"
+#include "runners/native/agent/timeline.h"
 
 namespace heaplight::agent {
 
@@ -22,6 +24,9 @@ struct ThreadState {
   StackWalker walker;
   StackTrie trie;
   LiveShare live;
+  Sampler sampler;
+  /// From a node and a size class to the counter for blocks that differ in size from the node's first.
+  IdMap sized_counters;
   /// From another thread's counter to the one in which this thread counts frees of its blocks.
   IdMap free_counters;
   /// The thread's latest allocation, if it is still live.
@@ -46,14 +51,17 @@ struct alignas(64 * 1024) ProcessState {
   std::atomic<Link> link;
   Scope scope = Scope::program;
   std::uint32_t id = 0;
+  /// 0 to record every allocation.
+  std::uint64_t sample_bytes = 0;
   SharedTables tables;
   /// The thread that writes each batch of counters.
   ThreadState** batch_owners = nullptr;
   CodeMap code;
   BlockMap blocks;
-  LiveHeap live;
+  alignas(64) Timeline timeline;
 
   alignas(64) pthread_mutex_t mutex{};
+  pthread_mutex_t clock_mutex{};
   std::atomic<std::uint32_t> unloads_under_way;
   PageVector<ThreadState*> threads;
   std::size_t next_thread_to_check = 0;

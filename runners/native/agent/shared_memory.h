@@ -6,8 +6,12 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
 
 namespace heaplight::agent::shared {
 
@@ -55,7 +59,20 @@ struct Thread {
   std::array<char, 16> name;
 };
 
-/// What one thread did to the blocks of one stack. A thread that frees another's blocks has a counter
+struct Counts {
+  std::int64_t allocated_bytes = 0;
+  std::int64_t allocated_objects = 0;
+  std::int64_t freed_bytes = 0;
+  std::int64_t freed_objects = 0;
+  std::int64_t temporary_objects = 0;
+
+  bool operator==(const Counts&) const = default;
+};
+
+/// As in run.proto.
+inline std::uint32_t size_class_of(std::uint64_t size) { return size <= 1 ? 0 : std::bit_width(size - 1); }
+
+/// What one thread did to the blocks of one stack and size class. A thread that frees another's blocks has a counter
 /// of its own for the same node, so no two threads ever write to one counter.
 struct alignas(64) Counter {
   Cell<std::uint32_t> node;  ///< 0 while unused.
@@ -67,8 +84,44 @@ struct alignas(64) Counter {
   Cell<std::int64_t> freed_objects;
   Cell<std::int64_t> freed_bytes;
   Cell<std::int64_t> temporary_objects;
+  /// Of its first block. A stack's first counter holds blocks of that size only.
+  Cell<std::uint64_t> size;
+
+  [[nodiscard]] Counts counts() const {
+    return {allocated_bytes.get(), allocated_objects.get(), freed_bytes.get(), freed_objects.get(),
+            temporary_objects.get()};
+  }
 };
 static_assert(sizeof(Counter) == 64);
+
+struct LoggedCounts {
+  std::uint32_t counter;
+  Counts counts;
+};
+
+/// A point of the timeline. If the log has grown since the reading before, it also ends an epoch.
+struct Reading {
+  std::uint64_t time_ns;
+  std::int64_t live_bytes;
+  std::int64_t live_objects;
+  std::int64_t rss_bytes;  ///< 0 if it was not read.
+  std::uint32_t log_size;
+};
+
+/// `statm` is the text of /proc/PID/statm.
+inline std::int64_t resident_bytes_in(const char* statm, std::int64_t page_size) {
+  const char* const second = std::strchr(statm, ' ');
+  return second == nullptr ? 0 : std::strtoll(second, nullptr, 10) * page_size;
+}
+
+inline std::uint64_t monotonic_ns() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<std::uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(now.tv_nsec);
+}
+
+/// How many live bytes a busy thread may leave out of the header.
+inline constexpr std::int64_t slack_bytes = 32 * 1024;
 
 /// Ways in which a profile can miss allocations. Each is a bit of Header::gaps.
 enum class Gap : std::uint32_t {
@@ -85,6 +138,7 @@ struct Header {
   std::atomic<std::uint32_t> nodes;
   std::atomic<std::uint32_t> threads;
   std::atomic<std::uint32_t> counters;
+  std::atomic<std::uint32_t> readings;
 
   std::atomic<std::uint32_t> gaps;
   std::atomic<std::uint32_t> tests_begun;
@@ -92,8 +146,30 @@ struct Header {
   /// Allocations made during a test by threads that are older than it.
   std::atomic<std::uint64_t> outsider_objects;
 
-  /// Rises at each new high of live bytes. Every thread reads it all the time, so it has its own line.
+  /// On the process's clock: when the first test began, and when the latest ended.
+  std::atomic<std::uint64_t> test_begin_ns;
+  std::atomic<std::uint64_t> test_end_ns;
+  std::atomic<std::uint64_t> waited_ns;
+  std::atomic<std::uint64_t> clock_stopped_ns;
+
+  // Every thread reads these all the time, so they have a cache line to themselves.
+  /// Rises at each new high of live bytes.
   alignas(64) std::atomic<std::uint32_t> peak_generation;
+  /// The one value that the runner writes. While it is not 0, only frees are counted.
+  std::atomic<std::uint32_t> is_paused;
+
+  alignas(64) std::atomic<std::int64_t> live_bytes;
+  std::atomic<std::int64_t> live_objects;
+  std::atomic<std::int64_t> peak_bytes;
+  std::atomic<std::uint32_t> recording_threads;
+  std::atomic<std::uint32_t> threads_with_slack;
+
+  /// The system's monotonic clock, less the time that the process has waited for the runner.
+  [[nodiscard]] std::uint64_t clock_ns() const {
+    const std::uint64_t now = monotonic_ns();
+    const std::uint64_t stopped = clock_stopped_ns;
+    return stopped != 0 ? stopped : now - waited_ns;
+  }
 };
 
 template <class T>
@@ -117,6 +193,8 @@ struct Layout {
   Table<Location> locations;
   Table<Thread> threads;
   Table<Module> modules;
+  Table<Reading> readings;
+  Table<LoggedCounts> log;
   std::size_t size_bytes = 0;
 
   static Layout at(std::uintptr_t base, std::uint32_t shrink) {
@@ -136,6 +214,8 @@ struct Layout {
     place(layout.locations, (1U << 22) >> shrink);
     place(layout.threads, 1U << 16);
     place(layout.modules, 1U << 12);
+    place(layout.readings, 1U << 13);
+    place(layout.log, (1U << 16) >> shrink);
     return layout;
   }
 };

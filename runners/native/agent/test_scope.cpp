@@ -95,7 +95,13 @@ void begin_test() {
   const Doing doing(Activity::agent);
   if (!attach()) return;
   // The instances of a parameterized test are one test, and share the threads that they start.
-  if (process.tables.header->tests_begun++ == 0) list_other_threads();
+  shared::Header& header = *process.tables.header;
+  if (header.tests_begun == 0) {
+    list_other_threads();
+    header.test_begin_ns = header.clock_ns();
+    process.timeline.take_reading_now();
+  }
+  ++header.tests_begun;
   in_test = true;
   outdate_threads();
 }
@@ -105,7 +111,11 @@ void end_test() {
   running_test = nullptr;
   in_test = false;
   if (!attach()) return;
-  ++process.tables.header->tests_ended;
+  shared::Header& header = *process.tables.header;
+  if (self.state != nullptr && self.process_id == process.id) self.state->live.publish();
+  process.timeline.take_reading_now();
+  header.test_end_ns = header.clock_ns();
+  ++header.tests_ended;
   outdate_threads();
 }
 
@@ -169,6 +179,7 @@ void* create_test(void* factory) {
 shared::Role role_of(std::uint32_t location) {
   shared::Cell<shared::Role>& role = process.tables.locations[location].role;
   if (role.get() == shared::Role::unknown) {
+    const ClockStopped stopped;
     std::array<std::uint64_t, 1> word{};
     if (!Answer(Topic::role, process.id, location).read(word)) return shared::Role::user;
     role.set(static_cast<shared::Role>(word[0]));

@@ -15,7 +15,7 @@ constexpr std::uint32_t excluded = UINT32_MAX;
 ThreadState*& owner_of(std::uint32_t counter) { return process.batch_owners[(counter - 1) / counter_batch]; }
 
 /// 0 when the table is full.
-std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node) {
+std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::uint64_t size) {
   const SharedTables& tables = process.tables;
   if (thread.next_counter == thread.counters_end) {
     const std::uint32_t first = tables.claim(tables.counters, tables.header->counters, counter_batch);
@@ -24,20 +24,33 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node) {
     thread.next_counter = first;
     thread.counters_end = first + counter_batch;
   }
+  tables.counters[thread.next_counter].size.set(size);
   tables.counters[thread.next_counter].node.set(shared_node);
   return thread.next_counter++;
 }
 
-[[gnu::noinline]] std::uint32_t counter_for_new_stack(ThreadState& thread, std::uint32_t shared_node) {
+[[gnu::noinline]] std::uint32_t counter_for_new_stack(ThreadState& thread, std::uint32_t shared_node,
+                                                      std::uint64_t size) {
   if (process.scope == Scope::test && is_framework_stack(shared_node)) return excluded;
-  const std::uint32_t counter = new_counter(thread, shared_node);
+  const std::uint32_t counter = new_counter(thread, shared_node, size);
   return counter != 0 ? counter : excluded;
 }
 
-[[gnu::noinline]] std::uint32_t new_free_counter(ThreadState& thread, std::uint32_t foreign) {
-  const std::uint32_t counter = new_counter(thread, process.tables.counters[foreign].node.get());
-  if (counter != 0 && !thread.free_counters.insert(foreign, counter)) process.tables.report(shared::Gap::out_of_memory);
+/// Makes a counter for the same stack as `original`, and files it under `key`. 0 when there is no room.
+[[gnu::noinline]] std::uint32_t add_counter(ThreadState& thread, IdMap& map, std::uint64_t key, std::uint32_t original,
+                                            std::uint64_t size) {
+  const std::uint32_t counter = new_counter(thread, process.tables.counters[original].node.get(), size);
+  if (counter != 0 && !map.insert(key, counter)) process.tables.report(shared::Gap::out_of_memory);
   return counter;
+}
+
+/// `first` is the stack's first counter. 0 when there is no room.
+[[gnu::always_inline]] inline std::uint32_t counter_for_size(ThreadState& thread, std::uint32_t first,
+                                                             std::uint64_t size) {
+  if (process.tables.counters[first].size.get() == size) return first;
+  const std::uint64_t key = std::uint64_t{first} << 8 | shared::size_class_of(size);
+  const std::uint32_t found = thread.sized_counters.find(key);
+  return found != 0 ? found : add_counter(thread, thread.sized_counters, key, first, size);
 }
 
 /// Saves the counter's share of the peak, if this is its first change since.
@@ -60,36 +73,31 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node) {
   std::uint32_t id = block.counter;
   if (owner_of(id) != &thread) {
     id = thread.free_counters.find(block.counter);
-    if (id == 0) id = new_free_counter(thread, block.counter);
+    if (id == 0) {
+      const std::uint64_t first_size = process.tables.counters[block.counter].size.get();
+      id = add_counter(thread, thread.free_counters, block.counter, block.counter, first_size);
+    }
     if (id == 0) return;
   }
-  const auto size = static_cast<std::int64_t>(block.size);
+  const std::int64_t objects = weight_of(block.size, process.sample_bytes);
+  const std::int64_t bytes = objects * static_cast<std::int64_t>(block.size);
   shared::Counter& counter = counter_to_change(id);
-  counter.freed_objects.add(1);
-  counter.freed_bytes.add(size);
+  counter.freed_objects.add(objects);
+  counter.freed_bytes.add(bytes);
   if (address == thread.latest_block) {
     // The address may have come back through another thread, as that thread's block.
-    if (id == block.counter) counter.temporary_objects.add(1);
+    if (id == block.counter) counter.temporary_objects.add(objects);
     thread.latest_block = nullptr;
   }
-  thread.live.shrink(size, process.live, *process.tables.header);
+  thread.live.shrink(bytes, objects);
 }
 
 /// The block that had this address went back through a function that we do not hook.
 [[gnu::noinline]] void add_unseen_free(Block block) { add_free(&block, block); }
 
-}  // namespace
-
-void count_allocation(const void* block, std::size_t size, Spacing spacing, const Registers& caller) {
-  const Doing doing(Activity::agent);
-  if (!is_up_to_date()) [[unlikely]] {
-    update_self();
-  }
+[[gnu::noinline]] void add_allocation(ThreadState& thread, const void* block, std::uint64_t size, Spacing spacing,
+                                      const Registers& caller) {
   const SharedTables& tables = process.tables;
-  if (!self.counts_allocations) {
-    if (self.is_outsider) tables.header->outsider_objects.fetch_add(1, std::memory_order_relaxed);
-    return;
-  }
   Block* const entry = process.blocks.find_or_add(block, spacing);
   if (entry == nullptr) [[unlikely]] {
     tables.report(shared::Gap::out_of_memory);
@@ -98,23 +106,42 @@ void count_allocation(const void* block, std::size_t size, Spacing spacing, cons
   // The entry is often not in the cache, and the walk hides the wait.
   __builtin_prefetch(entry, 1);
 
-  ThreadState& thread = *self.state;
   StackTrie::Node& node = thread.trie[thread.walker.walk(caller, thread.trie, process.code, tables)];
   if (node.counter == 0) [[unlikely]] {
-    node.counter = counter_for_new_stack(thread, node.shared_id);
+    node.counter = counter_for_new_stack(thread, node.shared_id, size);
   }
-  if (node.counter == excluded) return;
+  const std::uint32_t id = node.counter == excluded ? 0 : counter_for_size(thread, node.counter, size);
+  if (id == 0) return;
 
   if (entry->counter != 0) [[unlikely]] {
     add_unseen_free(*entry);
   }
-  const std::uint64_t bytes = std::min<std::uint64_t>(size, Block::max_size);
-  *entry = {node.counter, bytes};
-  shared::Counter& counter = counter_to_change(node.counter);
-  counter.allocated_objects.add(1);
-  counter.allocated_bytes.add(static_cast<std::int64_t>(bytes));
+  *entry = {id, size};
+  const std::int64_t objects = weight_of(size, process.sample_bytes);
+  const std::int64_t bytes = objects * static_cast<std::int64_t>(size);
+  shared::Counter& counter = counter_to_change(id);
+  counter.allocated_objects.add(objects);
+  counter.allocated_bytes.add(bytes);
+  thread.live.grow(bytes, objects);
+}
+
+}  // namespace
+
+void count_allocation(const void* block, std::size_t size, Spacing spacing, const Registers& caller) {
+  const Doing doing(Activity::agent);
+  if (!is_up_to_date()) [[unlikely]] {
+    update_self();
+  }
+  shared::Header* const header = process.tables.header;
+  if (!self.counts_allocations) {
+    if (self.is_outsider) header->outsider_objects.fetch_add(1, std::memory_order_relaxed);
+    return;
+  }
+  ThreadState& thread = *self.state;
   thread.latest_block = block;
-  thread.live.grow(static_cast<std::int64_t>(bytes), process.live, *tables.header);
+  if (header->is_paused.load(std::memory_order_relaxed) != 0) return;
+  if (process.sample_bytes != 0 && !thread.sampler.picks(size, process.sample_bytes)) return;
+  add_allocation(thread, block, std::min<std::uint64_t>(size, Block::max_size), spacing, caller);
 }
 
 void count_free(const void* block, Spacing spacing) {

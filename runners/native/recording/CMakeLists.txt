@@ -10,6 +10,7 @@ heaplight_library(
           process_reader.cpp
           question_socket.cpp
           recording.cpp
+          run_timeline.cpp
           stack_resolver.cpp
           tail_calls.cpp
   LINKS heaplight_native_symbols heaplight_process heaplight_records Threads::Threads)

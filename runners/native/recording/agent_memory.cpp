@@ -43,9 +43,9 @@ AgentMemory::AgentMemory(std::uint32_t shrink, std::uint32_t process_id, std::st
   // The agent's mapping keeps its open file, and so this lock, for exactly as long as it can write.
   // Unlike a process id, that tells of `exec` too, and cannot come to mean another process.
   check(flock(for_agent.get(), LOCK_EX) == 0);
-  file_ = Descriptor(open(fmt::format("/proc/self/fd/{}", for_agent.get()).c_str(), O_RDONLY | O_CLOEXEC));
+  file_ = Descriptor(open(fmt::format("/proc/self/fd/{}", for_agent.get()).c_str(), O_RDWR | O_CLOEXEC));
   check(static_cast<bool>(file_));
-  void* const memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.get(), 0);
+  void* const memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
   check(memory != MAP_FAILED);
   madvise(memory, size, MADV_DONTDUMP);
   layout_ = shared::Layout::at(reinterpret_cast<std::uintptr_t>(memory), shrink);
@@ -62,6 +62,7 @@ std::uint32_t AgentMemory::count_of(const shared::Table<T>& table, const std::at
 
 std::uint32_t AgentMemory::counter_count() const { return count_of(layout_.counters, header().counters); }
 std::uint32_t AgentMemory::module_count() const { return count_of(layout_.modules, header().modules); }
+std::uint32_t AgentMemory::reading_count() const { return count_of(layout_.readings, header().readings); }
 
 std::optional<shared::Node> AgentMemory::node(std::uint32_t id) const {
   if (id == 0 || id > count_of(layout_.nodes, header().nodes)) return std::nullopt;
@@ -71,6 +72,10 @@ std::optional<shared::Node> AgentMemory::node(std::uint32_t id) const {
 
 std::optional<shared::Thread> AgentMemory::thread(std::uint32_t id) const {
   return layout_.threads.holds(id) ? std::optional(layout_.threads[id]) : std::nullopt;
+}
+
+std::optional<shared::LoggedCounts> AgentMemory::logged_counts(std::uint32_t id) const {
+  return layout_.log.holds(id) ? std::optional(layout_.log[id]) : std::nullopt;
 }
 
 std::optional<LoadedBinary> AgentMemory::module(std::uint32_t id, Binaries& binaries) const {

@@ -1,4 +1,4 @@
-// The runner's read-only view of what one process's agent writes. Every id is checked, since the program
+// The runner's view of what one process's agent writes. Every id is checked, since the program
 // can overwrite that memory. Any thread may call it.
 #pragma once
 
@@ -41,14 +41,19 @@ class AgentMemory {
 
   [[nodiscard]] const agent::shared::Header& header() const { return *layout_.header; }
 
+  void set_paused(bool is_paused) const { layout_.header->is_paused = is_paused ? 1 : 0; }
+
   /// Ids from 1 to this can be read.
   [[nodiscard]] std::uint32_t counter_count() const;
   [[nodiscard]] const agent::shared::Counter& counter(std::uint32_t id) const { return layout_.counters[id]; }
   [[nodiscard]] std::uint32_t module_count() const;
+  [[nodiscard]] std::uint32_t reading_count() const;
+  [[nodiscard]] agent::shared::Reading reading(std::uint32_t id) const { return layout_.readings[id]; }
 
   // Each gives nothing for an entry that cannot be right.
   [[nodiscard]] std::optional<agent::shared::Node> node(std::uint32_t id) const;
   [[nodiscard]] std::optional<agent::shared::Thread> thread(std::uint32_t id) const;
+  [[nodiscard]] std::optional<agent::shared::LoggedCounts> logged_counts(std::uint32_t id) const;
   [[nodiscard]] std::optional<LoadedBinary> module(std::uint32_t id, Binaries& binaries) const;
   /// The call that a location returns from, or the entry that it names.
   [[nodiscard]] std::optional<CodeAddress> call_at(std::uint32_t location, Binaries& binaries) const;

@@ -26,8 +26,10 @@ constexpr std::array<std::string_view, 7> private_entry_points{
 
 }  // namespace
 
-AgentService::AgentService(agent::Scope scope, const Preload& preload, Binaries& binaries, Notes& notes)
+AgentService::AgentService(agent::Scope scope, std::uint64_t sample_bytes, const Preload& preload, Binaries& binaries,
+                           Notes& notes)
     : scope_(scope),
+      sample_bytes_(sample_bytes),
       preload_(preload),
       binaries_(binaries),
       notes_(notes),
@@ -45,6 +47,14 @@ AgentService::AgentService(agent::Scope scope, const Preload& preload, Binaries&
 std::vector<std::shared_ptr<const AgentMemory>> AgentService::take_new_processes() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(new_processes_, {});
+}
+
+void AgentService::set_paused(bool is_paused) {
+  const std::scoped_lock lock(mutex_);
+  is_paused_ = is_paused;
+  for (const auto& [id, process] : processes_) {
+    if (const auto memory = process.lock()) memory->set_paused(is_paused);
+  }
 }
 
 AgentAnswer AgentService::answer(const AgentQuestion& question) {
@@ -65,12 +75,13 @@ AgentAnswer AgentService::attach(const AgentQuestion& question) {
   const bool is_forked_by_test = question.process != 0;
   if (!is_forked_by_test && is_test_running()) return {};
 
-  AgentAnswer answer{{++last_process_, static_cast<std::uint64_t>(scope_)}};
+  AgentAnswer answer{{++last_process_, static_cast<std::uint64_t>(scope_), sample_bytes_}};
   auto memory =
       std::make_shared<const AgentMemory>(question.argument, question.process_id, question.text, answer.descriptor);
+  const std::scoped_lock lock(mutex_);
+  memory->set_paused(is_paused_);
   std::erase_if(processes_, [](const auto& entry) { return entry.second.expired(); });
   processes_[last_process_] = memory;
-  const std::scoped_lock lock(mutex_);
   new_processes_.push_back(std::move(memory));
   return answer;
 }

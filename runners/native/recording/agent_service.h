@@ -18,12 +18,17 @@ namespace heaplight::runners::native {
 
 class AgentService {
  public:
-  AgentService(agent::Scope scope, const Preload& preload, Binaries& binaries, Notes& notes);
+  /// `sample_bytes` is 0 to record every allocation.
+  AgentService(agent::Scope scope, std::uint64_t sample_bytes, const Preload& preload, Binaries& binaries,
+               Notes& notes);
 
   [[nodiscard]] std::string link() const { return socket_.link(); }
 
   /// The processes that have attached since the last call. Their memory goes with the last pointer.
   std::vector<std::shared_ptr<const AgentMemory>> take_new_processes();
+
+  /// For every process, those to come too.
+  void set_paused(bool is_paused);
 
  private:
   // These run on the socket's thread.
@@ -35,13 +40,16 @@ class AgentService {
   bool is_test_running();
 
   agent::Scope scope_;
+  std::uint64_t sample_bytes_;
   const Preload& preload_;
   Binaries& binaries_;
   Notes& notes_;
   std::uint32_t last_process_ = 0;
-  std::map<std::uint32_t, std::weak_ptr<const AgentMemory>> processes_;
 
   std::mutex mutex_;
+  bool is_paused_ = false;
+  /// Only the socket's thread changes it, so that one reads it without the lock.
+  std::map<std::uint32_t, std::weak_ptr<const AgentMemory>> processes_;
   std::vector<std::shared_ptr<const AgentMemory>> new_processes_;
 
   // Last, so that its thread ends before anything that it uses.

@@ -52,7 +52,8 @@ struct Catalog::State {
 
   std::map<std::tuple<const Binary*, std::string, std::string>, std::uint32_t> function_ids;
   std::map<std::tuple<const Binary*, std::uint64_t, bool>, CallFrames> calls;
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t> stack_ids, site_ids;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> stack_ids;
+  boost::unordered_flat_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> site_ids;
   std::uint32_t frame_count = 0, stack_count = 0, thread_count = 0;
   records::Record functions, frames, stacks, threads, sites;
 
@@ -72,7 +73,11 @@ struct Catalog::State {
     if (function.name.full != function.name.qualified) record.set_full_name(function.name.full);
     record.set_file(located(function.definition.file));
     record.set_line(function.definition.line);
-    if (binary != nullptr) record.set_module(binary->path());
+    if (binary != nullptr) {
+      record.set_module(binary->path());
+      record.set_build_id(binary->build_id());
+      record.set_is_native(binary->kind() != Binary::Kind::other);
+    }
     record.set_is_system(binary == nullptr || role_of(function, *binary) != agent::shared::Role::user);
     return entry->second;
   }
@@ -148,11 +153,15 @@ std::uint32_t Catalog::add_thread(const ThreadIdentity& thread) {
   return ++state_->thread_count;
 }
 
-std::uint32_t Catalog::site_of(std::uint32_t thread, std::uint32_t stack) {
-  const auto [entry, is_new] = state_->site_ids.try_emplace(pair_key(thread, stack), state_->site_ids.size() + 1);
+std::uint32_t Catalog::site_of(const SiteKey& key) {
+  const auto [entry, is_new] = state_->site_ids.try_emplace(
+      {pair_key(key.thread, key.stack), pair_key(key.type, key.size_class)}, state_->site_ids.size() + 1);
   if (is_new) {
-    state_->sites.mutable_sites()->add_stacks(stack);
-    state_->sites.mutable_sites()->add_threads(thread);
+    records::Sites& sites = *state_->sites.mutable_sites();
+    sites.add_stacks(key.stack);
+    sites.add_threads(key.thread);
+    sites.add_types(key.type);
+    sites.add_size_classes(key.size_class);
   }
   return entry->second;
 }

@@ -30,6 +30,13 @@ struct ThreadIdentity {
   std::string name;
 };
 
+struct SiteKey {
+  std::uint32_t thread = 0;
+  std::uint32_t stack = 0;
+  std::uint32_t type = 0;
+  std::uint32_t size_class = 0;
+};
+
 class Catalog {
  public:
   /// Relative source paths are looked for under `project_root`.
@@ -41,7 +48,7 @@ class Catalog {
   CallFrames frames_of(const CodeAddress& call);
   std::uint32_t stack_of(std::uint32_t parent, const CallFrames& call);
   std::uint32_t add_thread(const ThreadIdentity& thread);
-  std::uint32_t site_of(std::uint32_t thread, std::uint32_t stack);
+  std::uint32_t site_of(const SiteKey& key);
 
   /// Call before emitting a record that uses any of the ids above.
   void emit_new(RunHost& host);

@@ -3,64 +3,68 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "protocol/run.pb.h"
 
 namespace heaplight::runners::native {
-namespace {
 
 using agent::shared::Gap;
 
-struct NativeMetric {
-  const char* name;
-  const char* unit;
-  records::Metric::Kind kind;
-  /// Null for a table.
-  std::int64_t (*value)(const Counts&);
-};
-
-constexpr std::uint32_t peak_metric = 4;
-constexpr std::array<NativeMetric, 6> metrics{{
-    {"alloc_space", "bytes", records::Metric::FLOW, [](const Counts& counts) { return counts.allocated_bytes; }},
-    {"alloc_objects", "count", records::Metric::FLOW, [](const Counts& counts) { return counts.allocated_objects; }},
-    {"inuse_space", "bytes", records::Metric::LEVEL,
-     [](const Counts& counts) { return counts.allocated_bytes - counts.freed_bytes; }},
-    {"inuse_objects", "count", records::Metric::LEVEL,
-     [](const Counts& counts) { return counts.allocated_objects - counts.freed_objects; }},
-    {"peak_space", "bytes", records::Metric::TABLE, nullptr},
-    {"temporary_objects", "count", records::Metric::FLOW,
-     [](const Counts& counts) { return counts.temporary_objects; }},
-}};
-static_assert(metrics[peak_metric].kind == records::Metric::TABLE);
-
-}  // namespace
-
-Collector::Collector(records::Header& header, Binaries& binaries, Notes& notes, RunHost& host)
-    : binaries_(binaries), notes_(notes), host_(host), catalog_(header.project_root(), notes) {
-  for (const NativeMetric& metric : metrics) {
-    records::Metric& declared = *header.add_metrics();
-    declared.set_name(metric.name);
-    declared.set_unit(metric.unit);
-    declared.set_kind(metric.kind);
-  }
+Collector::Collector(records::Header& header, bool is_test, Binaries& binaries, Notes& notes, RunHost& host)
+    : is_test_(is_test),
+      binaries_(binaries),
+      notes_(notes),
+      host_(host),
+      catalog_(header.project_root(), notes),
+      timeline_(header, host) {
+  header.set_knows_sizes(true);
+  if (!is_test) timeline_.set_origin(agent::shared::monotonic_ns());
 }
 
 void Collector::add_process(std::shared_ptr<const AgentMemory> memory) {
   processes_.push_back({ProcessReader(std::move(memory), binaries_, catalog_), ++totals_.processes});
 }
 
-void Collector::collect(std::chrono::nanoseconds time, bool is_last) {
-  std::vector<SiteChange> changes;
+void Collector::read_clock() {
+  const std::uint64_t now = agent::shared::monotonic_ns();
+  if (!is_test_) now_ns_ = now;
+  for (const Process& process : processes_) {
+    const agent::shared::Header& header = process.reader.memory().header();
+    const std::uint32_t begun = header.tests_begun;
+    if (!is_test_ || begun == 0) continue;
+    timeline_.set_origin(header.test_begin_ns);
+    now_ns_ = std::min(now, begun == header.tests_ended ? header.test_end_ns.load() : header.clock_ns());
+  }
+}
+
+bool Collector::is_on_timeline(const Process& process) const {
+  const agent::shared::Header& header = process.reader.memory().header();
+  return !is_test_ || header.tests_begun != 0 || header.counters != 0;
+}
+
+void Collector::sample() {
+  const std::uint64_t before = now_ns_;
+  read_clock();
   for (Process& process : processes_) {
-    // Asked first, so that what is read after it is final.
-    process.has_ended = is_last || process.reader.memory().is_abandoned();
-    process.reader.read_changes(changes);
-    if (process.has_ended) process.reader.release_runtime_blocks(changes);
+    if (now_ns_ != before && is_on_timeline(process)) process.reader.sample(now_ns_);
+  }
+}
+
+void Collector::mark(const std::string& control) {
+  read_clock();
+  timeline_.emit_mark(now_ns_, control);
+}
+
+void Collector::collect(bool is_last) {
+  // Asked first, so that what is read after it is final.
+  for (Process& process : processes_) process.has_ended = is_last || process.reader.memory().is_abandoned();
+  read_clock();
+  for (Process& process : processes_) {
+    if (is_on_timeline(process)) timeline_.add(process.number, process.reader.read(now_ns_, process.has_ended));
   }
   catalog_.emit_new(host_);
-  emit_epoch(time, changes);
+  timeline_.emit();
 
   for (Process& process : processes_) {
     update_peak(process);
@@ -72,26 +76,6 @@ void Collector::collect(std::chrono::nanoseconds time, bool is_last) {
     totals_.outsider_objects += header.outsider_objects;
   }
   std::erase_if(processes_, [](const Process& process) { return process.has_ended; });
-}
-
-void Collector::emit_epoch(std::chrono::nanoseconds time, const std::vector<SiteChange>& changes) {
-  if (changes.empty()) return;
-  records::Record record;
-  records::Epoch& epoch = *record.mutable_epoch();
-  epoch.set_end_ns(static_cast<std::uint64_t>(time.count()));
-  epoch.mutable_sites()->Reserve(static_cast<int>(changes.size()));
-  for (const SiteChange& change : changes) epoch.add_sites(change.site);
-  for (std::uint32_t index = 0; index < metrics.size(); ++index) {
-    const auto value = metrics[index].value;
-    if (value == nullptr || std::ranges::all_of(changes, [&](const auto& each) { return value(each.counts) == 0; })) {
-      continue;
-    }
-    records::Column& column = *epoch.add_columns();
-    column.set_metric(index);
-    column.mutable_values()->Reserve(static_cast<int>(changes.size()));
-    for (const SiteChange& change : changes) column.add_values(value(change.counts));
-  }
-  host_.emit(record);
 }
 
 void Collector::update_peak(Process& process) {
@@ -106,7 +90,10 @@ void Collector::update_peak(Process& process) {
 
   records::Record record;
   records::Table& table = *record.mutable_table();
-  table.mutable_column()->set_metric(peak_metric);
+  table.mutable_column()->set_metric(RunTimeline::peak_metric);
+  const agent::shared::Header& header = process.reader.memory().header();
+  // Each thread's share can be off one way at the true peak, and the other way at the moment chosen.
+  if (header.recording_threads > 1) table.set_error_bound(2 * agent::shared::slack_bytes * header.threads_with_slack);
   for (const SiteBytes& share : *held) {
     table.add_sites(share.site);
     table.mutable_column()->add_values(share.bytes);

@@ -1,14 +1,15 @@
 // Reads every process of a run and emits what has changed. Only the run's thread may call it.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "runners/native/recording/catalog.h"
 #include "runners/native/recording/notes.h"
 #include "runners/native/recording/process_reader.h"
+#include "runners/native/recording/run_timeline.h"
 #include "runners/runner.h"
 
 namespace heaplight::records {
@@ -27,14 +28,19 @@ struct ProcessTotals {
 
 class Collector {
  public:
-  /// Declares the metrics in `header`.
-  Collector(records::Header& header, Binaries& binaries, Notes& notes, RunHost& host);
+  /// Declares in `header` what the run knows. The timeline starts now, or with `is_test` when the test does.
+  Collector(records::Header& header, bool is_test, Binaries& binaries, Notes& notes, RunHost& host);
 
   void add_process(std::shared_ptr<const AgentMemory> memory);
 
-  /// Closes an epoch at `time` since the start. With `is_last`, every process counts as ended.
-  void collect(std::chrono::nanoseconds time, bool is_last);
+  /// Takes a reading for the gauges only.
+  void sample();
+  /// Closes an epoch. With `is_last`, every process counts as ended.
+  void collect(bool is_last);
+  void mark(const std::string& control);
 
+  /// The length of the timeline so far.
+  [[nodiscard]] std::uint64_t duration_ns() const { return timeline_.since_origin(now_ns_); }
   [[nodiscard]] const ProcessTotals& totals() const { return totals_; }
 
  private:
@@ -44,14 +50,19 @@ class Collector {
     bool has_ended = false;
   };
 
-  void emit_epoch(std::chrono::nanoseconds time, const std::vector<SiteChange>& changes);
+  void read_clock();
+  /// In a test, the script around it and the time before and after it have no place on the timeline.
+  [[nodiscard]] bool is_on_timeline(const Process& process) const;
   void update_peak(Process& process);
   void note_gaps(const ProcessReader& reader);
 
+  bool is_test_;
   Binaries& binaries_;
   Notes& notes_;
   RunHost& host_;
   Catalog catalog_;
+  RunTimeline timeline_;
+  std::uint64_t now_ns_ = 0;
   std::vector<Process> processes_;
   ProcessTotals totals_;
   /// The run's peak is that of the process with the highest.

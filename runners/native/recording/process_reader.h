@@ -12,15 +12,7 @@
 
 namespace heaplight::runners::native {
 
-struct Counts {
-  std::int64_t allocated_bytes = 0;
-  std::int64_t allocated_objects = 0;
-  std::int64_t freed_bytes = 0;
-  std::int64_t freed_objects = 0;
-  std::int64_t temporary_objects = 0;
-
-  bool operator==(const Counts&) const = default;
-};
+using agent::shared::Counts;
 
 struct SiteChange {
   std::uint32_t site;
@@ -32,18 +24,27 @@ struct SiteBytes {
   std::int64_t bytes;
 };
 
+/// A point of one process's timeline.
+struct Moment {
+  std::uint64_t time_ns = 0;
+  std::int64_t live_bytes = 0;
+  std::int64_t live_objects = 0;
+  std::int64_t rss_bytes = 0;  ///< 0 if it was not read.
+  std::vector<SiteChange> changes;
+  bool is_last = false;
+};
+
 class ProcessReader {
  public:
   ProcessReader(std::shared_ptr<const AgentMemory> memory, Binaries& binaries, Catalog& catalog);
 
   [[nodiscard]] const AgentMemory& memory() const { return *memory_; }
 
-  /// Appends what has changed since the last call.
-  void read_changes(std::vector<SiteChange>& changes);
+  /// Notes the size of the heap, which costs far less than `read`.
+  void sample(std::uint64_t now_ns);
 
-  /// Call after the last `read_changes`. Frees what the runtime keeps for itself, such as the buffer of
-  /// standard output: those are not the user's leaks.
-  void release_runtime_blocks(std::vector<SiteChange>& changes) const;
+  /// All that has happened since the last call. It ends with a moment at `now_ns`.
+  std::vector<Moment> read(std::uint64_t now_ns, bool has_ended);
 
   /// Who held what at the peak, if there has been a new one since the last call.
   std::optional<std::vector<SiteBytes>> read_new_peak(bool even_if_not_new);
@@ -58,10 +59,22 @@ class ProcessReader {
     std::int64_t freed_bytes = 0, freed_objects = 0;
   };
 
+  [[nodiscard]] std::int64_t resident_bytes() const;
+  void read_agent_readings(std::uint64_t now_ns);
+  void read_counters(std::vector<SiteChange>& changes);
+  void track_new_counters();
+  /// False if the counter cannot have come to `now`.
+  bool advance(std::uint32_t id, const Counts& now, std::vector<SiteChange>& changes);
+  /// Frees what the runtime keeps for itself, such as the buffer of standard output: those are not the user's leaks.
+  void release_runtime_blocks(Moment& end) const;
+
   std::shared_ptr<const AgentMemory> memory_;
   StackResolver stacks_;
   /// By the agent's ids.
   std::vector<KnownCounter> counters_;
+  std::vector<Moment> moments_;
+  std::int64_t live_bytes_ = 0, live_objects_ = 0;
+  std::uint32_t readings_read_ = 0, log_read_ = 0;
   std::uint32_t peak_generation_ = 0;
   bool is_damaged_ = false;
 };

@@ -19,12 +19,45 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-/// The first reading is early, so that symbols are read on another core while even a short program runs.
-constexpr Clock::duration first_reading = 10ms;
-constexpr Clock::duration reading_interval = 100ms;
-/// Reading takes no more than about this share of a core, however many stacks there are.
-constexpr int time_per_reading_time = 20;
-constexpr Clock::duration longest_interval = 2s;
+/// When to read the agents' memory. The first reading is early, so that symbols are read on another core
+/// while even a short program runs.
+class Schedule {
+ public:
+  static constexpr std::chrono::milliseconds shortest_interval = 5ms;
+
+  template <class Action>
+  void sample_if_due(Action action) {
+    constexpr int run_time_per_interval = 500;
+    const Clock::time_point now = Clock::now();
+    if (now < next_sample_) return;
+    action();
+    next_sample_ = now + std::max((now - start_) / run_time_per_interval, time_per_work * (Clock::now() - now));
+  }
+
+  template <class Action>
+  void collect_if_due(Action action) {
+    const Clock::time_point now = Clock::now();
+    if (now < next_collection_) return;
+    action();
+    const Clock::duration usual = std::min<Clock::duration>(now - start_, 100ms);
+    next_collection_ = now + std::clamp<Clock::duration>(time_per_work * (Clock::now() - now), usual, 2s);
+  }
+
+ private:
+  /// Reading takes no more than about this part of a core, however many stacks and processes there are.
+  static constexpr int time_per_work = 20;
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_sample_;
+  Clock::time_point next_collection_;
+};
+
+void mark_control(const std::string& control, Collector& collector, Notes& notes) {
+  collector.mark(control);
+  if (control != "stop") return;
+  notes.add(Notes::Level::info, {"Collection was stopped for part of this run, and nothing allocated then is counted.",
+                                 "The timeline marks when."});
+}
 
 Command with_agent(Command command, const Preload& preload, const AgentService& service) {
   const std::string others = variable_of(command, "LD_PRELOAD").value_or("");
@@ -71,39 +104,47 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   }
   Binaries binaries;
   Notes notes;
-  Collector collector(header, binaries, notes, host);
-  AgentService service(scope == Scope::test ? agent::Scope::test : agent::Scope::program, preload, binaries, notes);
+  Collector collector(header, scope == Scope::test, binaries, notes, host);
+  AgentService service(scope == Scope::test ? agent::Scope::test : agent::Scope::program, header.sample_bytes(),
+                       preload, binaries, notes);
+  header.add_controls("start");
+  header.add_controls("stop");
+  bool is_paused = host.take_control() == "stop";
+  service.set_paused(is_paused);
 
   OutputHandler on_output;
   if (!host.shares_terminal()) on_output = [&](std::string_view text) { host.program_output(text); };
-  const Clock::time_point start = Clock::now();
+  Schedule schedule;
   std::optional<Child> child(std::in_place, with_agent(command, preload, service), on_output);
   emit_header(std::move(header), command, host);
+  if (is_paused) mark_control("stop", collector, notes);
 
-  const auto collect = [&](Clock::time_point time, bool is_last) {
+  const auto add_new_processes = [&] {
     for (auto& memory : service.take_new_processes()) collector.add_process(std::move(memory));
-    collector.collect(time - start, is_last);
-    if (is_last) note_what_is_missing(collector.totals(), scope, notes);
-    notes.emit_new(host);
   };
-
   std::optional<ExitStatus> status;
-  for (Clock::time_point next_reading = start + first_reading; !(status = child->wait_for(10ms));) {
+  while (!(status = child->wait_for(Schedule::shortest_interval))) {
     child->stop(host.stop_level());
-    const Clock::time_point now = Clock::now();
-    if (now < next_reading) continue;
-    collect(now, false);
-    const Clock::duration interval =
-        std::max(std::min(now - start, reading_interval), time_per_reading_time * (Clock::now() - now));
-    next_reading = now + std::min(interval, longest_interval);
+    add_new_processes();
+    if (const auto control = host.take_control(); control == (is_paused ? "start" : "stop")) {
+      is_paused = !is_paused;
+      service.set_paused(is_paused);
+      collector.collect(false);
+      mark_control(*control, collector, notes);
+    }
+    schedule.sample_if_due([&] { collector.sample(); });
+    schedule.collect_if_due([&] { collector.collect(false); });
+    notes.emit_new(host);
   }
-  const Clock::time_point end = Clock::now();
   // This ends whatever the program left running, so the last reading is final.
   child.reset();
-  collect(end, true);
+  add_new_processes();
+  collector.collect(true);
+  note_what_is_missing(collector.totals(), scope, notes);
+  notes.emit_new(host);
 
   return {.status = *status,
-          .duration_ns = static_cast<std::uint64_t>(std::chrono::nanoseconds(end - start).count()),
+          .duration_ns = collector.duration_ns(),
           .was_stopped = host.stop_level() != StopLevel::none,
           .tests_begun = collector.totals().tests_begun,
           .tests_ended = collector.totals().tests_ended};

@@ -26,8 +26,8 @@ struct Recorded {
   int tests_ended = 0;
 };
 
-/// Adds the metrics, command and start time to `header`. The caller emits the outcome.
-/// Throws UserError, before any record, for a program that the agent cannot enter.
+/// Samples as `header` says, and adds to it what the run knows, its command and its start time. The caller emits the
+/// outcome. Throws UserError, before any record, for a program that the agent cannot enter.
 Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host);
 
 /// Whether an executable or library has line tables, in itself or in a separate debug file.

@@ -27,11 +27,11 @@ std::string current_name(const AgentMemory& memory, const shared::Thread& thread
 StackResolver::StackResolver(const AgentMemory& memory, Binaries& binaries, Catalog& catalog)
     : memory_(&memory), binaries_(&binaries), catalog_(&catalog) {}
 
-ResolvedSite StackResolver::site_of(std::uint32_t node) {
+ResolvedSite StackResolver::site_of(std::uint32_t node, std::uint64_t size) {
   const Place* const place = place_of(node);
   if (place == nullptr) return {};
   const std::uint32_t stack = place->in_allocator ? place->stack : stack_leading_to(*place, 0);
-  return {catalog_->site_of(place->thread, stack), place->is_runtime_owned};
+  return {catalog_->site_of({place->thread, stack, 0, shared::size_class_of(size)}), place->is_runtime_owned};
 }
 
 const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {

@@ -21,7 +21,8 @@ class StackResolver {
  public:
   StackResolver(const AgentMemory& memory, Binaries& binaries, Catalog& catalog);
 
-  ResolvedSite site_of(std::uint32_t node);
+  /// `size` is that of the counter's first block.
+  ResolvedSite site_of(std::uint32_t node, std::uint64_t size);
 
  private:
   struct Place {

@@ -32,6 +32,7 @@ bool is_better_name(const ElfSymbol& one, const ElfSymbol& other) {
 
 Binary::Binary(std::string path, std::string_view build_id)
     : path_(std::move(path)),
+      build_id_(build_id),
       kind_(kind_of(std::filesystem::path(path_).filename())),
       file_(path_.starts_with('/') ? ElfFile::open(path_) : nullptr) {
   if (file_ && !build_id.empty() && file_->build_id() != build_id) file_.reset();

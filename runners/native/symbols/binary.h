@@ -29,6 +29,7 @@ class Binary {
   Binary(std::string path, std::string_view build_id);
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& build_id() const { return build_id_; }
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool has_dwarf() const { return dwarf_file_ != nullptr; }
   [[nodiscard]] Symbols symbols();
@@ -53,6 +54,7 @@ class Binary {
   const SourceFunction* function_from_symbols(std::uint64_t address);
 
   std::string path_;
+  std::string build_id_;
   Kind kind_;
   std::unique_ptr<ElfFile> file_;
   std::unique_ptr<ElfFile> debug_file_;
