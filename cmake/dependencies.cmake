@@ -4,6 +4,9 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
 
 # Boost.Process v2 is header-only until Boost 1.86, and a library from then on.
 find_package(Boost 1.81 CONFIG REQUIRED)
@@ -22,6 +25,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw>=0.178 libelf)
+pkg_check_modules(Capstone REQUIRED IMPORTED_TARGET capstone>=4)
 
 if(HEAPLIGHT_TESTS)
   find_package(GTest 1.11 CONFIG REQUIRED)

@@ -18,6 +18,10 @@ build | have ninja                           | ninja-build                      
 build | have ccache                          | ccache                                    | ccache
 build | have pkg-config                      | pkgconf pkg-config                        | pkg-config
 build | have_header boost/process/v2/pid.hpp | libboost-process-dev libboost1.83-dev libboost1.81-dev | libboost-devel
+build | have_header capstone/capstone.h      | libcapstone-dev                           | libcapstone
+build | have_header curl/curl.h              | libcurl4-openssl-dev                      | libcurl
+build | have_header toml++/toml.h            | libtomlplusplus-dev                       | tomlplusplus
+build | have_header zlib.h                   | zlib1g-dev                                | zlib
 build | have_header CLI/CLI.hpp              | libcli11-dev                              | cli11
 build | have_header elfutils/libdw.h         | libdw-dev                                 | elfutils zlib zstd xz bzip2
 build | have_header fmt/format.h             | libfmt-dev                                | fmt
@@ -36,6 +40,7 @@ test  | have_library libjemalloc.so.2        | libjemalloc2                     
 test  | have_library libtcmalloc_minimal.so.4 | libtcmalloc-minimal4 libtcmalloc-minimal4t64 |
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
+test  | have go                              | golang-go                                 | go-nocgo
 test  | have code-server                     |                                           | code-server
 bench | have heaptrack                       | heaptrack                                 |
 END

@@ -6,9 +6,11 @@
 #include <variant>
 
 #include "daemon/cli/console.h"
+#include "daemon/cli/export.h"
+#include "daemon/cli/list.h"
 #include "daemon/cli/options.h"
 #include "daemon/cli/profiling.h"
-#include "daemon/cli/report.h"
+#include "daemon/cli/report/report.h"
 #include "daemon/cli/signals.h"
 #include "daemon/rpc/server.h"
 #include "protocol/file.h"

@@ -3,14 +3,15 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "daemon/cli/report.h"
+#include "daemon/cli/report/report.h"
 #include "protocol/error.h"
 
 namespace heaplight::cli {
 namespace {
 
 constexpr const char* metrics_help =
-    "alloc_space (the default), alloc_objects, inuse_space, inuse_objects, peak_space or temporary_objects";
+    "alloc_space (the default), alloc_objects, inuse_space, inuse_objects, peak_space, temporary_objects, or "
+    "an imported profile's own";
 
 /// A subcommand that, if it is the one given, leaves its options in `chosen`.
 template <class CommandOptions>
@@ -25,9 +26,29 @@ void add_run_file_option(CLI::App& command, std::optional<std::string>& output) 
       ->type_name("RUN");
 }
 
-void add_source_options(CLI::App& command, std::string& source, std::optional<std::string>& metric) {
-  command.add_option("SOURCE", source, "A run file")->required()->type_name("");
-  command.add_option("--metric", metric, metrics_help)->type_name("METRIC");
+void add_collection_options(CLI::App& command, CollectionOptions& options) {
+  constexpr std::uint64_t gibibyte = 1 << 30;
+  command
+      .add_option("--sample", options.sample_bytes,
+                  "Record about one allocation in this many bytes, such as 512KiB, and estimate the rest")
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->check(CLI::Range(std::uint64_t{0}, gibibyte).description(""))
+      ->type_name("BYTES");
+  command.add_flag("--paused", options.start_paused,
+                   "Collect nothing until SIGUSR1, which starts and stops collection");
+}
+
+void add_source_options(CLI::App& command, workspace::ProfileSource& source, std::optional<std::string>& metric) {
+  command.add_option("SOURCE", source.location, "A run file, a pprof profile, folded stacks, or an http or https URL")
+      ->required()
+      ->type_name("");
+  command.add_option("--metric,--sample_index", metric, metrics_help)->type_name("METRIC");
+  command.add_option("--binary", source.binary, "The executable, for a profile whose frames have no names")
+      ->type_name("FILE");
+  command
+      .add_option("--source-root", source.source_roots, "A folder in which to look for the sources; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FOLDER");
 }
 
 void add_test(CLI::App& app, Options& chosen) {
@@ -38,6 +59,7 @@ void add_test(CLI::App& app, Options& chosen) {
   command.add_option("--name", options.name, "Its name as the framework spells it, such as Suite.Name")
       ->type_name("NAME");
   add_run_file_option(command, options.output);
+  add_collection_options(command, options);
   command.add_option("--build", options.build, "The build folder or CMake preset to use, from now on")
       ->type_name("FOLDER_OR_PRESET");
   command.add_flag("--choose-build", options.choose_build, "Forget the build that was chosen before");
@@ -46,6 +68,7 @@ void add_test(CLI::App& app, Options& chosen) {
 void add_run(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<RunOptions>(app, chosen, "run", "Profile a program");
   add_run_file_option(command, options.output);
+  add_collection_options(command, options);
   command.add_option("PROGRAM", "After --, the program and its arguments")->type_name("...");
 }
 
@@ -59,19 +82,30 @@ void add_report(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ReportOptions>(app, chosen, "report", "Show a view of a run");
   add_source_options(command, options.source, options.metric);
   command.add_option("--view", options.view, "One of " + view_names() + "; by default summary")->type_name("VIEW");
-  command.add_option("--function", options.function, "For callers and callees; by default the one that allocates most")
+  command.add_option("--function", options.function, "The function that the view is about, or is narrowed to")
       ->type_name("NAME");
   command.add_option("--filter", options.filter, "Only functions whose names hold this text")->type_name("TEXT");
   command.add_option("--limit", options.limit, "At most this many rows")->type_name("ROWS");
+  command.add_option("--type", options.type, "Only blocks of this type")->type_name("NAME");
+  command.add_option("--thread", options.thread, "Only what this thread allocated")->type_name("NAME_OR_ID");
+  command.add_option("--from", options.from_ms, "Only what was allocated after this time")->type_name("MS");
+  command.add_option("--to", options.to_ms, "Only what was allocated up to this time")->type_name("MS");
+  command.add_flag("--just-my-code", options.just_my_code, "Fold the code of others into [External Code]");
+  command.add_flag("--hide-native-code", options.hide_native_code, "Leave out the runtime's own machine code");
+  command.add_option("--sort", options.sort, "The column to sort by, such as total or average_size")
+      ->type_name("COLUMN");
+  command.add_flag("--invert", options.invert, "For trees: start from the functions that allocate");
+  command.add_flag("--fold-recursion", options.fold_recursion, "For trees: merge recursive calls");
+  command.add_flag("--hot-path", options.hot_path, "For trees: open only the hot path");
+  command.add_option("--hide-below", options.hide_below_percent, "For trees: leave out smaller nodes")
+      ->type_name("PERCENT");
   command.add_flag("--json", options.json, "Print JSON");
 }
 
 void add_export(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ExportOptions>(app, chosen, "export", "Write a run in another tool's format");
   add_source_options(command, options.source, options.metric);
-  command.add_option("--format", options.format, "folded: one line for each stack, root first")
-      ->required()
-      ->type_name("FORMAT");
+  command.add_option("--format", options.format, "pprof, folded, speedscope or html")->required()->type_name("FORMAT");
   command.add_option("-o,--output", options.output, "By default standard output")->type_name("FILE");
 }
 
@@ -87,12 +121,20 @@ std::vector<std::string> take_program(std::vector<std::string>& words) {
   if (words.empty() || words.front() != "run") return {};
   auto first = words.begin() + 1;
   while (first != words.end() && first->starts_with('-') && *first != "--") {
-    const bool has_value = (*first == "-o" || *first == "--output") && first + 1 != words.end();
+    const bool has_value = (*first == "-o" || *first == "--output" || *first == "--sample") && first + 1 != words.end();
     first += has_value ? 2 : 1;
   }
   std::vector<std::string> program(first != words.end() && *first == "--" ? first + 1 : first, words.end());
   words.erase(first, words.end());
   return program;
+}
+
+/// pprof writes its long flags with one dash.
+void accept_pprof_spellings(std::vector<std::string>& words) {
+  for (std::string& word : words) {
+    const std::string name = word.substr(0, word.find('='));
+    if (name == "-sample_index" || name == "-http") word.insert(0, 1, '-');
+  }
 }
 
 }  // namespace
@@ -112,6 +154,7 @@ Options parse_options(int argc, const char* const* argv) {
 
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   const std::vector<std::string> program = take_program(words);
+  accept_pprof_spellings(words);
   std::ranges::reverse(words);
   try {
     app.parse(words);

@@ -7,9 +7,16 @@
 #include <variant>
 #include <vector>
 
+#include "daemon/workspace/profile_source.h"
+
 namespace heaplight::cli {
 
-struct TestOptions {
+struct CollectionOptions {
+  std::uint64_t sample_bytes = 0;
+  bool start_paused = false;
+};
+
+struct TestOptions : CollectionOptions {
   std::string place;  ///< FILE or FILE:LINE.
   std::string name;
   std::optional<std::string> output;
@@ -17,7 +24,7 @@ struct TestOptions {
   bool choose_build = false;
 };
 
-struct RunOptions {
+struct RunOptions : CollectionOptions {
   std::vector<std::string> command;
   std::optional<std::string> output;
 };
@@ -28,20 +35,43 @@ struct ListOptions {
 };
 
 struct ReportOptions {
-  std::string source;
+  workspace::ProfileSource source;
   std::string view = "summary";
   std::optional<std::string> metric;
   std::optional<std::string> function;
   std::optional<std::string> filter;
   std::optional<std::int64_t> limit;
+  std::optional<std::string> type;
+  std::optional<std::string> thread;  ///< A name, or the system's number for it.
+  std::optional<double> from_ms;
+  std::optional<double> to_ms;
+  std::optional<std::string> sort;
+  std::optional<double> hide_below_percent;
+  bool just_my_code = false;
+  bool hide_native_code = false;
+  bool invert = false;
+  bool fold_recursion = false;
+  bool hot_path = false;
   bool json = false;
 };
 
 struct ExportOptions {
-  std::string source;
+  workspace::ProfileSource source;
   std::string format;
   std::optional<std::string> metric;
   std::optional<std::string> output;
+};
+
+struct MergeOptions {
+  std::vector<workspace::ProfileSource> sources;
+  std::string output;
+};
+
+struct ViewOptions {
+  workspace::ProfileSource source;
+  std::optional<std::string> metric;
+  std::optional<std::string> address;  ///< [HOST]:PORT
+  bool no_browser = false;
 };
 
 struct ServeOptions {};

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <functional>
 
+#include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/signals.h"
-#include "daemon/cli/summary_text.h"
 #include "daemon/cli/terminal_host.h"
 #include "daemon/views/summary.h"
 #include "daemon/workspace/tests.h"

@@ -9,3 +9,6 @@ set_property(
     COMPILE_DEFINITIONS
     LIGHT_TEST_LIBRARIES="[[$<TARGET_FILE:fixture_light_test>]] [[$<TARGET_FILE:GTest::gtest_main>]] [[$<TARGET_FILE:GTest::gtest>]] -pthread"
 )
+
+add_subdirectory(formats)
+add_subdirectory(web)

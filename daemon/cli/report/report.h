@@ -1,4 +1,4 @@
-// The commands that only read: each prints to standard output and returns the exit status.
+// `heaplight report`: prints a view to standard output and returns the exit status.
 #pragma once
 
 #include <string>
@@ -11,7 +11,5 @@ namespace heaplight::cli {
 std::string view_names();
 
 int execute(const ReportOptions& options);
-int execute(const ExportOptions& options);
-int execute(const ListOptions& options);
 
 }  // namespace heaplight::cli

@@ -1,6 +1,7 @@
-#include "daemon/cli/summary_text.h"
+#include "daemon/cli/report/summary_text.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -137,6 +138,12 @@ void print_notes(Console& console, const RunInfo& run, messages::NoteLevel least
 std::string place_text(const messages::FunctionInfo& function) {
   if (function.source) return fmt::format("{}:{}", shown_path(function.source->file), function.source->line);
   return function.module.empty() ? "" : '[' + function.module + ']';
+}
+
+void warn_about(const messages::RunInfo& run) {
+  Console errors(STDERR_FILENO);
+  print_notes(errors, run, messages::NoteLevel::warning);
+  errors.flush();
 }
 
 }  // namespace heaplight::cli

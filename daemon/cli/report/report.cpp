@@ -1,4 +1,4 @@
-#include "daemon/cli/report.h"
+#include "daemon/cli/report/report.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,17 +7,14 @@
 #include <filesystem>
 #include <string_view>
 
-#include "daemon/cli/summary_text.h"
-#include "daemon/cli/text_table.h"
-#include "daemon/cli/view_text.h"
-#include "daemon/formats/folded.h"
+#include "daemon/cli/report/summary_text.h"
+#include "daemon/cli/report/view_text.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/flame.h"
 #include "daemon/views/method_list.h"
 #include "daemon/views/summary.h"
 #include "daemon/views/tree.h"
-#include "daemon/workspace/recording.h"
-#include "daemon/workspace/tests.h"
+#include "daemon/workspace/profile_source.h"
 #include "protocol/generated/messages_json.h"
 #include "protocol/text.h"
 
@@ -37,18 +34,12 @@ void encode(const WithRun<View>& value, messages::Json& json) {
   messages::write_field(json, "run", value.run);
 }
 
-void warn_about(const messages::RunInfo& run) {
-  Console errors(STDERR_FILENO);
-  print_notes(errors, run, messages::NoteLevel::warning);
-  errors.flush();
-}
-
 class Report {
  public:
   Report(const ReportOptions& options, Console& console)
       : options_(options),
         console_(console),
-        profile_(workspace::load_profile(options.source)),
+        profile_(workspace::open_profile(options.source)),
         run_(views::run_info(*profile_)),
         metric_(run_.totals[profile_->metric(options.metric).column]) {
     rows_.query = {options.metric, options.filter};
@@ -149,48 +140,6 @@ int execute(const ReportOptions& options) {
   if (options.limit.value_or(0) < 0) throw UserError("--limit is negative.", "Give a number of rows.");
   Console console(STDOUT_FILENO);
   (Report(options, console).*view->print)();
-  console.flush();
-  return 0;
-}
-
-int execute(const ExportOptions& options) {
-  if (options.format != "folded") {
-    throw UserError(fmt::format("There is no format `{}`.", options.format), "Use --format folded.");
-  }
-  const auto profile = workspace::load_profile(options.source);
-  const profile::Metric& metric = profile->metric(options.metric);
-  warn_about(views::run_info(*profile));
-
-  std::optional<OutputFile> file;
-  if (options.output) file.emplace(*options.output);
-  std::string pending;
-  const auto flush = [&] {
-    file ? file->write(pending) : write_all(STDOUT_FILENO, pending, "the output");
-    pending.clear();
-  };
-  formats::write_folded(*profile, metric, [&](std::string_view line) {
-    pending += line;
-    if (pending.size() >= 64 << 10) flush();
-  });
-  flush();
-  if (file) file->publish();
-  return 0;
-}
-
-int execute(const ListOptions& options) {
-  std::vector<messages::Test> tests = workspace::tests_under(options.path);
-  for (messages::Test& test : tests) test.file = std::filesystem::absolute(test.file).lexically_normal();
-  Console console(STDOUT_FILENO);
-  if (options.json) {
-    console.line(messages::to_json_text(tests));
-  } else {
-    TextTable table("l-");
-    for (const messages::Test& test : tests) {
-      table.add({{fmt::format("{}:{}", shown_path(test.file), test.line), Style::place}, {test.name}});
-    }
-    table.print(console);
-    if (tests.empty()) write_all(STDERR_FILENO, printable("Found no test in " + options.path) + ".\n", "the output");
-  }
   console.flush();
   return 0;
 }

@@ -18,4 +18,7 @@ void print_notes(Console& console, const messages::RunInfo& run, messages::NoteL
 /// `file:line`, or else the module in brackets; empty if neither is known.
 std::string place_text(const messages::FunctionInfo& function);
 
+/// Prints the run's warnings to standard error.
+void warn_about(const messages::RunInfo& run);
+
 }  // namespace heaplight::cli

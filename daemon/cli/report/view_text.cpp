@@ -1,4 +1,4 @@
-#include "daemon/cli/view_text.h"
+#include "daemon/cli/report/view_text.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "daemon/cli/summary_text.h"
+#include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/text_table.h"
 #include "daemon/views/figures.h"
 

@@ -1,0 +1,19 @@
+add_executable(
+  heaplight
+  console.cpp
+  export.cpp
+  list.cpp
+  main.cpp
+  options.cpp
+  profiling.cpp
+  signals.cpp
+  terminal_host.cpp
+  text_table.cpp)
+target_link_libraries(heaplight PRIVATE heaplight_rpc CLI11::CLI11)
+set_target_properties(heaplight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_property(SOURCE main.cpp options.cpp PROPERTY COMPILE_DEFINITIONS HEAPLIGHT_VERSION="${PROJECT_VERSION}")
+# It runs once, and optimizing CLI11 would make it the slowest file to compile.
+set_property(SOURCE options.cpp PROPERTY COMPILE_OPTIONS -O0)
+install(TARGETS heaplight RUNTIME DESTINATION bin)
+
+add_subdirectory(report)

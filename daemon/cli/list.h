@@ -1,0 +1,11 @@
+// `heaplight list`: prints the tests in source text.
+#pragma once
+
+#include "daemon/cli/options.h"
+
+namespace heaplight::cli {
+
+/// Returns the exit status.
+int execute(const ListOptions& options);
+
+}  // namespace heaplight::cli

@@ -1,0 +1,1 @@
+target_sources(heaplight PRIVATE report.cpp summary_text.cpp view_text.cpp)
