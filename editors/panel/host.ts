@@ -1,6 +1,13 @@
 // All that the panel knows of the program that shows it. An editor implements this and calls `mountPanel`.
 
-import type { Commands, Notifications, Requests, RunParams, SourceLine } from "../../protocol/generated/messages.js";
+import type {
+  Commands,
+  Notifications,
+  Query,
+  Requests,
+  RunParams,
+  SourceLine,
+} from "../../protocol/generated/messages.js";
 
 /** The daemon's requests and commands. A host sends a command as `workspace/executeCommand`. */
 export type Calls = Requests & Commands;
@@ -24,6 +31,18 @@ export interface Theme {
 /** `reveal` shows the line and leaves the keyboard in the panel; `focus` moves it to the line. */
 export type OpenMode = "reveal" | "focus";
 
+/** A parameter of a table that the user sets with a control. `sort` stands for `ascending` too. */
+export type TableSetting = "sort" | "invert" | "fold_recursion" | "hide_below_percent" | "hot_path";
+
+/** What a host without a daemon can answer. The panel hides every other control, and never sends its parameter. */
+export interface Answers {
+  query: readonly (keyof Query)[];
+  /** All if absent. A view whose request is missing is not offered. */
+  requests?: readonly (keyof Requests)[];
+  /** All if absent. `hot_path` stands for `expand_hot_path` and `show_hot_path`. */
+  settings?: readonly TableSetting[];
+}
+
 export interface Host {
   /** Rejects with an `Error` whose message is for the user. `signal` says that the reply is no longer wanted. */
   request<Method extends keyof Calls>(
@@ -32,7 +51,13 @@ export interface Host {
     signal?: AbortSignal,
   ): Promise<Calls[Method]["result"]>;
   onNotification(listener: (notice: Notice) => void): void;
-  /** The host tells the user if the file cannot be opened. */
-  openSource(source: SourceLine, mode: OpenMode): void;
+  /** The host tells the user if the file cannot be opened. Without this, the panel shows its own Source view. */
+  openSource?(source: SourceLine, mode: OpenMode): void;
   theme: Theme;
+  /** If false, the panel does not offer to run a test, to run it again or to stop it. */
+  canRunTests?: boolean;
+  /** The metric to start with, in place of the one that the user last chose. */
+  initialMetric?: string;
+  /** Absent if the host can answer everything. */
+  answers?: Answers;
 }

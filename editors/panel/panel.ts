@@ -50,7 +50,7 @@ class Panel {
     this.runs = new RunList(host, render, (error) => this.showFailure(error, () => void this.runs.load()));
     this.header = new RunHeader({
       select: (id) => this.runs.select(id),
-      openTest: (run) => run.test && host.openSource(run.test, "focus"),
+      openTest: (run) => run.test && host.openSource?.(run.test, "focus"),
       stop: (run) => this.act(run, host.request("heaplight/stop", { run: run.run })),
       runAgain: (run, options) => this.runAgain(run, options?.chooseBuild),
     });

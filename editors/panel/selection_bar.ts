@@ -18,7 +18,7 @@ export class SelectionBar {
     ...actions: HTMLElement[]
   ) {
     const open = () => {
-      if (this.frame?.source) host.openSource(this.frame.source, "focus");
+      if (this.frame?.source) host.openSource?.(this.frame.source, "focus");
     };
     this.open = button("action", open, icon("source"), this.location);
     this.element = element("div", { class: "selection-bar" }, this.name, ...actions, this.open);

@@ -165,7 +165,7 @@ export class FlameView implements View {
 
   private open(block: Block, mode: OpenMode): void {
     if (isFold(block)) this.setFolded(false);
-    else if (block.node.source) this.context.host.openSource(block.node.source, mode);
+    else if (block.node.source) this.context.host.openSource?.(block.node.source, mode);
   }
 
   private onClick(event: MouseEvent): void {

@@ -175,7 +175,7 @@ export class VirtualTable {
   }
 
   private open(row: Row | undefined, mode: OpenMode): void {
-    if (row?.frame.source) this.host.openSource(row.frame.source, mode);
+    if (row?.frame.source) this.host.openSource?.(row.frame.source, mode);
   }
 
   private onClick({ target, detail }: MouseEvent): void {
