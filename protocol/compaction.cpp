@@ -9,12 +9,7 @@
 #include "protocol/run.pb.h"
 
 namespace heaplight::records {
-namespace {
 
-constexpr std::size_t most_readings = 16'384;
-
-/// Keeps the first and last readings, and the lowest and highest of each slice of time, so that a curve keeps its
-/// shape.
 Gauges thinned(const Gauges& gauges) {
   const int size = std::min(gauges.times_ns_size(), gauges.values_size());
   if (std::cmp_less_equal(size, most_readings / 2)) return gauges;
@@ -37,8 +32,6 @@ Gauges thinned(const Gauges& gauges) {
   }
   return result;
 }
-
-}  // namespace
 
 void Growth::add(const Record& record, std::size_t size_bytes) {
   bytes_ += size_bytes;

@@ -9,6 +9,7 @@
 
 namespace heaplight::records {
 
+class Gauges;
 class Record;
 
 using RecordHandler = std::function<void(const Record&)>;
@@ -30,6 +31,13 @@ class Growth {
   std::size_t replaced_bytes_ = 0;
   std::map<std::string, std::size_t> readings_;
 };
+
+/// A gauge with more readings than this is thinned.
+inline constexpr std::size_t most_readings = 16'384;
+
+/// Keeps the first and last readings, and the lowest and highest of each slice of time, so that a curve keeps its
+/// shape.
+Gauges thinned(const Gauges& gauges);
 
 /// Passes `source` on with merged epochs, thinned gauges and only each metric's last table.
 /// Every site keeps its totals, and every gauge its extremes.

@@ -10,6 +10,7 @@
 
 #include "daemon/profile/short_name.h"
 #include "daemon/profile/user_code.h"
+#include "protocol/compaction.h"
 #include "protocol/run.pb.h"
 
 namespace heaplight::profile {
@@ -19,11 +20,13 @@ using SiteIds = google::protobuf::RepeatedField<std::uint32_t>;
 
 constexpr int most_metrics = 64;
 constexpr std::size_t most_notes = 100;
+constexpr std::size_t most_gauges = 16;
+constexpr std::size_t most_marks = 1000;
+constexpr std::uint32_t largest_size_class = 64;
 
-// The profile has frames and stacks of its own, before those of the records: the root, and two for "none".
-constexpr FrameId unknown_frame{1};
+// The profile has frames and stacks of its own, before those of the records: see FrameId.
 constexpr StackId missing_stack{1};
-constexpr std::uint32_t builtin_frames = 3;
+constexpr std::uint32_t builtin_frames = index(FrameId::native_code) + 1;
 
 [[noreturn]] void reject(std::string_view fault) {
   throw InvalidRecord(fmt::format("A record {}.", fault), "Profile again.");
@@ -44,6 +47,42 @@ std::string key_of(std::string_view identity) {
 /// Clang names headers by way of its own folder: /usr/bin/../lib/gcc/…/../../include.
 std::string without_dots(const std::string& path) {
   return path.find("/.") == std::string::npos ? path : std::filesystem::path(path).lexically_normal().string();
+}
+
+std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+std::optional<messages::TypeKind> kind_of(records::Type::Kind kind) {
+  switch (kind) {
+    case records::Type::VALUE:
+      return messages::TypeKind::value;
+    case records::Type::REFERENCE:
+      return messages::TypeKind::reference;
+    case records::Type::VALUE_ARRAY:
+      return messages::TypeKind::value_array;
+    case records::Type::REFERENCE_ARRAY:
+      return messages::TypeKind::reference_array;
+    default:
+      return std::nullopt;
+  }
+}
+
+/// A reading that goes back in time is left out.
+void append_readings(Gauge& gauge, const records::Gauges& record) {
+  for (int i = 0; i < record.values_size(); ++i) {
+    const std::size_t size = gauge.readings.size();
+    if (size > 0 && record.times_ns(i) < gauge.readings[static_cast<ReadingId>(size - 1)].time_ns) continue;
+    gauge.readings.add({record.times_ns(i), record.values(i)});
+  }
+}
+
+void thin_readings(Gauge& gauge) {
+  records::Gauges all;
+  for (std::size_t i = 0; i < gauge.readings.size(); ++i) {
+    all.add_times_ns(gauge.readings[static_cast<ReadingId>(i)].time_ns);
+    all.add_values(gauge.readings[static_cast<ReadingId>(i)].value);
+  }
+  gauge.readings = {};
+  append_readings(gauge, records::thinned(all));
 }
 
 messages::RunResult result_of(records::Outcome::Result result) {
@@ -72,7 +111,8 @@ messages::NoteLevel level_of(records::Note::Level level) {
 
 class Builder::State {
  public:
-  explicit State(SourcePathMap source_path) : source_path_(std::move(source_path)) {
+  State(SourcePathMap source_path, CodeRulesSource code_rules)
+      : source_path_(std::move(source_path)), code_rules_(std::move(code_rules)) {
     files_.emplace("", profile_.files.add(""));
     const auto add_builtin = [&](const std::string& name) {
       return profile_.frames.add({profile_.functions.add({name, name, name, name})});
@@ -80,7 +120,11 @@ class Builder::State {
     profile_.stacks.add({StackId::root, add_builtin("all")});
     definitions_.push_back(profile_.frames[add_builtin("[unknown]")]);
     profile_.stacks.add({StackId::root, add_builtin("[no stack]")});
+    add_builtin("[External Code]");
+    add_builtin("[Native Code]");
     profile_.sites.add({missing_stack});
+    profile_.threads.add({});
+    types_.emplace("", profile_.types.add({"unknown", "unknown", "unknown"}));
   }
 
   [[nodiscard]] const Profile& profile() const { return profile_; }
@@ -92,7 +136,12 @@ class Builder::State {
     for (const records::Function& function : record.functions().functions()) add_function(function);
     for (const records::Frame& frame : record.frames().frames()) add_frame(frame);
     if (record.has_stacks()) add_stacks(record.stacks());
-    threads_ += record.threads().threads_size();
+    for (const records::Thread& thread : record.threads().threads()) {
+      profile_.threads.add({thread.process_id(), thread.process_name(), thread.thread_id(), thread.name()});
+    }
+    for (const records::Type& type : record.types().types()) add_type(type);
+    if (record.has_gauges()) add_gauges(record.gauges());
+    if (record.has_mark()) add_mark(record.mark());
     if (record.has_sites()) add_sites(record.sites());
     if (record.has_epoch()) add_epoch(record.epoch());
     if (record.has_table()) add_table(record.table());
@@ -114,7 +163,8 @@ class Builder::State {
  private:
   /// What it takes to keep a metric's total without reading its epochs again.
   struct Tally {
-    std::vector<std::int64_t> by_stack;
+    std::vector<std::int64_t> by_site;
+    std::int64_t sum = 0;
     double magnitude = 0;  ///< The sum of absolute values, which bounds every sum that a view can make.
   };
 
@@ -131,7 +181,18 @@ class Builder::State {
     }
     profile_.title = header.title();
     profile_.sample_bytes = header.sample_bytes();
-    project_root_ = header.project_root();
+    profile_.runner = header.runner();
+    profile_.project_root = header.project_root();
+    profile_.start_unix_ms = header.start_unix_ms();
+    profile_.controls.assign(header.controls().begin(), header.controls().end());
+    profile_.knows_types = header.knows_types();
+    profile_.knows_sizes = header.knows_sizes();
+    user_code_ = {.project_root = header.project_root(), .build_folder = header.build().folder()};
+    try {
+      if (code_rules_) user_code_.rules = code_rules_(header.project_root());
+    } catch (const UserError& error) {
+      add_note({messages::NoteLevel::warning, error.what(), error.next_step()});
+    }
     if (header.has_test() && header.test().line() > 0) {
       profile_.test = {profile_.files[file_id(header.test().file())], header.test().line()};
     }
@@ -154,15 +215,21 @@ class Builder::State {
     function.full_name = record.full_name().empty() ? function.name : record.full_name();
     // Two files may each have a local function of one name. Without their folders, the file and the module
     // are the same after a rebuild elsewhere.
-    const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
     function.module = file_name(record.module());
     function.key = key_of(function.full_name + '\0' + function.module + '\0' + file_name(record.file()));
     const auto [entry, is_new] = functions_.try_emplace(function.key);
     if (is_new) {
       function.label = short_name(function.name);
-      // A library that was installed names the sources of its build machine, so its own place counts too.
-      function.is_user = !record.is_system() && is_user_path(without_dots(record.file()), project_root_) &&
-                         is_user_path(record.module(), project_root_);
+      function.is_native = record.is_native();
+      function.module_path = record.module();
+      function.build_id = record.build_id();
+      function.file = file_id(record.file());
+      function.line = record.line();
+      function.is_user =
+          user_code_.holds(function, profile_.files[function.file], without_dots(record.file()), record.is_system());
+      function.is_wrapper = user_code_.is_wrapper(function);
+      profile_.has_native_code |= function.is_native;
+      profile_.has_wrappers |= function.is_wrapper;
       entry->second = profile_.functions.add(std::move(function));
     }
     definitions_.push_back({entry->second, file_id(record.file()), record.line()});
@@ -175,12 +242,42 @@ class Builder::State {
       frame.line = record.line();
       if (!record.file().empty()) frame.file = file_id(record.file());
     }
+    frame.is_inlined = record.is_inlined();
+    frame.address = record.address();
+    profile_.has_lines |= frame.line > 0 && frame.file != FileId::unknown;
+    profile_.has_addresses |= frame.address != 0;
     profile_.frames.add(frame);
+  }
+
+  void add_type(const records::Type& record) {
+    const auto [entry, is_new] = types_.try_emplace(record.name());
+    if (is_new) {
+      entry->second = profile_.types.add({key_of(record.name()), record.name(), short_type_name(record.name()),
+                                          kind_of(record.kind()), file_name(record.module())});
+    }
+    type_ids_.push_back(entry->second);
+  }
+
+  void add_gauges(const records::Gauges& record) {
+    if (record.times_ns_size() != record.values_size()) reject("has readings without times");
+    auto gauge = std::ranges::find(profile_.gauges, record.name(), &Gauge::name);
+    if (gauge == profile_.gauges.end()) {
+      if (profile_.gauges.size() == most_gauges) return;
+      gauge = profile_.gauges.insert(gauge, {record.name(), record.unit()});
+    }
+    append_readings(*gauge, record);
+    if (gauge->readings.size() > records::most_readings) thin_readings(*gauge);
+  }
+
+  void add_mark(const records::Mark& record) {
+    // The latest says whether the run is paused, so it is the oldest that goes.
+    if (profile_.marks.size() == most_marks) profile_.marks.erase(profile_.marks.begin());
+    profile_.marks.push_back({record.time_ns(), record.control()});
   }
 
   [[nodiscard]] FrameId frame_id(std::uint32_t id) const {
     check_defined(id, profile_.frames.size() - builtin_frames + 1, "frame");
-    return id == 0 ? unknown_frame : FrameId{id - 1 + builtin_frames};
+    return id == 0 ? FrameId::unknown : FrameId{id - 1 + builtin_frames};
   }
 
   [[nodiscard]] StackId stack_id(std::uint32_t id, StackId none) const {
@@ -196,11 +293,17 @@ class Builder::State {
   }
 
   void add_sites(const records::Sites& sites) {
-    if (!sites.threads().empty() && sites.threads_size() != sites.stacks_size()) reject("has sites without threads");
+    const auto cell = [&](const SiteIds& column, int row, std::size_t count, std::string_view kind) -> std::uint32_t {
+      if (column.empty()) return 0;
+      if (column.size() != sites.stacks_size()) reject(fmt::format("has a site without a {}", kind));
+      check_defined(column[row], count, kind);
+      return column[row];
+    };
     for (int i = 0; i < sites.stacks_size(); ++i) {
-      const std::uint32_t thread = sites.threads().empty() ? 0 : sites.threads(i);
-      check_defined(thread, threads_ + 1, "thread");
-      profile_.sites.add({stack_id(sites.stacks(i), missing_stack), ThreadId{thread}});
+      profile_.sites.add({stack_id(sites.stacks(i), missing_stack),
+                          ThreadId{cell(sites.threads(), i, profile_.threads.size(), "thread")},
+                          type_ids_[cell(sites.types(), i, type_ids_.size(), "type")],
+                          cell(sites.size_classes(), i, largest_size_class + 1, "size class")});
     }
   }
 
@@ -216,15 +319,17 @@ class Builder::State {
   }
 
   void count_column(const SiteIds& sites, const records::Column& column) {
-    std::vector<std::int64_t>& by_stack = tallies_[column.metric()].by_stack;
-    by_stack.resize(profile_.stacks.size());
-    std::int64_t& total = profile_.metrics[column.metric()].total;
+    Tally& tally = tallies_[column.metric()];
+    Metric& metric = profile_.metrics[column.metric()];
+    tally.by_site.resize(profile_.sites.size());
+    // Until the outcome, a level below zero counts as zero, as in Profile::values_by_site.
+    const bool is_clamped = metric.kind == Metric::Kind::level && !profile_.outcome;
+    const auto shown = [&](std::int64_t value) { return is_clamped ? std::max<std::int64_t>(value, 0) : value; };
     for (int i = 0; i < sites.size(); ++i) {
-      std::int64_t& value = by_stack[index(profile_.sites[SiteId{sites[i]}].stack)];
-      // A stack below zero counts as zero, as in Profile::values_by_stack.
-      total -= std::max<std::int64_t>(value, 0);
+      std::int64_t& value = tally.by_site[sites[i]];
+      metric.total += shown(value + column.values(i)) - shown(value);
       value += column.values(i);
-      total += std::max<std::int64_t>(value, 0);
+      tally.sum += column.values(i);
     }
   }
 
@@ -232,7 +337,9 @@ class Builder::State {
     for (const records::Column& column : epoch.columns()) check_column(epoch.sites(), column, false);
     for (const records::Column& column : epoch.columns()) count_column(epoch.sites(), column);
     profile_.duration_ns = std::max(profile_.duration_ns, epoch.end_ns());
-    if (epoch.columns().empty()) return;
+    // One epoch is enough for a quiet stretch, however long.
+    const auto is_quiet = [](const records::Epoch& any) { return any.columns().empty() || any.sites().empty(); };
+    if (is_quiet(epoch) && !profile_.epochs.empty() && is_quiet(*profile_.epochs.back())) profile_.epochs.pop_back();
 
     profile_.epochs.push_back(std::make_shared<const records::Epoch>(epoch));
     std::size_t sites = 0;
@@ -246,27 +353,33 @@ class Builder::State {
     Metric& metric = profile_.metrics[table.column().metric()];
     metric.table = std::make_shared<const records::Table>(table);
     metric.total = 0;
-    tallies_[metric.column].by_stack.clear();
+    metric.error_bound = static_cast<std::int64_t>(std::min(table.error_bound(), std::uint64_t{1} << 62));
+    tallies_[metric.column].by_site.clear();
+    tallies_[metric.column].sum = 0;
     count_column(table.sites(), table.column());
   }
 
   void add_outcome(const records::Outcome& outcome) {
     profile_.outcome = {result_of(outcome.result()), outcome.exit_code(), outcome.signal()};
+    for (Metric& metric : profile_.metrics) metric.total = tallies_[metric.column].sum;
     if (outcome.duration_ns() > 0) profile_.duration_ns = outcome.duration_ns();
   }
 
   Profile profile_;
   SourcePathMap source_path_;
-  std::string project_root_;
+  CodeRulesSource code_rules_;
+  UserCode user_code_;
   std::unordered_map<std::string, FileId> files_;
   std::unordered_map<std::string, FunctionId> functions_;
   /// Where each function record is defined. Several may be one function, each with a file of its own.
   std::vector<Frame> definitions_;
-  std::size_t threads_ = 0;
+  std::unordered_map<std::string, TypeId> types_;
+  std::vector<TypeId> type_ids_{TypeId::unknown};  ///< By the number of the record.
   std::vector<Tally> tallies_;
 };
 
-Builder::Builder(SourcePathMap source_path) : state_(std::make_unique<State>(std::move(source_path))) {}
+Builder::Builder(SourcePathMap source_path, CodeRulesSource code_rules)
+    : state_(std::make_unique<State>(std::move(source_path), std::move(code_rules))) {}
 Builder::~Builder() = default;
 
 void Builder::add(const records::Record& record) { state_->add(record); }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "daemon/profile/profile.h"
+#include "daemon/profile/user_code.h"
 #include "protocol/error.h"
 
 namespace heaplight::records {
@@ -23,9 +24,13 @@ class InvalidRecord : public UserError {
 /// Gives the path by which the user knows a recorded source file.
 using SourcePathMap = std::function<std::string(const std::string&)>;
 
+/// Gives the user's rules, once the header has named the project's root, which may be empty.
+/// A UserError from it becomes a warning in the profile, and the built-in rules apply.
+using CodeRulesSource = std::function<CodeRules(const std::string& project_root)>;
+
 class Builder {
  public:
-  explicit Builder(SourcePathMap source_path = {});
+  explicit Builder(SourcePathMap source_path = {}, CodeRulesSource code_rules = {});
   ~Builder();
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;

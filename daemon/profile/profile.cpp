@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
@@ -17,25 +18,48 @@ const Metric* Profile::find_metric(const std::string& name) const {
 const Metric& Profile::metric(const std::optional<std::string>& name) const {
   if (!name) return metrics.front();
   if (const Metric* found = find_metric(*name)) return *found;
+  std::size_t number = 0;
+  const char* const last = name->data() + name->size();
+  if (const auto [end, error] = std::from_chars(name->data(), last, number);
+      error == std::errc() && end == last && number < metrics.size()) {
+    return metrics[number];
+  }
   std::string names;
   for (const Metric& known : metrics) names += (names.empty() ? "" : ", ") + known.name;
   throw UserError(fmt::format("This run has no metric `{}`.", *name), fmt::format("Use one of: {}.", names));
 }
 
-std::vector<std::int64_t> Profile::values_by_stack(const Metric& metric) const {
-  std::vector<std::int64_t> values(stacks.size());
+std::vector<std::int64_t> Profile::values_by_site(const Metric& metric, EpochRange range) const {
+  std::vector<std::int64_t> values(sites.size());
   const auto add = [&](const auto& site_ids, const records::Column& column) {
-    for (int i = 0; i < column.values_size(); ++i) values[index(sites[SiteId{site_ids[i]}].stack)] += column.values(i);
+    for (int i = 0; i < column.values_size(); ++i) values[site_ids[i]] += column.values(i);
   };
   if (metric.table) add(metric.table->sites(), metric.table->column());
-  for (const auto& epoch : epochs) {
-    for (const records::Column& column : epoch->columns()) {
-      if (column.metric() == metric.column) add(epoch->sites(), column);
+  const bool is_level = metric.kind == Metric::Kind::level;
+  for (std::size_t i = is_level ? 0 : range.begin; i < range.end; ++i) {
+    for (const records::Column& column : epochs[i]->columns()) {
+      if (column.metric() == metric.column) add(epochs[i]->sites(), column);
     }
   }
-  // A live run may count a free on one thread just before the allocation on another.
-  for (std::int64_t& value : values) value = std::max<std::int64_t>(value, 0);
+  // Before its end, a run may have counted a free on one thread but not yet the allocation on another.
+  if (is_level && (!outcome || range.end < epochs.size())) {
+    for (std::int64_t& value : values) value = std::max<std::int64_t>(value, 0);
+  }
   return values;
+}
+
+std::vector<std::int64_t> Profile::values_by_stack(const Metric& metric) const {
+  const std::vector<std::int64_t> by_site = values_by_site(metric, {0, epochs.size()});
+  std::vector<std::int64_t> values(stacks.size());
+  for (std::size_t i = 0; i < by_site.size(); ++i) values[index(sites[static_cast<SiteId>(i)].stack)] += by_site[i];
+  return values;
+}
+
+std::vector<std::uint64_t> Profile::epoch_ends_ns() const {
+  std::vector<std::uint64_t> ends;
+  ends.reserve(epochs.size());
+  for (const auto& epoch : epochs) ends.push_back(std::max(epoch->end_ns(), ends.empty() ? 0 : ends.back()));
+  return ends;
 }
 
 }  // namespace heaplight::profile

@@ -19,13 +19,16 @@ class Table;
 namespace heaplight::profile {
 
 enum class FileId : std::uint32_t { unknown };
-enum class FunctionId : std::uint32_t { root };
-enum class FrameId : std::uint32_t { root };
+/// Every profile has these functions, and a frame for each. The last two stand in for frames that a query hides.
+enum class FunctionId : std::uint32_t { root, unknown, no_stack, external_code, native_code };
+enum class FrameId : std::uint32_t { root, unknown, no_stack, external_code, native_code };
 enum class StackId : std::uint32_t { root };
 enum class SiteId : std::uint32_t { none };
 enum class ThreadId : std::uint32_t { none };
+enum class TypeId : std::uint32_t { unknown };
+enum class ReadingId : std::uint32_t {};
 
-/// The fields are those of messages::FunctionInfo.
+/// The first fields are those of messages::FunctionInfo.
 struct Function {
   std::string key;
   std::string name;
@@ -33,12 +36,20 @@ struct Function {
   std::string full_name;
   std::string module;
   bool is_user = false;
+  bool is_native = false;   ///< The runtime's own machine code.
+  bool is_wrapper = false;  ///< The user wants its cost charged to its caller.
+  std::string module_path;
+  std::string build_id;  ///< Raw bytes; empty when unknown.
+  FileId file{};         ///< Where it is defined.
+  std::uint32_t line = 0;
 };
 
 struct Frame {
   FunctionId function{};
   FileId file{};
   std::uint32_t line = 0;
+  bool is_inlined = false;
+  std::uint64_t address = 0;  ///< As the module's file numbers it; 0 when unknown.
 };
 
 /// A node of the stack trie. Its id is above its parent's, so one pass over the table, up or down, does
@@ -52,6 +63,46 @@ struct Stack {
 struct Site {
   StackId stack{};
   ThreadId thread{};
+  TypeId type{};
+  std::uint32_t size_class = 0;  ///< As in run.proto; meaningless unless the profile knows sizes.
+};
+
+struct Thread {
+  std::uint32_t process_id = 0;
+  std::string process_name;
+  std::uint32_t thread_id = 0;  ///< 0 for a group of threads.
+  std::string name;
+};
+
+/// Records of one name are one type.
+struct Type {
+  std::string key;
+  std::string name;
+  std::string label;
+  std::optional<messages::TypeKind> kind;
+  std::string module;  ///< A file name.
+};
+
+struct Reading {
+  std::uint64_t time_ns = 0;
+  std::int64_t value = 0;
+};
+
+struct Gauge {
+  std::string name;
+  std::string unit;
+  GrowingTable<ReadingId, Reading> readings;  ///< In order of time.
+};
+
+struct Mark {
+  std::uint64_t time_ns = 0;
+  std::string control;
+};
+
+/// Indexes into a profile's epochs, from `begin` to just before `end`.
+struct EpochRange {
+  std::size_t begin = 0;
+  std::size_t end = 0;
 };
 
 struct Metric {
@@ -63,6 +114,7 @@ struct Metric {
   Kind kind{};
   std::uint32_t column = 0;  ///< What records call it.
   std::int64_t total = 0;
+  std::int64_t error_bound = 0;  ///< How far `total` may be below the truth.
   std::shared_ptr<const records::Table> table;
 };
 
@@ -74,12 +126,22 @@ struct Outcome {
 
 struct Profile {
   std::string title;
+  std::string runner;
+  std::string project_root;  ///< As the records claim, so no reason to trust what is under it.
+  std::int64_t start_unix_ms = 0;
   std::optional<messages::SourceLine> test;
   std::optional<messages::BuildInfo> build;
   std::uint64_t sample_bytes = 0;  ///< 0 when the values are exact.
   std::uint64_t duration_ns = 0;   ///< So far.
   std::vector<messages::Note> notes;
   std::optional<Outcome> outcome;  ///< Absent while the run goes on, or if it was cut off.
+  std::vector<std::string> controls;
+  bool knows_types = false;
+  bool knows_sizes = false;
+  bool has_lines = false;
+  bool has_addresses = false;
+  bool has_native_code = false;
+  bool has_wrappers = false;
 
   std::vector<Metric> metrics;  ///< At least one. The first is the default.
   GrowingTable<FileId, std::string> files;
@@ -87,16 +149,26 @@ struct Profile {
   GrowingTable<FrameId, Frame> frames;
   GrowingTable<StackId, Stack> stacks;
   GrowingTable<SiteId, Site> sites;
+  GrowingTable<ThreadId, Thread> threads;
+  GrowingTable<TypeId, Type> types;
   records::Epochs epochs;
+  std::vector<Gauge> gauges;
+  std::vector<Mark> marks;
 
   [[nodiscard]] FunctionId function_of(StackId stack) const { return frames[stacks[stack].frame].function; }
 
   /// Null if the run does not know it.
   [[nodiscard]] const Metric* find_metric(const std::string& name) const;
-  /// The default for no name. Throws UserError, which lists the run's metrics, for an unknown one.
+  /// The default for no name; a number counts from 0, as pprof's sample index does. Throws UserError, which lists
+  /// the run's metrics, for an unknown one.
   [[nodiscard]] const Metric& metric(const std::optional<std::string>& name) const;
-  /// What was counted at exactly each stack, by its index. No value is negative, and no sum of them overflows.
+
+  /// By site. A difference of two profiles has negative values. No sum of them overflows.
+  [[nodiscard]] std::vector<std::int64_t> values_by_site(const Metric& metric, EpochRange range) const;
+  /// What the whole run counted at exactly each stack, by its index.
   [[nodiscard]] std::vector<std::int64_t> values_by_stack(const Metric& metric) const;
+
+  [[nodiscard]] std::vector<std::uint64_t> epoch_ends_ns() const;
 };
 
 }  // namespace heaplight::profile

@@ -1,5 +1,6 @@
 #include "daemon/profile/short_name.h"
 
+#include <algorithm>
 #include <cctype>
 #include <cstddef>
 #include <optional>
@@ -61,7 +62,42 @@ bool follows_parameters(std::string_view& rest) {
   return rest.starts_with("::") || rest.starts_with('#');
 }
 
+/// The length of what `text` starts with, if that is a template argument which nobody writes out.
+std::size_t default_argument_size(std::string_view text) {
+  for (const std::string_view start : {", std::allocator<", ", std::char_traits<", ", std::default_delete<",
+                                       ", std::less<", ", std::hash<", ", std::equal_to<"}) {
+    if (!text.starts_with(start)) continue;
+    const std::optional<std::size_t> size = bracketed_size(text.substr(start.size() - 1));
+    return size ? start.size() - 1 + *size : 0;
+  }
+  return 0;
+}
+
+/// `name` without the pieces whose length `skipped_size` gives.
+std::string without(std::string_view name, std::size_t (*skipped_size)(std::string_view)) {
+  std::string kept;
+  while (!name.empty()) {
+    const std::size_t skipped = skipped_size(name);
+    const std::size_t size = skipped > 0 ? skipped : std::max<std::size_t>(word_size(name), 1);
+    if (skipped == 0 && !name.starts_with(" >")) kept += name.substr(0, size);
+    name.remove_prefix(size);
+  }
+  return kept;
+}
+
 }  // namespace
+
+std::string short_type_name(std::string_view name) {
+  // Looking for the end of each argument is quadratic in a name whose brackets never close.
+  constexpr std::size_t longest_parsed = 16 << 10;
+  if (name.size() > longest_parsed) return std::string(name);
+  std::string label = without(without(name, noise_size), default_argument_size);
+  constexpr std::string_view spelled_out = "std::basic_string<char>";
+  for (std::size_t at = 0; (at = label.find(spelled_out, at)) != std::string::npos;) {
+    label.replace(at, spelled_out.size(), "std::string");
+  }
+  return label.empty() ? std::string(name) : label;
+}
 
 std::string short_name(std::string_view name) {
   std::string label;

@@ -9,4 +9,8 @@ namespace heaplight::profile {
 /// function's parameters, ABI tags, and inline and anonymous namespaces go. What it cannot parse, it keeps.
 std::string short_name(std::string_view name);
 
+/// A type's name without noise and without the standard library's default arguments. Other arguments stay,
+/// since they are what tells types apart: `std::vector<std::string>`.
+std::string short_type_name(std::string_view name);
+
 }  // namespace heaplight::profile

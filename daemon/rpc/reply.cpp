@@ -42,8 +42,9 @@ void Reply::cancel() {
 }
 
 void Reply::finish(std::string_view field, std::string_view json) {
-  if (!is_sent_.exchange(true))
-    transport_.send(fmt::format(R"({{"jsonrpc":"2.0","id":{},"{}":{}}})", id_, field, json));
+  if (is_sent_.exchange(true)) return;
+  stop_.request_stop();
+  transport_.send(fmt::format(R"({{"jsonrpc":"2.0","id":{},"{}":{}}})", id_, field, json));
 }
 
 }  // namespace heaplight::rpc

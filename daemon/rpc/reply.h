@@ -4,6 +4,7 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -55,6 +56,8 @@ class Reply {
   /// The code follows from the exception's type.
   void fail(const std::exception& error);
   [[nodiscard]] bool is_sent() const { return is_sent_; }
+  /// Tells work that is still going on that the request has its answer, as after a cancellation.
+  [[nodiscard]] std::stop_token stop_token() const { return stop_.get_token(); }
 
   /// Only the loop may call these two. Without a handler, cancelling answers with an error at once.
   void on_cancel(std::function<void()> handler) { on_cancel_ = std::move(handler); }
@@ -66,6 +69,7 @@ class Reply {
   Transport& transport_;
   std::string id_;
   std::atomic<bool> is_sent_ = false;
+  std::stop_source stop_;
   std::function<void()> on_cancel_;
 };
 

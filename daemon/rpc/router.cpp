@@ -70,6 +70,12 @@ void Router::receive(const std::string& body) {
   }
 }
 
+void Router::cancel_all() {
+  for (const auto& [id, waiting] : unanswered_) {
+    if (const SharedReply reply = waiting.lock()) reply->cancel();
+  }
+}
+
 void Router::reject(const UserError& error) {
   Reply(transport_, "null").fail(ProtocolError(ErrorCode::parse_error, error.what(), error.next_step()));
 }

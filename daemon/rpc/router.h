@@ -62,6 +62,8 @@ class Router {
   void receive(const std::string& body);
   /// Answers input that is no message at all.
   void reject(const UserError& error);
+  /// As if the client had cancelled each request that has no answer yet.
+  void cancel_all();
 
  private:
   using AnswerHandler = std::function<void(const messages::JsonReader* result)>;

@@ -14,7 +14,7 @@
 #include "daemon/views/summary.h"
 #include "daemon/views/tree.h"
 #include "daemon/workspace/documents.h"
-#include "daemon/workspace/recording.h"
+#include "daemon/workspace/profile_source.h"
 #include "daemon/workspace/runs.h"
 #include "protocol/generated/messages_json.h"
 
@@ -201,12 +201,14 @@ class Server {
   }
 
   void open(const messages::OpenParams& params, const SharedReply& reply) {
-    in_pool(reply, [this, reply, path = params.path, editor_paths = documents_.editor_paths()] {
+    const workspace::ProfileSource source{params.path, params.binary, documents_.folders()};
+    in_pool(reply, [this, reply, source, editor_paths = documents_.editor_paths()] {
+      const std::string& path = source.location;
       // Reading a pipe could hold a thread of the pool for ever.
       if (std::error_code ignored; fs::is_other(path, ignored)) {
         throw UserError(fmt::format("{} is a device or a pipe.", path), "Name a run file.");
       }
-      loop_.post([this, reply, path, profile = workspace::load_profile(path, editor_paths)] {
+      loop_.post([this, reply, path, profile = workspace::open_profile(source, editor_paths, reply->stop_token())] {
         if (reply->is_sent()) return;
         const messages::RunInfo info = runs_.add_stored(profile, path)->info();
         if (client_.abilities.has_panel) router_.notify(messages::notifications::run_updated, info);
@@ -220,7 +222,11 @@ class Server {
     if (!exit_status_) exit_status_ = status;
     runs_.for_each(&Run::stop);
     // An editor that is closing does not wait long, so a test has less time to shut down than after Stop.
-    loop_.post_after(std::chrono::seconds(2), [this] { runs_.for_each(&Run::stop_or_kill); });
+    loop_.post_after(std::chrono::seconds(2), [this] {
+      runs_.for_each(&Run::stop_or_kill);
+      // A download from a server that never answers would keep the daemon alive.
+      router_.cancel_all();
+    });
     stop_if_done();
   }
 

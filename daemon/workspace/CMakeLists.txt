@@ -7,5 +7,9 @@ heaplight_library(
           run.cpp
           run_cache.cpp
           runs.cpp
+          settings.cpp
           tests.cpp
   LINKS heaplight_formats heaplight_runners heaplight_views Threads::Threads)
+target_link_libraries(heaplight_workspace PRIVATE tomlplusplus::tomlplusplus)
+
+add_subdirectory(imports)

@@ -27,6 +27,7 @@ std::optional<std::string> Documents::text(const fs::path& file) const {
 }
 
 void Documents::add_folder(const fs::path& folder) {
+  folders_.push_back(folder);
   LinkedFolder paths{real_path(folder) / "", folder / ""};
   if (paths.real != paths.in_editor) linked_folders_.push_back(std::move(paths));
 }

@@ -21,6 +21,7 @@ class Documents {
   [[nodiscard]] std::optional<std::string> text(const std::filesystem::path& file) const;
 
   void add_folder(const std::filesystem::path& folder);
+  [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
   /// Respells a compiler's real paths by way of the links through which the editor opened its folders;
   /// otherwise a jump to a frame would open a second copy of the file. Any thread may call the result.
   [[nodiscard]] profile::SourcePathMap editor_paths() const;
@@ -32,6 +33,7 @@ class Documents {
   };
 
   std::map<std::filesystem::path, std::string> texts_;
+  std::vector<std::string> folders_;
   std::vector<LinkedFolder> linked_folders_;
 };
 

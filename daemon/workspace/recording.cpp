@@ -5,17 +5,19 @@
 #include <utility>
 
 #include "daemon/workspace/run_cache.h"
+#include "daemon/workspace/settings.h"
 #include "protocol/run.pb.h"
 
 namespace heaplight::workspace {
 
 namespace fs = std::filesystem;
 
-Recording::Recording(const std::optional<fs::path>& path, std::string_view title, profile::SourcePathMap source_path)
+Recording::Recording(const std::optional<fs::path>& path, std::string_view title, profile::SourcePathMap source_path,
+                     const std::vector<std::string>& folders)
     : path_(path ? *path : new_cached_run_path(title)),
       is_cached_(!path),
       writer_(path_),
-      builder_(std::move(source_path)) {}
+      builder_(std::move(source_path), code_rules_from(folders)) {}
 
 void Recording::add(const records::Record& record) {
   // The builder checks the record, so only valid ones reach the file.
@@ -33,8 +35,9 @@ void Recording::warn(std::string cause, std::string next_step) {
   builder_.add_note({messages::NoteLevel::warning, std::move(cause), std::move(next_step)});
 }
 
-std::shared_ptr<const profile::Profile> load_profile(const fs::path& path, profile::SourcePathMap source_path) {
-  profile::Builder builder(std::move(source_path));
+std::shared_ptr<const profile::Profile> load_profile(const fs::path& path, profile::SourcePathMap source_path,
+                                                     const std::vector<std::string>& folders) {
+  profile::Builder builder(std::move(source_path), code_rules_from(folders));
   std::string fault;
   try {
     const records::Ending ending = records::read_run_file(path, [&](const auto& record) { builder.add(record); });
@@ -49,6 +52,15 @@ std::shared_ptr<const profile::Profile> load_profile(const fs::path& path, profi
   const std::string next_step = "Profile again, or copy the file again, to get the whole run.";
   if (!builder.snapshot()) throw UserError(cause, next_step);
   builder.add_note({messages::NoteLevel::undercount, cause + " The profile is incomplete.", next_step});
+  return builder.snapshot();
+}
+
+std::shared_ptr<const profile::Profile> build_profile(const records::RecordSource& source,
+                                                      profile::SourcePathMap source_path,
+                                                      const std::vector<std::string>& folders) {
+  profile::Builder builder(std::move(source_path), code_rules_from(folders));
+  source([&](const records::Record& record) { builder.add(record); });
+  if (!builder.snapshot()) throw UserError("The profile has no records.", "Profile again.");
   return builder.snapshot();
 }
 

@@ -1,10 +1,14 @@
 // Joins a run's records to its profile and its file, in both directions.
+// Each profile made here has the user's settings applied: those at the run's project root, or else those of
+// `folders` (the workspace's, or a ProfileSource's source roots) or of the current folder.
 #pragma once
 
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "daemon/profile/builder.h"
 #include "protocol/run_file.h"
@@ -16,7 +20,7 @@ class Recording {
  public:
   /// Without a path, the run goes to the cache. Throws UserError now if the file could not be written later.
   Recording(const std::optional<std::filesystem::path>& path, std::string_view title,
-            profile::SourcePathMap source_path = {});
+            profile::SourcePathMap source_path = {}, const std::vector<std::string>& folders = {});
 
   /// A full disk does not end the run: the profile goes on in memory, and gets a note.
   void add(const records::Record& record);
@@ -38,6 +42,12 @@ class Recording {
 /// A file that is cut off or damaged after its header gives the profile up to there, with a note that says so.
 /// Throws UserError for any other bad file.
 std::shared_ptr<const profile::Profile> load_profile(const std::filesystem::path& path,
-                                                     profile::SourcePathMap source_path = {});
+                                                     profile::SourcePathMap source_path = {},
+                                                     const std::vector<std::string>& folders = {});
+
+/// For importers. Throws UserError if the records contradict each other or have no header.
+std::shared_ptr<const profile::Profile> build_profile(const records::RecordSource& source,
+                                                      profile::SourcePathMap source_path = {},
+                                                      const std::vector<std::string>& folders = {});
 
 }  // namespace heaplight::workspace

@@ -1,8 +1,11 @@
+heaplight_library(daemon_test_support SOURCES folded_run.cpp session.cpp LINKS heaplight_test_support heaplight_profile)
+add_dependencies(heaplight_daemon_test_support heaplight fixture_light_test)
+target_compile_options(heaplight_daemon_test_support PRIVATE -O0)
+
 heaplight_test(
   daemon
-  SOURCES cli_test.cpp folded_run.cpp model_test.cpp rpc_test.cpp session.cpp views_test.cpp
-  LINKS heaplight_messages heaplight_workspace)
-add_dependencies(daemon_test heaplight fixture_light_test)
+  SOURCES cli_test.cpp model_test.cpp rpc_test.cpp views_test.cpp
+  LINKS heaplight_daemon_test_support heaplight_messages heaplight_workspace)
 set_property(
   SOURCE session.cpp
   PROPERTY
