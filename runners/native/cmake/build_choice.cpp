@@ -216,8 +216,9 @@ class Chooser {
     const auto presets = labels_of(those(candidates_, [](const Candidate& other) { return !other.is_configured; }));
     throw UserError(
         fmt::format("{} is in no executable target of {}.", file, fmt::join(searched_, " or ")),
-        fmt::format("Add it to a test executable in CMakeLists.txt, or use a build whose options turn the tests on{}.",
-                    presets.empty() ? "" : fmt::format(" (--build also takes {})", fmt::join(presets, ", "))));
+        fmt::format(
+            "Add it to a test executable in CMakeLists.txt, or configure a build whose options turn the tests on{}.",
+            presets.empty() ? "" : fmt::format(" (--build also takes {})", fmt::join(presets, ", "))));
   }
 
   const TestRequest& request_;

@@ -14,7 +14,8 @@ void skip(std::string_view& text, std::size_t count) { text.remove_prefix(std::m
 std::optional<std::string> take_bracketed(std::string_view& text) {
   const std::size_t second = text.find_first_not_of('=', 1);
   if (!text.starts_with('[') || second == std::string_view::npos || text[second] != '[') return std::nullopt;
-  const std::string close = ']' + std::string(second - 1, '=') + ']';
+  std::string close(text.substr(0, second + 1));
+  close.front() = close.back() = ']';
   skip(text, close.size());
   std::string content(text.substr(0, text.find(close)));
   skip(text, content.size() + close.size());

@@ -20,9 +20,8 @@ std::string reason_for_private_build(const Candidate& origin) {
 OpenBuild open_privately(Candidate origin, const fs::path& file, RunHost& host) {
   BuildFolder folder = open_private_build(origin, host);
   auto executables = folder.executables_of(file);
-  Remark why{
-      reason_for_private_build(origin),
-      "To use a build of your own, configure one in the project as Debug or RelWithDebInfo."};
+  Remark why{reason_for_private_build(origin),
+             "To use a build of your own, configure one in the project as Debug or RelWithDebInfo."};
   return {std::move(origin), std::move(folder), std::move(executables), std::move(why)};
 }
 

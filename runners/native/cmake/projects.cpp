@@ -38,7 +38,7 @@ Relation relation_between(const Level& outer, const fs::path& inner) {
     if (adds && command.arguments.front().find('$') != std::string::npos) relation = Relation::possible_owner;
     for (std::string argument : command.arguments) {
       // Such a variable is most often the current folder, by one name or another.
-      if (argument.starts_with("${")) argument.replace(0, argument.find('}') + 1, ".");
+      if (argument.starts_with("${")) argument.erase(0, argument.find('}') + 1).insert(0, 1, '.');
       if (tidy(outer.folder / argument) != inner) continue;
       if (adds) return Relation::owner;
       relation = Relation::possible_owner;
@@ -65,10 +65,11 @@ std::vector<Project> projects_along(const fs::path& file) {
 
   std::vector<Project> projects;
   bool has_owner = false;
-  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-    if (!is_project(*level)) continue;
-    projects.push_back({real(level->folder), level->relation, !has_owner || level->calls("cmake_minimum_required")});
-    has_owner = has_owner || level->relation == Relation::owner;
+  std::ranges::reverse(levels);
+  for (const Level& level : levels) {
+    if (!is_project(level)) continue;
+    projects.push_back({real(level.folder), level.relation, !has_owner || level.calls("cmake_minimum_required")});
+    has_owner = has_owner || level.relation == Relation::owner;
   }
   return projects;
 }

@@ -76,7 +76,9 @@ std::vector<std::string> near_names(const std::string& name, const Report& liste
     const std::string& candidate = names_an_instance ? test.name : test.source_name;
     const std::string text = ascii_lowercase(candidate);
     const std::size_t distance = edit_distance(wanted, text);
-    if (distance <= wanted.size() / 3 || contains(text, wanted)) ranked.emplace(distance, candidate);
+    const bool differs_in_suite = contains(wanted, ".") && text.ends_with(wanted.substr(wanted.find('.')));
+    if (distance <= wanted.size() / 3 || contains(text, wanted) || differs_in_suite)
+      ranked.emplace(distance, candidate);
   }
   std::vector<std::string> names;
   for (const auto& [distance, candidate] : ranked) {

@@ -96,6 +96,7 @@ TEST_F(TestRun, RunsEveryInstanceOfAFoundNameAndOnlyOneOfAFullName) {
 TEST_F(TestRun, ExplainsANameThatMatchesNothing) {
   EXPECT_EQ(error("Ends.pasing"), "kinds has no test named Ends.pasing.\nDid you mean Ends.Passing or Ends.Failing?");
   EXPECT_THAT(error("Small/Valued.Works/2"), HasSubstr("Did you mean Small/Valued.Works/0"));
+  EXPECT_THAT(error("SomeOtherSuite.Never"), HasSubstr("Did you mean Ends.Never?"));
   EXPECT_THAT(error("*"), HasSubstr("heaplight list"));
   EXPECT_THAT(error("Forgotten.Works"), HasSubstr("is a TEST_P that is not instantiated"));
   EXPECT_THAT(error("Kinds.LeftOut"), HasSubstr("an #if leaves it out"));
