@@ -2,6 +2,7 @@ heaplight_library(
   native_recording
   SOURCES agent_memory.cpp
           agent_service.cpp
+          allocated_types.cpp
           catalog.cpp
           code_roles.cpp
           collector.cpp
@@ -13,6 +14,6 @@ heaplight_library(
           run_timeline.cpp
           stack_resolver.cpp
           tail_calls.cpp
-  LINKS heaplight_native_symbols heaplight_process heaplight_records Threads::Threads)
+  LINKS heaplight_native_source heaplight_native_symbols heaplight_process heaplight_records Threads::Threads)
 set_source_files_properties(preload.cpp PROPERTIES COMPILE_DEFINITIONS HEAPLIGHT_AGENT_DIR="${HEAPLIGHT_AGENT_DIR}")
 add_dependencies(heaplight_native_recording heaplight_agent)

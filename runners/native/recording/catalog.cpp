@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "protocol/run.pb.h"
+#include "runners/native/recording/allocated_types.h"
 #include "runners/native/recording/code_roles.h"
 
 namespace heaplight::runners::native {
@@ -55,7 +56,9 @@ struct Catalog::State {
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> stack_ids;
   boost::unordered_flat_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> site_ids;
   std::uint32_t frame_count = 0, stack_count = 0, thread_count = 0;
-  records::Record functions, frames, stacks, threads, sites;
+  records::Record functions, frames, stacks, threads, types, sites;
+  std::map<std::string, std::uint32_t> type_ids;
+  AllocatedTypes allocated_types{[this](const std::string& file) { return located(file); }};
 
   /// Builds that map their paths (-ffile-prefix-map) record them relative to the project.
   [[nodiscard]] std::string located(const std::string& file) const {
@@ -78,7 +81,8 @@ struct Catalog::State {
       record.set_build_id(binary->build_id());
       record.set_is_native(binary->kind() != Binary::Kind::other);
     }
-    record.set_is_system(binary == nullptr || role_of(function, *binary) != agent::shared::Role::user);
+    record.set_is_system(binary == nullptr || function.is_implicit_copy ||
+                         role_of(function, *binary) != agent::shared::Role::user);
     return entry->second;
   }
 
@@ -119,8 +123,7 @@ struct Catalog::State {
   }
 };
 
-Catalog::Catalog(fs::path project_root, Notes& notes)
-    : state_(std::make_unique<State>(State{std::move(project_root), notes})) {}
+Catalog::Catalog(fs::path project_root, Notes& notes) : state_(new State{std::move(project_root), notes}) {}
 
 Catalog::~Catalog() = default;
 
@@ -153,6 +156,18 @@ std::uint32_t Catalog::add_thread(const ThreadIdentity& thread) {
   return ++state_->thread_count;
 }
 
+std::uint32_t Catalog::type_of(std::span<const CodeAddress> calls, std::uint64_t size) {
+  const std::string name = state_->allocated_types.type_of(calls, size);
+  if (name.empty()) return 0;
+  const auto [entry, is_new] = state_->type_ids.try_emplace(name, state_->type_ids.size() + 1);
+  if (is_new) {
+    records::Type& record = *state_->types.mutable_types()->add_types();
+    record.set_name(name);
+    record.set_module(calls.front().binary->path());
+  }
+  return entry->second;
+}
+
 std::uint32_t Catalog::site_of(const SiteKey& key) {
   const auto [entry, is_new] = state_->site_ids.try_emplace(
       {pair_key(key.thread, key.stack), pair_key(key.type, key.size_class)}, state_->site_ids.size() + 1);
@@ -168,7 +183,8 @@ std::uint32_t Catalog::site_of(const SiteKey& key) {
 
 void Catalog::emit_new(RunHost& host) {
   State& state = *state_;
-  for (records::Record* record : {&state.functions, &state.frames, &state.stacks, &state.threads, &state.sites}) {
+  for (records::Record* record :
+       {&state.functions, &state.frames, &state.stacks, &state.threads, &state.types, &state.sites}) {
     if (record->kind_case() != records::Record::KIND_NOT_SET) host.emit(*record);
     record->Clear();
   }

@@ -1,10 +1,11 @@
-// Numbers the functions, frames, stacks, threads and sites of a run, and emits each once.
+// Numbers the functions, frames, stacks, threads, types and sites of a run, and emits each once.
 // Only the run's thread may call it.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "runners/native/recording/agent_memory.h"
@@ -48,6 +49,8 @@ class Catalog {
   CallFrames frames_of(const CodeAddress& call);
   std::uint32_t stack_of(std::uint32_t parent, const CallFrames& call);
   std::uint32_t add_thread(const ThreadIdentity& thread);
+  /// `calls` starts at the leaf. 0 if the type is unknown.
+  std::uint32_t type_of(std::span<const CodeAddress> calls, std::uint64_t size);
   std::uint32_t site_of(const SiteKey& key);
 
   /// Call before emitting a record that uses any of the ids above.

@@ -18,6 +18,7 @@ Collector::Collector(records::Header& header, bool is_test, Binaries& binaries, 
       host_(host),
       catalog_(header.project_root(), notes),
       timeline_(header, host) {
+  header.set_knows_types(true);
   header.set_knows_sizes(true);
   if (!is_test) timeline_.set_origin(agent::shared::monotonic_ns());
 }

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <fstream>
+#include <ranges>
 #include <string>
 #include <utility>
 
+#include "runners/native/recording/allocated_types.h"
 #include "runners/native/recording/tail_calls.h"
 
 namespace heaplight::runners::native {
@@ -30,8 +33,10 @@ StackResolver::StackResolver(const AgentMemory& memory, Binaries& binaries, Cata
 ResolvedSite StackResolver::site_of(std::uint32_t node, std::uint64_t size) {
   const Place* const place = place_of(node);
   if (place == nullptr) return {};
-  const std::uint32_t stack = place->in_allocator ? place->stack : stack_leading_to(*place, 0);
-  return {catalog_->site_of({place->thread, stack, 0, shared::size_class_of(size)}), place->is_runtime_owned};
+  const auto tail_calls = place->in_allocator ? std::span<const Call>() : tail_calls_from(*place, 0);
+  const SiteKey key{place->thread, stack_with(*place, tail_calls), type_at(*place, tail_calls, size),
+                    shared::size_class_of(size)};
+  return {catalog_->site_of(key), place->is_runtime_owned};
 }
 
 const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
@@ -47,8 +52,7 @@ const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
   if (node >= places_.size()) places_.resize(node + 1);
   for (; !unresolved.empty(); unresolved.pop_back()) {
     const auto [id, entry] = unresolved.back();
-    const auto place =
-        entry.parent == 0 ? root_place(entry.location) : child_place(places_[entry.parent], entry.location);
+    const auto place = entry.parent == 0 ? root_place(entry.location) : child_place(entry.parent, entry.location);
     if (!place) return nullptr;
     places_[id] = *place;
   }
@@ -62,7 +66,8 @@ std::optional<StackResolver::Place> StackResolver::root_place(std::uint32_t thre
       {memory_->process_id(), memory_->process_name(), entry->thread_id, current_name(*memory_, *entry)})};
 }
 
-std::optional<StackResolver::Place> StackResolver::child_place(Place parent, std::uint32_t location) {
+std::optional<StackResolver::Place> StackResolver::child_place(std::uint32_t parent_node, std::uint32_t location) {
+  const Place& parent = places_[parent_node];
   if (parent.in_allocator) return parent;
   const Call* const call = call_at(location);
   if (call == nullptr) return std::nullopt;
@@ -74,8 +79,9 @@ std::optional<StackResolver::Place> StackResolver::child_place(Place parent, std
   const bool is_runtime_start_up = frames.binary_kind == Binary::Kind::cpp_runtime && parent.location != 0 &&
                                    calls_[parent.location]->frames.binary_kind == Binary::Kind::loader;
   return Place{.thread = parent.thread,
-               .stack = catalog_->stack_of(stack_leading_to(parent, location), frames),
+               .stack = catalog_->stack_of(stack_with(parent, tail_calls_from(parent, location)), frames),
                .location = location,
+               .caller = parent_node,
                .in_allocator = frames.enters_allocator,
                .in_keeper = in_keeper,
                .is_runtime_owned = in_keeper || is_runtime_start_up || frames.binary_kind == Binary::Kind::loader};
@@ -92,18 +98,34 @@ const StackResolver::Call* StackResolver::call_at(std::uint32_t location) {
   return &*calls_[location];
 }
 
-std::uint32_t StackResolver::stack_leading_to(const Place& place, std::uint32_t next) {
-  if (place.location == 0) return place.stack;
+std::span<const StackResolver::Call> StackResolver::tail_calls_from(const Place& place, std::uint32_t next) {
+  if (place.location == 0) return {};
   const auto [entry, is_new] = tail_calls_.try_emplace(std::uint64_t{place.location} << 32 | next);
   if (is_new) {
     const CodeAddress* const callee = next != 0 ? &calls_[next]->address : nullptr;
     for (const CodeAddress& jump : tail_calls_between(calls_[place.location]->address, callee)) {
-      entry->second.push_back(catalog_->frames_of(jump));
+      entry->second.push_back({jump, catalog_->frames_of(jump)});
     }
   }
+  return entry->second;
+}
+
+std::uint32_t StackResolver::stack_with(const Place& place, std::span<const Call> tail_calls) {
   std::uint32_t stack = place.stack;
-  for (const CallFrames& frames : entry->second) stack = catalog_->stack_of(stack, frames);
+  for (const Call& call : tail_calls) stack = catalog_->stack_of(stack, call.frames);
   return stack;
+}
+
+std::uint32_t StackResolver::type_at(const Place& place, std::span<const Call> tail_calls, std::uint64_t size) {
+  std::array<CodeAddress, AllocatedTypes::calls_needed> calls;
+  std::size_t count = 0;
+  for (const Call& call : std::views::reverse(tail_calls)) {
+    if (count < calls.size()) calls[count++] = call.address;
+  }
+  for (const Place* each = &place; each->location != 0 && count < calls.size(); each = &places_[each->caller]) {
+    calls[count++] = calls_[each->location]->address;
+  }
+  return catalog_->type_of(std::span(calls).first(count), size);
 }
 
 }  // namespace heaplight::runners::native

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -29,6 +30,7 @@ class StackResolver {
     std::uint32_t thread = 0;  ///< 0 until the node is resolved.
     std::uint32_t stack = 0;
     std::uint32_t location = 0;  ///< The latest that is not the agent's; 0 at the root.
+    std::uint32_t caller = 0;    ///< The node whose place has the location before that.
     bool in_allocator = false;
     bool in_keeper = false;
     bool is_runtime_owned = false;
@@ -41,10 +43,12 @@ class StackResolver {
 
   const Place* place_of(std::uint32_t node);
   std::optional<Place> root_place(std::uint32_t thread);
-  std::optional<Place> child_place(Place parent, std::uint32_t location);
+  std::optional<Place> child_place(std::uint32_t parent_node, std::uint32_t location);
   const Call* call_at(std::uint32_t location);
-  /// The place's stack, with the tail calls that led on to `next`, or with 0 to the allocator.
-  std::uint32_t stack_leading_to(const Place& place, std::uint32_t next);
+  /// Those that led from the place on to the location `next`, or with 0 to the allocator.
+  std::span<const Call> tail_calls_from(const Place& place, std::uint32_t next);
+  std::uint32_t stack_with(const Place& place, std::span<const Call> tail_calls);
+  std::uint32_t type_at(const Place& place, std::span<const Call> tail_calls, std::uint64_t size);
 
   const AgentMemory* memory_;
   Binaries* binaries_;
@@ -52,7 +56,7 @@ class StackResolver {
   // By the agent's ids.
   std::vector<Place> places_;
   std::vector<std::optional<Call>> calls_;
-  std::unordered_map<std::uint64_t, std::vector<CallFrames>> tail_calls_;
+  std::unordered_map<std::uint64_t, std::vector<Call>> tail_calls_;
 };
 
 }  // namespace heaplight::runners::native

@@ -24,6 +24,7 @@ class Cursor {
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   [[nodiscard]] int line() const { return line_; }
+  [[nodiscard]] int column() const { return column_; }
   /// The end of the text reads as the end of a line.
   [[nodiscard]] char peek() const { return at_end() || rest_.front() == '\r' ? '\n' : rest_.front(); }
 
@@ -43,7 +44,7 @@ class Cursor {
   std::string take_verbatim_through(std::string_view end) {
     std::string text;
     while (!at_end() && !rest_.starts_with(end)) text += take_verbatim();
-    rest_.remove_prefix(std::min(end.size(), rest_.size()));
+    for (std::size_t taken = 0; taken < end.size(); ++taken) take_verbatim();
     skip_continuations();
     return text;
   }
@@ -54,6 +55,7 @@ class Cursor {
     if (at_end()) return letter;
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
     if (letter == '\n') ++line_;
+    column_ = letter == '\n' ? 1 : column_ + 1;
     return letter;
   }
 
@@ -68,6 +70,7 @@ class Cursor {
 
   std::string_view rest_;
   int line_ = 1;
+  int column_ = 1;
 };
 
 /// Follows #if and its kin. A condition that is not a plain constant may go either way, so both branches count.
@@ -165,15 +168,16 @@ class Lexer {
   std::optional<Token> next_on_line() {
     skip_blanks();
     const int line = cursor_.line();
+    const int column = cursor_.column();
     const char first = cursor_.peek();
     if (first == '\n') return std::nullopt;
-    if (first == '"' || first == '\'') return Token{Token::Kind::literal, read_quoted(first), line};
-    if (!is_word_letter(first)) return Token{Token::Kind::symbol, {cursor_.take()}, line};
+    if (first == '"' || first == '\'') return Token{Token::Kind::literal, read_quoted(first), line, column};
+    if (!is_word_letter(first)) return Token{Token::Kind::symbol, {cursor_.take()}, line, column};
 
     std::string word = read_word();
     const bool is_raw_prefix = word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
-    if (is_raw_prefix && cursor_.peek() == '"') return Token{Token::Kind::literal, read_raw_string(), line};
-    return Token{Token::Kind::word, std::move(word), line};
+    if (is_raw_prefix && cursor_.peek() == '"') return Token{Token::Kind::literal, read_raw_string(), line, column};
+    return Token{Token::Kind::word, std::move(word), line, column};
   }
 
   std::string read_word() {

@@ -18,7 +18,8 @@ struct Token {
 
   Kind kind = Kind::symbol;
   std::string text;
-  int line = 0;  ///< From 1.
+  int line = 0;    ///< From 1.
+  int column = 0;  ///< From 1, in bytes, as compilers count.
 
   [[nodiscard]] bool is(char symbol) const { return kind == Kind::symbol && text.front() == symbol; }
 };

@@ -58,14 +58,29 @@ const std::vector<SourceFrame>& Binary::frames_at(std::uint64_t address) {
   return frames;
 }
 
-CallTarget Binary::target_of(std::uint64_t address) {
+template <class Method, class... Arguments>
+auto Binary::ask_debug_info(Method method, const Arguments&... arguments) {
   const std::scoped_lock lock(mutex_);
-  return debug_info() != nullptr ? debug_info_->target_of(address) : CallTarget{};
+  using Result = std::invoke_result_t<Method, DebugInfo&, const Arguments&...>;
+  return debug_info() != nullptr ? std::invoke(method, *debug_info_, arguments...) : Result{};
 }
 
+CallTarget Binary::target_of(std::uint64_t address) { return ask_debug_info(&DebugInfo::target_of, address); }
+
 std::vector<CallSite> Binary::tail_calls_from(std::uint64_t address) {
-  const std::scoped_lock lock(mutex_);
-  return debug_info() != nullptr ? debug_info_->tail_calls_from(address) : std::vector<CallSite>{};
+  return ask_debug_info(&DebugInfo::tail_calls_from, address);
+}
+
+std::optional<SourceType> Binary::pointee_of_result(const SourceFunction& function) {
+  return ask_debug_info(&DebugInfo::pointee_of_result, function);
+}
+
+std::optional<SourceType> Binary::first_template_argument(const SourceFunction& function) {
+  return ask_debug_info(&DebugInfo::first_template_argument, function);
+}
+
+std::vector<SourceType> Binary::types_named(const WrittenName& name, const SourceFunction& function) {
+  return ask_debug_info(&DebugInfo::types_named, name, function);
 }
 
 std::optional<std::uint64_t> Binary::entry_of(const CallTarget& target) {

@@ -41,6 +41,9 @@ class Binary {
   // As in DebugInfo.
   CallTarget target_of(std::uint64_t address);
   std::vector<CallSite> tail_calls_from(std::uint64_t address);
+  std::optional<SourceType> pointee_of_result(const SourceFunction& function);
+  std::optional<SourceType> first_template_argument(const SourceFunction& function);
+  std::vector<SourceType> types_named(const WrittenName& name, const SourceFunction& function);
 
   /// Where the target's code starts, if that is in this binary.
   std::optional<std::uint64_t> entry_of(const CallTarget& target);
@@ -50,6 +53,8 @@ class Binary {
  private:
   /// Null if there is none.
   DebugInfo* debug_info();
+  template <class Method, class... Arguments>
+  auto ask_debug_info(Method method, const Arguments&... arguments);
   void visit_symbols(const std::function<void(const ElfSymbol&)>& visit) const;
   const SourceFunction* function_from_symbols(std::uint64_t address);
 

@@ -11,6 +11,7 @@
 
 #include "runners/native/symbols/address_ranges.h"
 #include "runners/native/symbols/die_names.h"
+#include "runners/native/symbols/die_types.h"
 
 namespace heaplight::runners::native {
 namespace {
@@ -109,7 +110,8 @@ struct Unit {
 
 class DebugInfo::Reader {
  public:
-  explicit Reader(const ElfFile& file) : dwarf_(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr), &dwarf_end) {
+  explicit Reader(const ElfFile& file)
+      : dwarf_(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr), &dwarf_end), types_(dwarf_.get(), names_) {
     // Not from `.debug_aranges`: clang writes none.
     Dwarf_CU* unit = nullptr;
     Dwarf_Die die;
@@ -157,6 +159,12 @@ class DebugInfo::Reader {
       for (const auto& [jump, die] : calls->tail_calls) sites.push_back({jump, target_of(die, *unit)});
     }
     return sites;
+  }
+
+  template <class Result, class Find>
+  Result find_types(const SourceFunction& function, Find find) {
+    const auto origin = origins_.find(&function);
+    return origin != origins_.end() ? find(types_, origin->second) : Result{};
   }
 
   bool missed_split_file = false;
@@ -226,8 +234,10 @@ class DebugInfo::Reader {
     const Dwarf_Die origin = referenced_die(die, DW_AT_abstract_origin).value_or(die);
     const auto [entry, is_new] = functions_.try_emplace(origin.addr);
     if (is_new) {
+      origins_[&entry->second] = origin;
       entry->second = {names_.function_name(origin),
-                       position_of(origin, DW_AT_decl_file, DW_AT_decl_line, DW_AT_decl_column)};
+                       position_of(origin, DW_AT_decl_file, DW_AT_decl_line, DW_AT_decl_column),
+                       is_implicit_copy(origin)};
     }
     return entry->second.name.qualified.empty() ? nullptr : &entry->second;
   }
@@ -274,6 +284,8 @@ class DebugInfo::Reader {
   AddressRanges<Unit*> unit_ranges_;
   std::unordered_map<const Dwarf_CU*, Dwarf_Die> skeletons_;
   DieNames names_;
+  DieTypes types_;
+  std::unordered_map<const SourceFunction*, Dwarf_Die> origins_;
   // Keyed by the address of libdw's data, which is unique across split files too.
   std::unordered_map<const void*, AddressRanges<Dwarf_Die>> inlined_calls_;
   std::unordered_map<const void*, Calls> calls_;
@@ -289,6 +301,21 @@ std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) { return re
 CallTarget DebugInfo::target_of(std::uint64_t address) { return reader_->target_of(address); }
 
 std::vector<CallSite> DebugInfo::tail_calls_from(std::uint64_t address) { return reader_->tail_calls_from(address); }
+
+std::optional<SourceType> DebugInfo::pointee_of_result(const SourceFunction& function) {
+  return reader_->find_types<std::optional<SourceType>>(
+      function, [&](DieTypes& types, Dwarf_Die die) { return types.pointee_of_result(die); });
+}
+
+std::optional<SourceType> DebugInfo::first_template_argument(const SourceFunction& function) {
+  return reader_->find_types<std::optional<SourceType>>(
+      function, [&](DieTypes& types, Dwarf_Die die) { return types.first_template_argument(die); });
+}
+
+std::vector<SourceType> DebugInfo::types_named(const WrittenName& name, const SourceFunction& function) {
+  return reader_->find_types<std::vector<SourceType>>(
+      function, [&](DieTypes& types, Dwarf_Die die) { return types.types_named(name, die); });
+}
 
 bool DebugInfo::missed_split_file() const { return reader_->missed_split_file; }
 

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "runners/native/symbols/elf_file.h"
@@ -27,6 +29,11 @@ class DebugInfo {
   CallTarget target_of(std::uint64_t address);
   /// Those in the function that holds `address`.
   std::vector<CallSite> tail_calls_from(std::uint64_t address);
+
+  // As in DieTypes. They give nothing for a function that did not come from here.
+  std::optional<SourceType> pointee_of_result(const SourceFunction& function);
+  std::optional<SourceType> first_template_argument(const SourceFunction& function);
+  std::vector<SourceType> types_named(const WrittenName& name, const SourceFunction& function);
 
   /// Whether an address was in a unit whose split DWARF (`.dwo`) file is gone.
   [[nodiscard]] bool missed_split_file() const;

@@ -13,23 +13,6 @@ namespace {
 /// Damaged debug information can refer in circles.
 constexpr int max_depth = 32;
 
-/// The entry that stands in the scope where the function or type was declared.
-Dwarf_Die declaration_of(Dwarf_Die die) {
-  for (int depth = 0; depth < max_depth; ++depth) {
-    auto origin = referenced_die(die, DW_AT_abstract_origin);
-    if (!origin) origin = referenced_die(die, DW_AT_specification);
-    if (!origin) origin = referenced_die(die, DW_AT_signature);
-    if (!origin) break;
-    die = *origin;
-  }
-  return die;
-}
-
-bool is_class(Dwarf_Die die) {
-  const int tag = dwarf_tag(&die);
-  return tag == DW_TAG_class_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
-}
-
 /// A lambda's class has no name, and a call operator.
 std::optional<std::pair<Dwarf_Word, Dwarf_Word>> lambda_position(Dwarf_Die type) {
   std::optional<std::pair<Dwarf_Word, Dwarf_Word>> position;
@@ -61,6 +44,37 @@ std::optional<Dwarf_Die> referenced_die(Dwarf_Die die, unsigned attribute) {
   Dwarf_Die result;
   if (dwarf_formref_die(dwarf_attr(&die, attribute, &reference), &result) == nullptr) return std::nullopt;
   return result;
+}
+
+Dwarf_Die declaration_of(Dwarf_Die die) {
+  for (int depth = 0; depth < max_depth; ++depth) {
+    auto origin = referenced_die(die, DW_AT_abstract_origin);
+    if (!origin) origin = referenced_die(die, DW_AT_specification);
+    if (!origin) origin = referenced_die(die, DW_AT_signature);
+    if (!origin) break;
+    die = *origin;
+  }
+  return die;
+}
+
+bool is_class(Dwarf_Die die) {
+  const int tag = dwarf_tag(&die);
+  return tag == DW_TAG_class_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
+}
+
+bool is_implicit_copy(Dwarf_Die function) {
+  Dwarf_Die declaration = declaration_of(function);
+  const bool is_generated =
+      dwarf_hasattr_integrate(&function, DW_AT_artificial) != 0 || number_attribute(function, DW_AT_defaulted) != 0;
+  // GCC calls a lambda's body artificial too.
+  if (!is_generated || text_attribute(declaration, DW_AT_name).starts_with("operator()")) return false;
+  bool takes_a_reference = false;
+  for_each_child(declaration, [&](Dwarf_Die child) {
+    auto type = dwarf_tag(&child) == DW_TAG_formal_parameter ? referenced_die(child, DW_AT_type) : std::nullopt;
+    const int tag = type ? dwarf_tag(&*type) : 0;
+    takes_a_reference = takes_a_reference || tag == DW_TAG_reference_type || tag == DW_TAG_rvalue_reference_type;
+  });
+  return takes_a_reference;
 }
 
 std::string_view text_attribute(Dwarf_Die die, unsigned name) {

@@ -17,6 +17,14 @@ namespace heaplight::runners::native {
 /// The entry that `attribute` of `die` refers to.
 std::optional<Dwarf_Die> referenced_die(Dwarf_Die die, unsigned attribute);
 
+/// The entry that stands in the scope where the function or type was declared.
+Dwarf_Die declaration_of(Dwarf_Die die);
+
+bool is_class(Dwarf_Die die);
+
+/// A copy or move constructor or assignment that the compiler wrote.
+bool is_implicit_copy(Dwarf_Die function);
+
 /// Empty if absent. Looks in the declaration too.
 std::string_view text_attribute(Dwarf_Die die, unsigned name);
 
@@ -39,11 +47,12 @@ class DieNames {
 
   std::string type_name(Dwarf_Die type, int depth = 0);
 
+  /// The entries around `die`, outermost first, without its unit.
+  std::vector<Dwarf_Die> scopes_of(Dwarf_Die die);
+
  private:
   std::string qualified_name(Dwarf_Die die, int depth = 0);
   std::string unnamed_class_name(Dwarf_Die type, const std::vector<Dwarf_Die>& scopes);
-  /// The entries around `die`, outermost first, without its unit.
-  std::vector<Dwarf_Die> scopes_of(Dwarf_Die die);
 
   /// By the address of the parent's data. libdw only knows the way down.
   std::unordered_map<const void*, std::vector<Dwarf_Die>> children_;

@@ -82,8 +82,9 @@ TEST(Program, LosesNothingHoweverItDies) {
 }
 
 TEST(Program, IsSeenWhileItRunsAndShutsDownWhenStopped) {
-  const RecordedRun run = record_run({{scenarios, "serves"}}, runners::native::Scope::program,
-                                     [](const RecordedRun& so_far) { return so_far.total("alloc_space", "hold") > 0; });
+  const RecordedRun run =
+      record_run({{scenarios, "serves"}}, runners::native::Scope::program,
+                 {.stop_when = [](const RecordedRun& so_far) { return so_far.total("alloc_space", "hold") > 0; }});
   EXPECT_TRUE(run.end.was_stopped);
   EXPECT_TRUE(run.end.status.succeeded());
   EXPECT_EQ(run.of("serves"), "3 objects, 84 bytes; in use 1, 64");

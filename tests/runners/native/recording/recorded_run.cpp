@@ -23,9 +23,14 @@ class Host : public runners::RunHost {
       stacks_.push_back({record.stacks().parents(index), record.stacks().frames(index)});
     }
     run.thread_count += record.threads().threads_size();
-    for (const std::uint32_t stack : record.sites().stacks()) add_site(stack);
+    for (const auto& type : record.types().types()) types_.push_back(type.name());
+    for (int index = 0; index < record.sites().stacks_size(); ++index) add_site(record.sites(), index);
+    for (const std::int64_t value : record.gauges().values()) run.gauges[record.gauges().name()].push_back(value);
+    if (record.has_epoch()) run.epoch_ends_ns.push_back(record.epoch().end_ns());
+    if (record.has_mark()) run.marks.push_back(record.mark().control());
     for (const auto& column : record.epoch().columns()) add_values(record.epoch().sites(), column);
     if (record.has_table()) {
+      run.peak_error_bound = static_cast<std::int64_t>(record.table().error_bound());
       for (RecordedSite& site : run.sites) site.values.erase(metrics_.at(record.table().column().metric()));
       add_values(record.table().sites(), record.table().column());
     }
@@ -34,7 +39,7 @@ class Host : public runners::RunHost {
       const records::Note& note = record.note();
       run.notes += fmt::format("{}: {} {}\n", levels.at(note.level()), note.cause(), note.next_step());
     }
-    if (stop_when && stop_when(run)) level_ = StopLevel::terminate;
+    if (options.stop_when && options.stop_when(run)) level_ = StopLevel::terminate;
   }
 
   void progress(std::string_view) override {}
@@ -42,10 +47,11 @@ class Host : public runners::RunHost {
   void program_output(std::string_view text) override { run.output += text; }
   std::size_t ask(const runners::Question& question) override { throw std::logic_error(question.text); }
   [[nodiscard]] StopLevel stop_level() const override { return level_; }
+  std::optional<std::string> take_control() override { return options.control ? options.control(run) : std::nullopt; }
   [[nodiscard]] bool shares_terminal() const override { return false; }
 
   RecordedRun run;
-  std::function<bool(const RecordedRun&)> stop_when;
+  RecordingOptions options;
 
  private:
   struct Stack {
@@ -59,8 +65,10 @@ class Host : public runners::RunHost {
                        frame.is_inlined(), function.is_system()});
   }
 
-  void add_site(std::uint32_t stack) {
-    auto& frames = run.sites.emplace_back().frames;
+  void add_site(const records::Sites& sites, int index) {
+    run.sites.push_back({.type = types_.at(sites.types(index)), .size_class = sites.size_classes(index)});
+    auto& frames = run.sites.back().frames;
+    std::uint32_t stack = sites.stacks(index);
     for (; stack != 0; stack = stacks_.at(stack - 1).parent)
       frames.push_back(frames_.at(stacks_.at(stack - 1).frame - 1));
     std::ranges::reverse(frames);
@@ -72,7 +80,8 @@ class Host : public runners::RunHost {
     }
   }
 
-  std::vector<std::string> metrics_;
+  Words metrics_;
+  Words types_{"unknown"};
   std::vector<records::Function> functions_;
   std::vector<RecordedFrame> frames_;
   std::vector<Stack> stacks_;
@@ -122,11 +131,12 @@ const RecordedSite& RecordedRun::site_in(std::string_view function) const {
   throw std::runtime_error(fmt::format("No stack ends in {}.", function));
 }
 
-RecordedRun record_run(const runners::Command& command, runners::native::Scope scope,
-                       const std::function<bool(const RecordedRun&)>& stop_when) {
+RecordedRun record_run(const runners::Command& command, runners::native::Scope scope, const RecordingOptions& options) {
   Host host;
-  host.stop_when = stop_when;
-  host.run.end = runners::native::record(command, scope, {}, host);
+  host.options = options;
+  records::Header header;
+  header.set_sample_bytes(options.sample_bytes);
+  host.run.end = runners::native::record(command, scope, header, host);
   return std::move(host.run);
 }
 

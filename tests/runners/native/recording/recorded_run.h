@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,12 +34,18 @@ struct RecordedFrame {
 struct RecordedSite {
   std::vector<RecordedFrame> frames;  ///< Root first.
   std::map<std::string, std::int64_t> values;
+  std::string type;
+  std::uint32_t size_class = 0;
 };
 
 struct RecordedRun {
   runners::native::Recorded end;
   std::vector<RecordedSite> sites;
   std::size_t thread_count = 0;
+  std::map<std::string, std::vector<std::int64_t>> gauges;
+  std::vector<std::uint64_t> epoch_ends_ns;
+  Words marks;
+  std::int64_t peak_error_bound = 0;
   std::string output;
   /// One a line: "undercount: cause next step".
   std::string notes;
@@ -51,8 +58,15 @@ struct RecordedRun {
   [[nodiscard]] const RecordedSite& site_in(std::string_view function) const;
 };
 
-/// With `stop_when`, the program is asked to shut down once that holds for the records so far.
+/// The functions are given the records so far.
+struct RecordingOptions {
+  std::uint64_t sample_bytes = 0;
+  /// The program is asked to shut down once this holds.
+  std::function<bool(const RecordedRun&)> stop_when;
+  std::function<std::optional<std::string>(const RecordedRun&)> control;
+};
+
 RecordedRun record_run(const runners::Command& command, runners::native::Scope scope = runners::native::Scope::program,
-                       const std::function<bool(const RecordedRun&)>& stop_when = {});
+                       const RecordingOptions& options = {});
 
 }  // namespace heaplight::test

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <atomic>
+#include <barrier>
 #include <cerrno>
 #include <csignal>
 #include <cstdint>
@@ -121,6 +122,43 @@ SITE void peak() {
   std::free(spike());
   std::free(used(std::malloc(900'000 - 1)));
   std::free(base);
+}
+
+SITE void many_sizes() {
+  for (std::size_t size = 0; size < 20; ++size) std::free(hold(used(size)));
+}
+
+SITE void meeting() {
+  std::barrier all_hold_theirs(4);
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      std::array<void*, 20'000> blocks{};
+      for (void*& block : blocks) block = hold(100);
+      all_hold_theirs.arrive_and_wait();
+      for (void* block : blocks) std::free(block);
+    });
+  }
+}
+
+SITE void mixed() {
+  churn(2'000'000);
+  for (int index = 0; index < 7; ++index) used(hold(600));
+}
+
+SITE void in_steps() {
+  const auto wait_for = [](const char* file) {
+    if (write(STDOUT_FILENO, ".", 1) != 1) std::abort();
+    while (access(file, F_OK) != 0) usleep(1000);
+  };
+  void* const unseen = hold(10);
+  wait_for("2");
+  std::free(unseen);
+  void* const seen = hold(20);
+  used(hold(40));
+  wait_for("3");
+  std::free(seen);
+  used(hold(80));
 }
 
 SITE void dies() {
