@@ -1,5 +1,6 @@
 #include "runners/native/agent/allocator_probe.h"
 
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -65,7 +66,8 @@ bool reaches_agent(std::uint64_t function) {
 
 void probe_own_allocator() {
   std::array<std::uint64_t, 2> functions{};
-  if (!Answer(Topic::own_allocator, process.id).read(functions)) return;
+  const std::uint32_t executable = process.code.module_id_at(getauxval(AT_ENTRY), process.tables);
+  if (!Answer(Topic::own_allocator, process.id, executable).read(functions)) return;
   const auto [own_malloc, own_new] = functions;
   if (own_malloc != 0 && !reaches_agent(own_malloc)) process.tables.report(shared::Gap::own_malloc);
   if (own_new != 0 && !reaches_agent(own_new)) process.tables.report(shared::Gap::own_operator_new);

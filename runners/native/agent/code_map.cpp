@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "runners/native/agent/loaded_module.h"
 #include "runners/native/agent/lock.h"
@@ -39,7 +40,9 @@ CodeMap::Index* CodeMap::index_with_room() {
 }
 
 CodePoint CodeMap::learn(std::uintptr_t return_address, const SharedTables& tables) {
-  refresh(tables);
+  // A call can be its function's last instruction, so the return address itself may be in the next function.
+  const std::uintptr_t call = return_address - 1;
+  find_module(call, tables);
   const Locked locked(mutex_);
   Index* const index = index_with_room();
   if (index == nullptr) {
@@ -48,8 +51,6 @@ CodePoint CodeMap::learn(std::uintptr_t return_address, const SharedTables& tabl
   }
   if (const Entry* entry = index->find(return_address)) return entry->point;
 
-  // A call can be its function's last instruction, so the return address itself may be in the next function.
-  const std::uintptr_t call = return_address - 1;
   const Module* const module = module_at(call);
   const bool in_module = module != nullptr;
   const CodePoint point{tables.claim(tables.locations, tables.header->locations),
@@ -70,6 +71,7 @@ const CodeMap::Module* CodeMap::module_at(std::uintptr_t address) const {
 void CodeMap::name_callee(std::uintptr_t return_address, std::uintptr_t function, const SharedTables& tables) {
   CodePoint point = find(return_address, tables);
   if (point.location == 0 || tables.locations[point.location].address == function) return;
+  find_module(function, tables);
   const Locked locked(mutex_);
   Index* const index = index_with_room();
   const Module* const module = module_at(function);
@@ -105,42 +107,64 @@ void CodeMap::refresh(const SharedTables& tables) {
           has_changed = changes != map.loader_changes_;
           if (!has_changed) return 1;
           map.loader_changes_ = changes;
+          for (Module& module : map.modules_) module.is_listed = false;
         }
         map.list_module(*info, shared_tables);
         return 0;
       },
       &visit);
-  if (visit.has_changed) forget_unlisted_modules();
-  if (visit.is_locked) pthread_mutex_unlock(&mutex_);
+  if (!visit.is_locked) return;
+  for (Module& module : modules_) {
+    if (visit.has_changed && !module.is_listed) forget(module);
+  }
+  pthread_mutex_unlock(&mutex_);
 }
 
-void CodeMap::list_module(const dl_phdr_info& info, const SharedTables& tables) {
+std::uint32_t CodeMap::module_id_at(std::uintptr_t address, const SharedTables& tables) {
+  find_module(address, tables);
+  const Locked locked(mutex_);
+  const Module* const module = module_at(address);
+  return module != nullptr ? module->shared_id : 0;
+}
+
+void CodeMap::find_module(std::uintptr_t address, const SharedTables& tables) {
+  const auto info = find_module_without_lock(address);
+  if (!info && !is_generated_code(address)) {
+    refresh(tables);
+    return;
+  }
+  const Locked locked(mutex_);
+  const Module* const present = info ? list_module(*info, tables) : nullptr;
+  // glibc unloads some libraries of its own, without a `dlclose` that we would see.
+  for (Module& module : modules_) {
+    if (&module != present && module.holds(address)) forget(module);
+  }
+}
+
+CodeMap::Module* CodeMap::list_module(const dl_phdr_info& info, const SharedTables& tables) {
   const LoadedModule loaded(info);
   const std::uint64_t identity = loaded.identity();
   Module* const known = std::ranges::find(modules_, identity, &Module::identity);
   if (known != modules_.end()) {
     known->is_loaded = known->is_listed = true;
-    return;
+    return known;
   }
   const std::uint32_t id = tables.claim(tables.modules, tables.header->modules);
   if (id != 0) loaded.describe(tables.modules[id]);
-  if (!modules_.push_back({loaded.start(), loaded.end(), loaded.eh_frame_header(), identity, id, true, true})) {
-    tables.report(shared::Gap::out_of_memory);
+  if (modules_.push_back({loaded.start(), loaded.end(), loaded.eh_frame_header(), identity, id, true, true})) {
+    return modules_.end() - 1;
   }
+  tables.report(shared::Gap::out_of_memory);
+  return nullptr;
 }
 
-void CodeMap::forget_unlisted_modules() {
+void CodeMap::forget(Module& module) {
   const Index* const index = index_.load(std::memory_order_relaxed);
-  for (Module& module : modules_) {
-    if (module.is_loaded && !module.is_listed && index != nullptr) {
-      for (Entry& entry : std::span(index->entries, index->mask + 1)) {
-        if (module.holds(entry.address - 1)) entry.address = Entry::forgotten;
-      }
-      ++generation_;
-    }
-    module.is_loaded = module.is_listed;
-    module.is_listed = false;
+  if (!std::exchange(module.is_loaded, false) || index == nullptr) return;
+  for (Entry& entry : std::span(index->entries, index->mask + 1)) {
+    if (module.holds(entry.address - 1)) entry.address = Entry::forgotten;
   }
+  ++generation_;
 }
 
 }  // namespace heaplight::agent

@@ -38,6 +38,9 @@ class CodeMap {
   /// Catches up with the loader, and forgets the addresses of libraries that are gone.
   void refresh(const SharedTables& tables);
 
+  /// The shared id of the module that holds `address`, or 0.
+  std::uint32_t module_id_at(std::uintptr_t address, const SharedTables& tables);
+
   /// Rises whenever addresses were forgotten.
   [[nodiscard]] std::uint32_t generation() const { return generation_.load(std::memory_order_relaxed); }
 
@@ -81,8 +84,11 @@ class CodeMap {
   /// Null if it is in none.
   [[nodiscard]] const Module* module_at(std::uintptr_t address) const;
   Index* index_with_room();
-  void list_module(const dl_phdr_info& info, const SharedTables& tables);
-  void forget_unlisted_modules();
+  /// Makes sure that `module_at` is right for `address`.
+  void find_module(std::uintptr_t address, const SharedTables& tables);
+  /// Null if there is no memory for it.
+  Module* list_module(const dl_phdr_info& info, const SharedTables& tables);
+  void forget(Module& module);
 
   std::atomic<Index*> index_;
   std::atomic<std::uint32_t> generation_;

@@ -1,6 +1,8 @@
 #include "runners/native/agent/loaded_module.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -60,6 +62,34 @@ bool copy_mapped_path(std::uintptr_t address, std::span<char> path) {
 }
 
 }  // namespace
+
+#if __GLIBC_PREREQ(2, 35)
+std::optional<dl_phdr_info> find_module_without_lock(std::uintptr_t address) {
+  dl_find_object found;
+  if (_dl_find_object(reinterpret_cast<void*>(address), &found) != 0) return std::nullopt;
+  dl_phdr_info info{.dlpi_addr = found.dlfo_link_map->l_addr, .dlpi_name = found.dlfo_link_map->l_name};
+  const auto* const start = static_cast<const char*>(found.dlfo_map_start);
+  if (std::memcmp(start, ELFMAG, SELFMAG) == 0) {
+    const auto* const header = reinterpret_cast<const ElfW(Ehdr)*>(start);
+    info.dlpi_phdr = reinterpret_cast<const ElfW(Phdr)*>(start + header->e_phoff);
+    info.dlpi_phnum = header->e_phnum;
+    // Tools that rewrite a library may move its segment table to where the offset does not lead.
+    if (header->e_phoff == sizeof *header) return info;
+  }
+  if (*info.dlpi_name != '\0') return std::nullopt;
+  info.dlpi_phdr = reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR));
+  info.dlpi_phnum = static_cast<ElfW(Half)>(getauxval(AT_PHNUM));
+  return info;
+}
+
+bool is_generated_code(std::uintptr_t address) {
+  dl_find_object found;
+  return _dl_find_object(reinterpret_cast<void*>(address), &found) != 0;
+}
+#else
+std::optional<dl_phdr_info> find_module_without_lock(std::uintptr_t) { return std::nullopt; }
+bool is_generated_code(std::uintptr_t) { return false; }
+#endif
 
 LoadedModule::LoadedModule(const dl_phdr_info& info) : info_(info) {
   for (const auto& segment : segments()) {

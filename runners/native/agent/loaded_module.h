@@ -1,4 +1,4 @@
-// Reads what the loader says of one executable or library. Valid within a `dl_iterate_phdr` callback.
+// Reads what the loader says of one executable or library. Valid while that stays loaded.
 #pragma once
 
 #include <link.h>
@@ -10,6 +10,13 @@
 #include "runners/native/agent/shared_memory.h"
 
 namespace heaplight::agent {
+
+/// The module that holds `address`, found without the loader's lock, which a forked child may inherit
+/// taken. Nothing if there is none, or if glibc is older than 2.35.
+std::optional<dl_phdr_info> find_module_without_lock(std::uintptr_t address);
+
+/// Whether the above knows that `address` is in no module.
+bool is_generated_code(std::uintptr_t address);
 
 class LoadedModule {
  public:

@@ -20,7 +20,8 @@ enum class Topic : std::uint32_t {
   /// memory's
   /// descriptor; or nothing, to stay out of the process.
   attach,
-  /// The answer is the addresses of the executable's own `malloc` and `operator new`, each 0 if none.
+  /// `argument` is the executable's module. The answer is the addresses of its own `malloc` and `operator new`, each 0
+  /// if none.
   own_allocator,
   /// The answer is the address of each virtual table slot through which GoogleTest creates a test.
   test_factories,

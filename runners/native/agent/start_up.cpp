@@ -14,10 +14,11 @@ namespace {
   find_next_operators();
   find_next_loader_functions();
   if (!attach()) return;
-  // The runner answers both questions from the list of modules.
-  process.code.refresh(process.tables);
   probe_own_allocator();
-  if (process.scope == Scope::test) hook_test_factories();
+  if (process.scope != Scope::test) return;
+  // The runner looks for tests in every module that it knows of.
+  process.code.refresh(process.tables);
+  hook_test_factories();
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ AgentAnswer AgentService::answer(const AgentQuestion& question) {
   const auto found = processes_.find(question.process);
   const auto memory = found != processes_.end() ? found->second.lock() : nullptr;
   if (!memory) return {};
-  if (question.topic == agent::Topic::own_allocator) return {own_allocator(*memory)};
+  if (question.topic == agent::Topic::own_allocator) return {own_allocator(*memory, question.argument)};
   if (question.topic == agent::Topic::test_factories) return {test_factories(*memory)};
   const auto call = memory->call_at(question.argument, binaries_);
   return call ? AgentAnswer{{static_cast<std::uint64_t>(role_of(*call))}} : AgentAnswer{};
@@ -86,8 +86,8 @@ AgentAnswer AgentService::attach(const AgentQuestion& question) {
   return answer;
 }
 
-std::vector<std::uint64_t> AgentService::own_allocator(const AgentMemory& memory) {
-  const auto executable = memory.module(1, binaries_);
+std::vector<std::uint64_t> AgentService::own_allocator(const AgentMemory& memory, std::uint32_t module) {
+  const auto executable = memory.module(module, binaries_);
   if (!executable) return {};
   std::uint64_t own_malloc = 0;
   std::uint64_t own_new = 0;

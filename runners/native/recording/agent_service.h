@@ -34,7 +34,7 @@ class AgentService {
   // These run on the socket's thread.
   AgentAnswer answer(const AgentQuestion& question);
   AgentAnswer attach(const AgentQuestion& question);
-  std::vector<std::uint64_t> own_allocator(const AgentMemory& memory);
+  std::vector<std::uint64_t> own_allocator(const AgentMemory& memory, std::uint32_t module);
   std::vector<std::uint64_t> test_factories(const AgentMemory& memory);
   bool should_follow(const std::string& program);
   bool is_test_running();

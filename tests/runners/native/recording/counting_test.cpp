@@ -94,6 +94,10 @@ TEST(Program, AForkedChildCountsOnlyWhatItAllocates) {
   EXPECT_EQ(run_scenario({"forks"}).of("forks"), "11 objects, 1100 bytes; in use 1, 1000");
 }
 
+TEST(Program, AForkedChildNeedsNoLockThatItsParentHeld) {
+  EXPECT_EQ(run_scenario({"forks_while_the_loader_is_locked"}).of("churn"), "5 objects, 50 bytes; in use 0, 0");
+}
+
 TEST(Program, IsFollowedThroughExecEvenWithNoEnvironment) {
   const RecordedRun run = run_scenario({"executes", scenarios, "entry_points"});
   EXPECT_EQ(run.total("alloc_objects", "executes"), 1);

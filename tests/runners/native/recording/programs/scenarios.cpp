@@ -1,6 +1,7 @@
 // Programs whose allocations are known. usage: scenarios NAME [ARGUMENT…]
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <spawn.h>
@@ -179,6 +180,25 @@ SITE void forks() {
     }
     wait(nullptr);
   }
+}
+
+SITE void forks_while_the_loader_is_locked() {
+  static std::atomic<int> step;
+  const std::jthread holder([] {
+    const auto hold_lock = [](dl_phdr_info*, std::size_t, void*) {
+      for (step = 1; step != 2;) usleep(100);
+      return 1;
+    };
+    dl_iterate_phdr(hold_lock, nullptr);
+  });
+  while (step != 1) usleep(100);
+  if (fork() == 0) {
+    alarm(20);
+    churn(5);
+    _exit(0);
+  }
+  wait(nullptr);
+  step = 2;
 }
 
 /// Starts its arguments twice with an empty environment: as a child, then in its own place.
