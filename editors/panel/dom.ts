@@ -11,6 +11,17 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+export function svgElement<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string | number> = {},
+  ...children: (Node | string)[]
+): SVGElementTagNameMap[Tag] {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
 export function button(className: string, onClick: () => void, ...children: (Node | string)[]): HTMLButtonElement {
   const node = element("button", { type: "button", class: className }, ...children);
   node.addEventListener("click", onClick);
@@ -36,6 +47,11 @@ export function setOptions(select: HTMLSelectElement, options: { value: string; 
     setText(option, options[index]?.text ?? "");
   });
   if (select.value !== value) select.value = value;
+}
+
+/** Sets the length of the bar that the style sheet draws behind a figure. */
+export function setShare(node: HTMLElement, percent: number): void {
+  node.style.setProperty("--share", `${Math.min(Math.abs(percent), 100)}%`);
 }
 
 let lastId = 0;

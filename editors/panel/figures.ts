@@ -1,6 +1,7 @@
 // Numbers as text. What a run could not measure is never written as zero.
 
 import type { MetricTotal, Query, RunInfo } from "../../protocol/generated/messages.js";
+import { printable } from "./text.js";
 
 export type Certainty = "exact" | "estimate" | "lower-bound";
 
@@ -30,15 +31,56 @@ export function formatBytes(bytes: number): string {
   return `${value.toFixed(Math.abs(value) < 99.95 ? 1 : 0)} ${byteUnits[unit] ?? ""}`;
 }
 
-export function formatValue(value: number, unit: string): string {
-  if (unit === "bytes") return formatBytes(value);
-  return unit === "count" ? formatCount(value) : `${formatCount(value)} ${unit}`;
+const millisecondsPer = new Map([
+  ["nanoseconds", 1e-6],
+  ["microseconds", 1e-3],
+  ["milliseconds", 1],
+  ["seconds", 1000],
+]);
+const timeUnits = [
+  { name: "h", milliseconds: 3_600_000, from: 36_000_000 },
+  { name: "s", milliseconds: 1000, from: 999.5 },
+  { name: "ms", milliseconds: 1, from: 0.9995 },
+  { name: "µs", milliseconds: 1e-3, from: 0.9995e-3 },
+];
+
+/** Time with three digits, or with as many as it takes to tell it from a moment `stepMs` away. */
+export function formatTime(milliseconds: number, stepMs = Infinity): string {
+  if (milliseconds === 0) return "0";
+  const unit = timeUnits.find(({ from }) => Math.abs(milliseconds) >= from) ?? { name: "ns", milliseconds: 1e-6 };
+  const value = milliseconds / unit.milliseconds;
+  const decimals = Math.max(
+    0,
+    2 - Math.floor(Math.log10(Math.abs(value))),
+    Math.ceil(-Math.log10(stepMs / unit.milliseconds)) + 1,
+  );
+  return `${Number(value.toFixed(Math.min(decimals, 9)))} ${unit.name}`;
 }
 
-/** Rounding never turns something into nothing, or a part into the whole. */
+/** `1.2 ms – 3.4 ms` */
+export function formatTimeRange(fromMs: number, toMs: number): string {
+  return `${formatTime(fromMs, toMs - fromMs)} – ${formatTime(toMs, toMs - fromMs)}`;
+}
+
+/** What a column of this metric holds, in a word. */
+export function quantityOf({ unit, label }: MetricTotal): string {
+  if (millisecondsPer.has(unit)) return "time";
+  return printable(unit === "count" ? label.toLowerCase() : unit);
+}
+
+export function formatValue(value: number, unit: string): string {
+  if (unit === "bytes") return formatBytes(Math.round(value));
+  if (unit === "percent") return `${value > 0 ? "+" : ""}${formatCount(Number(value.toFixed(1)))}%`;
+  const scale = millisecondsPer.get(unit);
+  if (scale !== undefined) return formatTime(value * scale);
+  return unit === "count" ? formatCount(value) : `${formatCount(value)} ${printable(unit)}`;
+}
+
+/** Rounding never turns something into nothing, or a part into the whole. A difference's shares can be any number. */
 export function formatPercent(percent: number): string {
-  if (percent <= 0) return "0%";
-  if (percent >= 100) return "100%";
+  if (percent === 0) return "0%";
+  if (percent < 0) return percent > -0.05 ? ">-0.1%" : `-${formatPercent(-percent)}`;
+  if (percent >= 100 - 1e-9) return `${formatCount(Math.round(percent))}%`;
   if (percent < 0.05) return "<0.1%";
   return `${Math.min(percent, 99.9).toFixed(1)}%`;
 }
@@ -57,4 +99,10 @@ const certaintySigns: Record<Certainty, string> = { exact: "", estimate: "≈ ",
 export function formatMeasured(value: number | undefined, unit: string, certainty: Certainty): string {
   if (value === undefined || (value === 0 && certainty === "lower-bound")) return "unknown";
   return certaintySigns[certainty] + formatValue(value, unit);
+}
+
+/** Writes the values of one of a run's metrics, or of its default one. */
+export function measurerOf(run: RunInfo, metric: string | undefined): (value: number | undefined) => string {
+  const unit = metricOf(run, { metric })?.unit ?? "count";
+  return (value) => formatMeasured(value, unit, certaintyOf(run));
 }

@@ -36,6 +36,7 @@ export type TableSetting = "sort" | "invert" | "fold_recursion" | "hide_below_pe
 
 /** What a host without a daemon can answer. The panel hides every other control, and never sends its parameter. */
 export interface Answers {
+  /** The details ask about one `type`, or `within` one function, even if no view can be narrowed to it. */
   query: readonly (keyof Query)[];
   /** All if absent. A view whose request is missing is not offered. */
   requests?: readonly (keyof Requests)[];

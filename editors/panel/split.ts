@@ -2,7 +2,7 @@ import { element } from "./dom.js";
 
 const smallestPercent = 15;
 
-/** Two panes, one above the other, with a divider that the pointer or the arrow keys move. */
+/** Two panes, one above the other, with a divider that the pointer or the arrow keys move. Either may be hidden. */
 export function splitPanes(upper: HTMLElement, lower: HTMLElement): HTMLElement {
   const divider = element("div", {
     class: "split-divider",
@@ -18,7 +18,7 @@ export function splitPanes(upper: HTMLElement, lower: HTMLElement): HTMLElement 
     split.style.setProperty("--upper", `${upperPercent}%`);
     divider.ariaValueNow = String(Math.round(upperPercent));
   };
-  resize(45);
+  resize(52);
 
   divider.addEventListener("pointerdown", (event) => divider.setPointerCapture(event.pointerId));
   divider.addEventListener("pointermove", (event) => {

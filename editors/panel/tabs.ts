@@ -5,12 +5,18 @@ export interface Tab {
   element: HTMLElement;
 }
 
+interface Entry<Page> {
+  page: Page;
+  tab: HTMLButtonElement;
+  holder: HTMLElement;
+}
+
 /** A tab strip and its pages. Hidden pages stay laid out, so they keep their size and scroll position. */
 export class Tabs<Page extends Tab> {
   readonly strip: HTMLElement;
   readonly pages = element("div", { class: "tab-pages" });
-  private readonly entries: { page: Page; tab: HTMLButtonElement; holder: HTMLElement }[];
-  private selected: Page;
+  private readonly entries: Entry<Page>[];
+  private wanted: Page;
 
   constructor(
     label: string,
@@ -32,25 +38,43 @@ export class Tabs<Page extends Tab> {
       this.pages.append(holder);
       return { page, tab, holder };
     });
-    this.selected = pages[0];
+    this.wanted = pages[0];
     this.strip.addEventListener("keydown", (event) => this.onKey(event));
     this.render();
   }
 
   get current(): Page {
-    return this.selected;
+    const { offered, wanted } = this;
+    return offered.some(({ page }) => page === wanted) ? wanted : (offered[0]?.page ?? wanted);
+  }
+
+  /** Changes the page without calling `onChange`. */
+  turnTo(page: Page): void {
+    this.wanted = page;
+    this.render();
+  }
+
+  /** Hides the other tabs. The user's page comes back once it is offered again. Returns whether any is left. */
+  offer(isOffered: (page: Page) => boolean): boolean {
+    for (const { page, tab } of this.entries) tab.hidden = !isOffered(page);
+    this.render();
+    return this.offered.length > 0;
+  }
+
+  private get offered(): Entry<Page>[] {
+    return this.entries.filter(({ tab }) => !tab.hidden);
   }
 
   private select(page: Page): void {
-    this.selected = page;
-    this.render();
+    this.turnTo(page);
     this.onChange();
   }
 
   private onKey(event: KeyboardEvent): void {
-    const index = this.entries.findIndex((entry) => entry.page === this.selected);
+    const { offered, current } = this;
+    const index = offered.findIndex((entry) => entry.page === current);
     const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
-    const entry = target === undefined ? undefined : this.entries.at(target % this.entries.length);
+    const entry = target === undefined ? undefined : offered.at(target % offered.length);
     if (!entry) return;
     event.preventDefault();
     entry.tab.focus();
@@ -59,7 +83,7 @@ export class Tabs<Page extends Tab> {
 
   private render(): void {
     for (const { page, tab, holder } of this.entries) {
-      const isSelected = page === this.selected;
+      const isSelected = page === this.current;
       tab.ariaSelected = String(isSelected);
       tab.tabIndex = isSelected ? 0 : -1;
       holder.inert = !isSelected;

@@ -1,3 +1,4 @@
+import type { MetricTotal } from "../../../protocol/generated/messages.js";
 import { element, setAttribute, uniqueId } from "../dom.js";
 import { type Certainty, formatPercent } from "../figures.js";
 import { HoverCard } from "./hover_card.js";
@@ -12,6 +13,7 @@ export interface FlamePicture {
   layout: FlameLayout;
   selected: Block | undefined;
   certainty: Certainty;
+  metric: MetricTotal | undefined;
   valueOf: (block: Block) => string;
 }
 
@@ -131,17 +133,17 @@ export class FlameCanvas {
     setAttribute(this.input, "aria-activedescendant", selected && this.mark.id);
   }
 
-  private paint({ layout, selected, certainty, valueOf }: FlamePicture): void {
+  private paint({ layout, selected, certainty, metric, valueOf }: FlamePicture): void {
     const hovered = this.pointer && this.blockAt(this.pointer);
     const { clientWidth: width, clientHeight: height } = this.input;
     paintFlame(this.canvas, { layout, width, height, scrolled: this.scrolled, hovered, valueOf });
     this.input.classList.toggle("is-over-block", hovered !== undefined);
     if (hovered && this.pointer) {
       const top = this.extent.getBoundingClientRect().bottom - (hovered.row + 1) * rowHeight;
-      this.card.show(hovered, certainty, new DOMRect(this.pointer.clientX, top, 0, rowHeight));
+      this.card.show(hovered, { certainty, metric }, new DOMRect(this.pointer.clientX, top, 0, rowHeight));
     } else if (selected && this.describesSelection) {
       const mark = this.mark.getBoundingClientRect();
-      this.card.show(selected, certainty, new DOMRect(mark.left + mark.width / 2, mark.top, 0, rowHeight));
+      this.card.show(selected, { certainty, metric }, new DOMRect(mark.left + mark.width / 2, mark.top, 0, rowHeight));
     } else {
       this.card.hide();
     }

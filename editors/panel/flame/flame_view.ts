@@ -1,11 +1,10 @@
 import type { Flame, FlameParams } from "../../../protocol/generated/messages.js";
+import { actionButton } from "../controls.js";
 import { button, element, setText } from "../dom.js";
-import { certaintyOf, formatMeasured, formatPercent, metricOf } from "../figures.js";
+import { certaintyOf, formatPercent, measurerOf, metricOf } from "../figures.js";
 import type { OpenMode } from "../host.js";
 import { icon } from "../icons.js";
-import { SelectionBar } from "../selection_bar.js";
-import { printable } from "../text.js";
-import { isSameSubject, type View, type ViewContext, type ViewInput } from "../view.js";
+import { isSameTest, type View, type ViewContext, type ViewInput } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
 import { FlameCanvas } from "./flame_canvas.js";
 import { type Block, type Direction, FlameLayout, idOf, isFold } from "./layout.js";
@@ -26,11 +25,17 @@ const directions: Record<string, Direction> = {
 export class FlameView implements View {
   readonly title = "Flame Graph";
   readonly searchLabel = "Search functions";
+  readonly hint = "Click a frame to open its source. Double-click to zoom.";
   readonly element: HTMLElement;
   private readonly canvas = new FlameCanvas();
   private readonly resetZoom = this.action(() => this.zoomTo([]), icon("back"), "Reset Zoom");
   private readonly refold = this.action(() => this.setFolded(true), "Fold Framework Frames");
-  private readonly zoomIn = this.action(() => this.selected && this.zoomInto(this.selected), icon("zoom"), "Zoom");
+  readonly selectionAction = actionButton(
+    "zoom",
+    "Zoom",
+    () => this.zoomIntoSelection(),
+    "Zoom into this frame (Space)",
+  );
   private readonly matched = element("span", { class: "flame-matched", role: "status" });
   private readonly legend = element(
     "span",
@@ -38,7 +43,6 @@ export class FlameView implements View {
     element("span", { class: "legend-user" }, "Your code"),
     element("span", { class: "legend-library" }, "Libraries"),
   );
-  private readonly selectionBar: SelectionBar;
   private readonly loader: ViewLoader<"heaplight/flame">;
   private input: ViewInput | undefined;
   private layout: FlameLayout | undefined;
@@ -54,12 +58,16 @@ export class FlameView implements View {
 
   constructor(private readonly context: ViewContext) {
     this.loader = new ViewLoader(context.host, (flame, params) => this.onFlame(flame, params), context.onError);
-    const hint = "Click a frame to open its source. Double-click to zoom.";
-    this.selectionBar = new SelectionBar(context.host, hint, this.zoomIn);
-    const strip = element("div", { class: "flame-strip" }, this.resetZoom, this.refold, this.matched, this.legend);
-    this.element = element("div", { class: "view" }, strip, this.canvas.element, this.selectionBar.element);
-    this.resetZoom.hidden = this.refold.hidden = this.zoomIn.hidden = true;
-    this.zoomIn.title = "Zoom into this frame (Space)";
+    const strip = element(
+      "div",
+      { class: "view-strip flame-strip" },
+      this.resetZoom,
+      this.refold,
+      this.matched,
+      this.legend,
+    );
+    this.element = element("div", { class: "view" }, strip, this.canvas.element);
+    this.resetZoom.hidden = this.refold.hidden = this.selectionAction.hidden = true;
     this.resetZoom.title = "Show the whole graph (Escape)";
     const { input } = this.canvas;
     input.addEventListener("mousedown", () => window.clearTimeout(this.pendingOpen));
@@ -68,8 +76,12 @@ export class FlameView implements View {
     context.host.theme.onChange(() => this.canvas.repaint());
   }
 
+  isOffered(): boolean {
+    return this.context.abilities.answers("heaplight/flame");
+  }
+
   show(input: ViewInput): void {
-    if (!isSameSubject(this.input, input)) {
+    if (!isSameTest(this.input, input)) {
       this.zoom = [];
       this.selection = this.scrolledFor = undefined;
     }
@@ -120,9 +132,9 @@ export class FlameView implements View {
     if (!layout || !input) return;
     const { flame } = layout;
     const certainty = certaintyOf(input.run);
-    const unit = metricOf(input.run, { metric: flame.metric })?.unit ?? "count";
-    const format = (value: number | undefined) => printable(formatMeasured(value, unit, certainty));
-    this.canvas.show({ layout, selected, certainty, valueOf: (block) => format(block.node.total) });
+    const format = measurerOf(input.run, flame.metric);
+    const metric = metricOf(input.run, { metric: flame.metric });
+    this.canvas.show({ layout, selected, certainty, metric, valueOf: (block) => format(block.node.total) });
 
     this.resetZoom.hidden = flame.zoomed === 0;
     this.refold.hidden = this.isFolded || !layout.canFold;
@@ -130,8 +142,9 @@ export class FlameView implements View {
     const share = `${formatPercent(flame.matched_percent ?? 0)} matched · ${format(flame.matched)}`;
     setText(this.matched, flame.matched === undefined ? "" : flame.matched === 0 ? "No matches" : share);
     const frame = selected && !isFold(selected) ? selected : undefined;
-    this.selectionBar.show(frame?.node);
-    this.zoomIn.hidden = !frame?.parent || frame === layout.zoomed;
+    this.selectionAction.hidden = !frame?.parent || frame === layout.zoomed;
+    const isFunction = frame?.parent && !frame.node.is_remainder;
+    this.context.onSelect(isFunction ? { frame: frame.node, path: idOf(frame) } : undefined);
   }
 
   private select(block: Block | undefined): void {
@@ -157,6 +170,11 @@ export class FlameView implements View {
     if (target) this.zoomTo(idOf(target));
   }
 
+  private zoomIntoSelection(): void {
+    this.canvas.input.focus();
+    if (this.selected) this.zoomInto(this.selected);
+  }
+
   private setFolded(isFolded: boolean): void {
     this.isFolded = isFolded;
     if (this.layout) this.layout = new FlameLayout(this.layout.flame, isFolded);
@@ -165,7 +183,7 @@ export class FlameView implements View {
 
   private open(block: Block, mode: OpenMode): void {
     if (isFold(block)) this.setFolded(false);
-    else if (block.node.source) this.context.host.openSource?.(block.node.source, mode);
+    else if (block.node.source) this.context.open({ frame: block.node, path: idOf(block) }, mode);
   }
 
   private onClick(event: MouseEvent): void {

@@ -1,11 +1,16 @@
-import type { FlameNode } from "../../../protocol/generated/messages.js";
+import type { FlameNode, MetricTotal } from "../../../protocol/generated/messages.js";
 import { element } from "../dom.js";
-import { type Certainty, formatCount, formatMeasured, formatPercent } from "../figures.js";
+import { type Certainty, formatCount, formatMeasured, formatPercent, quantityOf } from "../figures.js";
 import { printable, shortLocation } from "../text.js";
 import { labelOf } from "./labels.js";
 import { type Block, isFold } from "./layout.js";
 
 const margin = 8;
+
+interface Measure {
+  certainty: Certainty;
+  metric: MetricTotal | undefined;
+}
 
 /** The figures of the block under the pointer or the keyboard. */
 export class HoverCard {
@@ -15,9 +20,9 @@ export class HoverCard {
   constructor(private readonly graph: HTMLElement) {}
 
   /** `anchor`, in window coordinates, is what the card must not cover. */
-  show(block: Block, certainty: Certainty, anchor: DOMRect): void {
+  show(block: Block, measure: Measure, anchor: DOMRect): void {
     const hint = element("div", { class: "hover-hint" }, hintFor(block));
-    this.element.replaceChildren(...headingOf(block), ...(isFold(block) ? [] : figuresOf(block, certainty)), hint);
+    this.element.replaceChildren(...headingOf(block), ...(isFold(block) ? [] : figuresOf(block, measure)), hint);
     this.element.hidden = false;
     this.place(anchor);
   }
@@ -46,26 +51,27 @@ function headingOf(block: Block): HTMLElement[] {
   return [name, element("div", { class: "hover-place" }, place)];
 }
 
-function figuresOf({ node, parent }: Block, certainty: Certainty): HTMLElement[] {
-  const heading = (text: string, scope: string) => element("th", { scope }, text);
-  const row = (title: string, bytes: number | undefined, objects: number | undefined) => {
-    const exact = certainty === "exact" && bytes !== undefined && bytes >= 1000 ? `${formatCount(bytes)} B` : "";
+function figuresOf({ node, parent }: Block, { certainty, metric }: Measure): HTMLElement[] {
+  const pair = [
+    { title: "Objects", unit: "count", total: node.total_objects, self: node.self_objects },
+    { title: "Bytes", unit: "bytes", total: node.total_bytes, self: node.self_bytes },
+  ].filter(({ total }) => total !== undefined);
+  const isInPair = !metric || pair.some(({ unit }) => unit === metric.unit);
+  const { total, self } = node;
+  const columns = isInPair ? pair : [...pair, { title: quantityOf(metric), unit: metric.unit, total, self }];
+  const row = (title: string, field: "total" | "self") => {
+    const bytes = columns.find(({ unit }) => unit === "bytes")?.[field] ?? 0;
     return element(
       "tr",
       {},
-      heading(title, "row"),
-      element("td", {}, formatMeasured(objects, "count", certainty)),
-      element("td", {}, formatMeasured(bytes, "bytes", certainty)),
-      element("td", { class: "hover-exact" }, exact),
+      element("th", { scope: "row" }, title),
+      ...columns.map((column) => element("td", {}, formatMeasured(column[field], column.unit, certainty))),
+      element("td", { class: "hover-exact" }, certainty === "exact" && bytes >= 1000 ? `${formatCount(bytes)} B` : ""),
     );
   };
-  const table = element(
-    "table",
-    {},
-    element("tr", {}, element("td"), heading("Objects", "col"), heading("Bytes", "col"), element("td")),
-    row("Total", node.total_bytes, node.total_objects),
-    row("Self", node.self_bytes, node.self_objects),
-  );
+  const titles = columns.map(({ title }) => element("th", { scope: "col" }, title));
+  const heading = element("tr", {}, element("td"), ...titles, element("td"));
+  const table = element("table", {}, heading, row("Total", "total"), row("Self", "self"));
   return parent ? [table, sharesOf(node)] : [table];
 }
 

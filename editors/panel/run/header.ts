@@ -1,14 +1,17 @@
 import type { Note, RunInfo } from "../../../protocol/generated/messages.js";
+import type { Abilities } from "../abilities.js";
 import { button, element, setOptions, setText } from "../dom.js";
-import { certaintyOf, formatCount, formatDuration, formatMeasured } from "../figures.js";
+import { certaintyOf, formatCount, formatDuration, formatMeasured, formatValue } from "../figures.js";
 import { icon, setIcon } from "../icons.js";
-import { fullLocation, printable, printableLines } from "../text.js";
+import { noteElement } from "../note.js";
+import { fullLocation, printable } from "../text.js";
 import { describeBuild, isActive, statusOf } from "./status.js";
 
 export interface RunActions {
   select(id: string): void;
   openTest(run: RunInfo): void;
   stop(run: RunInfo): void;
+  control(run: RunInfo, control: string): void;
   runAgain(run: RunInfo, options?: { chooseBuild: boolean }): void;
 }
 
@@ -23,13 +26,16 @@ export class RunHeader {
   private readonly statusIcon = element("span", { class: "run-icon" });
   private readonly title = button("run-title", () => this.run && this.actions.openTest(this.run));
   private readonly picker = element("select", { "aria-label": "Run", title: "Earlier runs" });
-  private readonly stopLabel = element("span");
+  private readonly collectIcon = element("span");
+  private readonly collectLabel = element("span", { class: "action-label" });
+  private readonly collect = button("action", () => this.onCollect(), this.collectIcon, this.collectLabel);
+  private readonly stopLabel = element("span", { class: "action-label" });
   private readonly stop = button("action stop", () => this.onStop(), icon("stop"), this.stopLabel);
   private readonly again = button(
     "action",
     () => this.run && this.actions.runAgain(this.run),
     icon("again"),
-    "Run Again",
+    element("span", { class: "action-label" }, "Run Again"),
   );
   private readonly status = element("span", { class: "run-status", role: "status" });
   private readonly detail = element("span", { class: "run-detail" });
@@ -46,7 +52,7 @@ export class RunHeader {
       "div",
       { class: "run-heading" },
       element("h1", {}, this.statusIcon, this.title),
-      element("div", { class: "run-actions" }, this.picker, this.stop, this.again),
+      element("div", { class: "run-actions" }, this.picker, this.collect, this.stop, this.again),
     ),
     element("div", { class: "run-facts" }, this.status, this.detail, this.build),
     this.totals,
@@ -57,7 +63,10 @@ export class RunHeader {
   private stopping: string | undefined;
   private shownNotes = "";
 
-  constructor(private readonly actions: RunActions) {
+  constructor(
+    private readonly abilities: Abilities,
+    private readonly actions: RunActions,
+  ) {
     this.again.title = "Build and profile this test again";
     this.picker.addEventListener("change", () => actions.select(this.picker.value));
   }
@@ -67,6 +76,7 @@ export class RunHeader {
     this.run = run;
     this.showHeading(run, runs);
     this.showControls(run);
+    this.showCollection(run);
     this.showFacts(run);
     this.showTotals(run, metric);
     const isCutOffUnsaid = run.state === "incomplete" && run.notes.every((note) => note.level !== "warning");
@@ -80,11 +90,25 @@ export class RunHeader {
     this.actions.stop(this.run);
   }
 
+  private onCollect(): void {
+    const control = this.run && collectionControl(this.run);
+    if (this.run && control) this.actions.control(this.run, control);
+  }
+
+  private showCollection(run: RunInfo): void {
+    const control = collectionControl(run);
+    this.collect.hidden = !control || !this.abilities.answers("heaplight/control");
+    const isPaused = control === "start";
+    setIcon(this.collectIcon, isPaused ? "record" : "pause");
+    setText(this.collectLabel, isPaused ? "Start Collection" : "Stop Collection");
+    this.collect.title = isPaused ? "Record allocations from now on" : "Let the program run on, and record nothing";
+  }
+
   private showHeading(run: RunInfo, runs: RunInfo[]): void {
     setIcon(this.statusIcon, statusOf(run).icon);
     setText(this.title, printable(run.title));
-    this.title.disabled = !run.test;
-    this.title.title = run.test ? `Open ${fullLocation(run.test)}` : printable(run.title);
+    this.title.disabled = !run.test || !this.abilities.hasEditor;
+    this.title.title = run.test && !this.title.disabled ? `Open ${fullLocation(run.test)}` : printable(run.title);
     this.picker.hidden = runs.length < 2;
     const options = runs.map((each) => ({
       value: each.run,
@@ -96,8 +120,8 @@ export class RunHeader {
   private showControls(run: RunInfo): void {
     const hadFocus = document.activeElement === this.stop || document.activeElement === this.again;
     if (!isActive(run) && this.stopping === run.run) this.stopping = undefined;
-    this.stop.hidden = !isActive(run);
-    this.again.hidden = isActive(run) || !run.test;
+    this.stop.hidden = !isActive(run) || !this.abilities.runsTests;
+    this.again.hidden = !this.canRunAgain(run);
     const isStopping = this.stopping === run.run;
     setText(this.stopLabel, isStopping ? "Kill" : "Stop");
     this.stop.title = isStopping ? "End the program now" : "Stop, and keep the profile so far";
@@ -105,16 +129,21 @@ export class RunHeader {
     if (hadFocus && document.hasFocus()) (isActive(run) ? this.stop : this.again).focus();
   }
 
+  private canRunAgain(run: RunInfo): boolean {
+    return this.abilities.runsTests && !isActive(run) && run.test !== undefined;
+  }
+
   private showFacts(run: RunInfo): void {
     setText(this.status, statusOf(run).text);
     const details = [
       run.duration_ms === undefined ? "" : formatDuration(run.duration_ms),
-      run.sample_bytes === undefined ? "" : "Estimated from samples",
+      run.sample_bytes === undefined ? "" : `Estimated from a sample every ${formatValue(run.sample_bytes, "bytes")}`,
+      collectionControl(run) === "start" ? "Not collecting" : "",
     ];
     setText(this.detail, details.filter(Boolean).join(" · "));
     this.build.hidden = !run.build;
     if (!run.build) return;
-    this.build.disabled = isActive(run) || !run.test;
+    this.build.disabled = !this.canRunAgain(run);
     setText(this.build, describeBuild(run.build));
     const hint = this.build.disabled ? "" : "\nClick to choose another build and run again.";
     this.build.title = `Built in ${printable(run.build.folder)}${hint}`;
@@ -122,13 +151,14 @@ export class RunHeader {
 
   private showTotals(run: RunInfo, metric: string | undefined): void {
     const certainty = certaintyOf(run);
-    const entries = run.totals.map(({ name, label, total, unit }) => {
+    const entries = run.totals.map(({ name, label, total, unit, error_bound }) => {
       // A cut-off file may end before the run's first allocation.
       const isUnknown = run.state === "incomplete" && total === 0;
       const text = printable(formatMeasured(isUnknown ? undefined : total, unit, certainty));
       const title = unit === "bytes" && total > 0 ? `${formatCount(total)} bytes` : "";
       const attributes = { class: name === metric ? "is-chosen" : "" };
-      return element("div", attributes, element("dt", {}, printable(label)), element("dd", { title }, text));
+      const value = element("dd", { title }, text, ...(error_bound ? [" ", boundElement(error_bound, unit)] : []));
+      return element("div", attributes, element("dt", {}, printable(label)), value);
     });
     this.totals.replaceChildren(...entries);
   }
@@ -141,13 +171,11 @@ export class RunHeader {
   }
 }
 
-function noteElement({ level, cause, next_step }: Note): HTMLElement {
-  const kind = level === "info" ? "info" : "warning";
-  const nextStep = element("span", { class: "note-next-step" }, printableLines(next_step));
-  // Nothing has to be done about mere information, so its next step waits to be asked for.
-  const text =
-    kind === "info" && next_step
-      ? element("details", {}, element("summary", {}, printableLines(cause)), nextStep)
-      : element("div", {}, printableLines(cause), " ", nextStep);
-  return element("li", { class: `note note-${kind}` }, icon(kind), text);
+function collectionControl(run: RunInfo): string | undefined {
+  return run.controls?.find((control) => control === "start" || control === "stop");
+}
+
+function boundElement(bound: number, unit: string): HTMLElement {
+  const amount = formatValue(bound, unit);
+  return element("small", { title: `The true value may be up to ${amount} higher.` }, `+ up to ${amount}`);
 }

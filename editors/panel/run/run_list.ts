@@ -1,11 +1,17 @@
 import type { RunInfo } from "../../../protocol/generated/messages.js";
 import type { Host, Notice } from "../host.js";
+import { isActive } from "./status.js";
+
+/** `started`: a test began. `opened`: the user asked for a stored profile. `found`: it was there before the panel. */
+export type Arrival = "started" | "opened" | "found";
 
 /** The daemon's runs, and the one on screen. A run that has just started takes the screen. */
 export class RunList {
   /** Newest first. */
   runs: RunInfo[] = [];
   isLoaded = false;
+  /** Why a run took the screen, until `takeArrival` asks. */
+  private arrival: Arrival | undefined = "found";
   private currentId: string | undefined;
   /** Rises with each daemon, so that a reply from an earlier one is dropped. */
   private connection = 0;
@@ -20,6 +26,12 @@ export class RunList {
 
   get current(): RunInfo | undefined {
     return this.runs.find((run) => run.run === this.currentId) ?? this.runs[0];
+  }
+
+  takeArrival(): Arrival | undefined {
+    const { arrival } = this;
+    this.arrival = undefined;
+    return arrival;
   }
 
   select(id: string): void {
@@ -55,6 +67,7 @@ export class RunList {
         this.update(notice.params);
         break;
       case "host/showRun":
+        this.arrival = "opened";
         this.select(notice.params.run);
         if (this.current?.run !== notice.params.run) void this.load();
         break;
@@ -72,6 +85,7 @@ export class RunList {
     } else {
       this.runs.unshift(run);
       this.currentId = run.run;
+      if (isActive(run)) this.arrival = "started";
       // The daemon makes room for a new run by dropping an old one, without a notice.
       if (this.isLoaded) void this.load();
     }

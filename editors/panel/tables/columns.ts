@@ -1,27 +1,104 @@
-// The columns of figures that follow a row's function.
+// The columns that follow a row's name, for each kind of table.
 
-import type { Costs, SortColumn } from "../../../protocol/generated/messages.js";
+import type { Costs, MetricTotal, SortColumn } from "../../../protocol/generated/messages.js";
+import { quantityOf } from "../figures.js";
 
-export interface CostColumn {
-  /** The field that it shows, and its name for sorting. */
-  field: keyof Costs & SortColumn;
-  title: "Self" | "Total";
-  unit: "bytes" | "count";
+export type Field = keyof Costs | "module" | "self_percent" | "sum_percent" | "percent_of_function";
+
+export interface Column {
+  field: Field;
+  title: string;
+  subtitle: string;
+  /** A `share` is a percentage with a bar. A `measure` is in `unit`. */
+  kind: "share" | "percent" | "measure" | "text";
+  unit?: string;
+  sort?: SortColumn;
+  /** The table's width in pixels from which it is shown, unless the user has said otherwise. */
+  shownFrom: number;
 }
 
-const selfBytes: CostColumn = { field: "self_bytes", title: "Self", unit: "bytes" };
-const totalBytes: CostColumn = { field: "total_bytes", title: "Total", unit: "bytes" };
-const selfObjects: CostColumn = { field: "self_objects", title: "Self", unit: "count" };
-const totalObjects: CostColumn = { field: "total_objects", title: "Total", unit: "count" };
+/** `known` holds the fields that the rows have. The table leaves out the columns of the others. */
+export type ColumnSet = (metric: MetricTotal, known: ReadonlySet<string>) => Column[];
 
-export const treeColumns = [totalBytes, selfBytes, totalObjects, selfObjects];
-export const methodColumns = [selfObjects, totalObjects, selfBytes, totalBytes];
+type Measure = Field & SortColumn;
 
-export function unitName(column: CostColumn): string {
-  return column.unit === "bytes" ? "bytes" : "objects";
+function measure(field: Measure, title: string, subtitle: string, unit: string, shownFrom = 0): Column {
+  return { field, title, subtitle, kind: "measure", unit, sort: field, shownFrom };
 }
+
+function share(shownFrom = 0): Column {
+  return { field: "percent", title: "Share", subtitle: "of all", kind: "share", sort: "total", shownFrom };
+}
+
+function averageSize(shownFrom: number): Column {
+  return measure("average_size", "Average", "size", "bytes", shownFrom);
+}
+
+function module(shownFrom: number): Column {
+  return { field: "module", title: "Module", subtitle: "", kind: "text", sort: "module", shownFrom };
+}
+
+/** The metric's own columns, where it is neither the bytes nor the objects that the rows have: time, say. */
+function ownColumns(metric: MetricTotal, known: ReadonlySet<string>, selfFrom: number): Column[] {
+  if (known.has("total_bytes") && metric.unit === "bytes") return [];
+  if (known.has("total_objects") && metric.unit === "count") return [];
+  const quantity = quantityOf(metric);
+  return [measure("total", "Total", quantity, metric.unit), measure("self", "Self", quantity, metric.unit, selfFrom)];
+}
+
+/** With little room, a tree keeps the columns of the chosen metric. */
+export const treeColumns: ColumnSet = (metric, known) => {
+  const from = (unit: string, width: number) => (unit === metric.unit ? width : 880);
+  return [
+    share(),
+    ...ownColumns(metric, known, 430),
+    measure("total_bytes", "Total", "bytes", "bytes", from("bytes", 0)),
+    measure("self_bytes", "Self", "bytes", "bytes", from("bytes", 430)),
+    measure("total_objects", "Total", "objects", "count", from("count", 0)),
+    measure("self_objects", "Self", "objects", "count", from("count", 430)),
+    averageSize(980),
+    module(1080),
+  ];
+};
+
+export const methodColumns: ColumnSet = (metric, known) => {
+  const from = (unit: string) => (unit === metric.unit ? 0 : 540);
+  return [
+    share(880),
+    ...ownColumns(metric, known, 0).reverse(),
+    measure("self_objects", "Self", "objects", "count", from("count")),
+    measure("total_objects", "Total", "objects", "count", from("count")),
+    measure("self_bytes", "Self", "bytes", "bytes", from("bytes")),
+    measure("total_bytes", "Total", "bytes", "bytes", from("bytes")),
+    averageSize(980),
+    module(1080),
+  ];
+};
+
+/** pprof's own, by its names. */
+export const topColumns: ColumnSet = (metric) => [
+  measure("self", "Flat", quantityOf(metric), metric.unit),
+  { field: "self_percent", title: "Flat", subtitle: "%", kind: "share", shownFrom: 460 },
+  { field: "sum_percent", title: "Sum", subtitle: "%", kind: "percent", shownFrom: 600 },
+  measure("total", "Cum", quantityOf(metric), metric.unit),
+  { field: "percent", title: "Cum", subtitle: "%", kind: "share", shownFrom: 530 },
+  module(900),
+];
+
+export const typeColumns: ColumnSet = () => [
+  share(460),
+  measure("total_objects", "Count", "", "count"),
+  measure("total_bytes", "Bytes", "", "bytes"),
+  averageSize(400),
+  module(640),
+];
+
+export const peekColumns: ColumnSet = (metric) => [
+  { field: "percent_of_function", title: "Share", subtitle: "of function", kind: "share", shownFrom: 0 },
+  measure("total", "Calls", quantityOf(metric), metric.unit),
+];
 
 /** For its header and its cells alike. */
-export function classOf(column: CostColumn): string {
-  return `cell-cost cost-${column.title.toLowerCase()} unit-${column.unit}`;
+export function classOf({ kind, unit }: Column): string {
+  return `cell-${kind}${unit === "count" ? " unit-count" : ""}`;
 }

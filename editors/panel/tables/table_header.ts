@@ -1,39 +1,63 @@
 import type { SortColumn } from "../../../protocol/generated/messages.js";
+import { attachMenu, iconButton } from "../controls.js";
 import { button, element, setAttribute } from "../dom.js";
 import { icon } from "../icons.js";
-import { classOf, type CostColumn, unitName } from "./columns.js";
+import { classOf, type Column } from "./columns.js";
 
 export interface Order {
   sort: SortColumn;
   ascending: boolean;
 }
 
-/** A table's column titles. With `onSort`, each that can be sorted by is a button. */
+/** The order after a click on a column: the other way round, or else text from A and figures from the largest. */
+export function nextOrder(order: Order, sort: SortColumn): Order {
+  return { sort, ascending: sort === order.sort ? !order.ascending : sort === "name" || sort === "module" };
+}
+
+/** A table's column titles and its menu of columns. With `onSort`, each that can be sorted by is a button. */
 export class TableHeader {
   readonly element = element("div", { class: "table-header", role: "row", "aria-rowindex": "1" });
+  private readonly first: HTMLElement;
+  private readonly last: HTMLElement;
   private readonly sortable = new Map<SortColumn, HTMLElement>();
+  private cells: HTMLElement[] = [];
+  private order: Order | undefined;
 
   constructor(
-    columns: CostColumn[],
+    nameTitle: string,
+    menuContent: () => HTMLElement[],
     private readonly onSort: ((column: SortColumn) => void) | undefined,
   ) {
-    this.add("cell-function", "name", "Function", "");
-    this.add("cell-share", "total", "Share", "of all");
-    for (const column of columns) this.add(classOf(column), column.field, column.title, unitName(column));
+    this.first = this.cell("cell-function", "name", nameTitle, "");
+    const opener = iconButton("columns", "Columns", () => undefined);
+    const menu = attachMenu(opener, "Columns", menuContent);
+    this.last = element("div", { class: "cell-menu", role: "columnheader" }, opener, menu);
+    this.element.append(this.first, this.last);
   }
 
-  showOrder({ sort, ascending }: Order): void {
+  /** The first and last cells stay, since the menu may be open while it changes the others. */
+  showColumns(columns: Column[]): void {
+    for (const cell of this.cells) cell.remove();
+    this.cells = columns.map((column) => this.cell(classOf(column), column.sort, column.title, column.subtitle));
+    this.first.after(...this.cells);
+    this.showOrder(this.order);
+  }
+
+  showOrder(order: Order | undefined): void {
+    this.order = order;
     for (const [column, cell] of this.sortable) {
-      setAttribute(cell, "aria-sort", column === sort ? (ascending ? "ascending" : "descending") : undefined);
+      const direction = order?.ascending ? "ascending" : "descending";
+      setAttribute(cell, "aria-sort", column === order?.sort ? direction : undefined);
     }
   }
 
-  private add(className: string, column: SortColumn, title: string, unit: string): void {
+  private cell(className: string, sort: SortColumn | undefined, title: string, subtitle: string): HTMLElement {
     const { onSort } = this;
-    const text = element("span", { class: "column-title" }, title, " ", element("small", {}, unit));
-    const content = onSort ? button("column-sort", () => onSort(column), icon("chevron"), text) : text;
-    const cell = element("div", { class: className, role: "columnheader" }, content);
-    this.element.append(cell);
-    if (onSort) this.sortable.set(column, cell);
+    const text = element("span", { class: "column-title" }, title, " ", element("small", {}, subtitle));
+    const cell = element("div", { class: className, role: "columnheader" }, text);
+    if (!onSort || !sort) return cell;
+    cell.append(button("column-sort", () => onSort(sort), icon("chevron"), text));
+    this.sortable.set(sort, cell);
+    return cell;
   }
 }

@@ -10,6 +10,11 @@ export class Expansion {
     this.choices.set(JSON.stringify(id), { id, isExpanded });
   }
 
+  /** Opens the ancestors of a node. */
+  openTo(id: string[]): void {
+    for (let depth = 1; depth < id.length; depth++) this.set(id.slice(0, depth), true);
+  }
+
   clear(): void {
     this.choices.clear();
   }
@@ -21,11 +26,12 @@ export class Expansion {
   }
 }
 
-/** A page names only its first row's ancestors; each row's id follows from the depths. */
-export function identifyRows(tree: Tree): Row[] {
+/** A page names only its first row's ancestors; each row's id follows from the depths. With `areStacks`, ids are call paths. */
+export function identifyRows(tree: Tree, areStacks: boolean): Row[] {
   let id = tree.ancestors;
-  return tree.rows.map((frame) => {
-    id = [...id.slice(0, frame.depth), frame.key];
-    return { id, frame };
+  return tree.rows.map((item) => {
+    id = [...id.slice(0, item.depth), item.key];
+    const isFunction = (item.kind ?? "function") === "function";
+    return { id, item, subject: isFunction ? { frame: item, path: areStacks ? id : undefined } : undefined };
   });
 }

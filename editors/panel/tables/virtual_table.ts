@@ -1,11 +1,13 @@
 import type { SortColumn } from "../../../protocol/generated/messages.js";
+import { handleKey } from "../controls.js";
 import { element, setAttribute, uniqueId } from "../dom.js";
 import { type Certainty, certaintyOf, formatMeasured, metricOf } from "../figures.js";
-import type { Host, OpenMode } from "../host.js";
-import type { ViewInput } from "../view.js";
-import type { CostColumn } from "./columns.js";
+import type { OpenMode } from "../host.js";
+import type { ViewContext, ViewInput } from "../view.js";
+import { ColumnChoice } from "./column_choice.js";
+import type { Column, ColumnSet } from "./columns.js";
 import { TableHeader } from "./table_header.js";
-import { branchOf, type Row, RowElement } from "./table_row.js";
+import { branchOf, kindOf, type Row, RowElement } from "./table_row.js";
 
 const rowHeight = 22;
 /** Pages start at multiples of this, so that most scrolling needs no request. */
@@ -20,11 +22,12 @@ export interface Page {
 
 export interface TableOptions {
   label: string;
+  /** What a row is, and the title of the first column. */
+  noun: string;
   role: "grid" | "treegrid";
-  columns: CostColumn[];
+  columns: ColumnSet;
   /** `range` may have changed. */
-  onScroll: () => void;
-  onSelect: (row: Row | undefined) => void;
+  onScroll?: () => void;
   onToggle?: (row: Row) => void;
   onSort?: (column: SortColumn) => void;
 }
@@ -34,33 +37,54 @@ export class VirtualTable {
   readonly header: TableHeader;
   readonly element: HTMLElement;
   private readonly body = element("div", { class: "table-body", role: "rowgroup" });
-  private readonly slots: RowElement[] = [];
+  private readonly columnChoice: ColumnChoice;
+  private columns: Column[] = [];
+  private slots: RowElement[] = [];
   private readonly idPrefix = uniqueId();
   private page: Page = { offset: 0, rows: [], rowCount: 0 };
   private certainty: Certainty = "exact";
   /** The row in the first slot. */
   private firstShown = 0;
   /** Kept while the row is scrolled off the page. */
-  private selection: { id: string; index: number } | undefined;
+  private selection: { id: string; index: number; row: Row } | undefined;
   /** A keyboard move to a row that is not here yet. */
   private awaitedMove: (() => void) | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly context: ViewContext,
     private readonly options: TableOptions,
   ) {
-    this.header = new TableHeader(options.columns, options.onSort);
+    this.columnChoice = new ColumnChoice(context.choices, options.label, options.columns);
+    const menuContent = () => this.columnChoice.checkboxes(this.element.offsetWidth, () => this.render());
+    this.header = new TableHeader(options.noun, menuContent, options.onSort);
     const attributes = { class: "table", role: options.role, tabindex: "0", "aria-label": options.label };
     this.element = element("div", attributes, this.header.element, this.body);
     this.element.style.setProperty("--row-height", `${rowHeight}px`);
     const onViewportChange = () => {
       this.render();
-      options.onScroll();
+      options.onScroll?.();
     };
     this.element.addEventListener("scroll", onViewportChange);
     new ResizeObserver(onViewportChange).observe(this.element);
     this.element.addEventListener("keydown", (event) => this.onKey(event));
     this.body.addEventListener("click", (event) => this.onClick(event));
+  }
+
+  get isOnScreen(): boolean {
+    return !this.element.closest("[inert], [hidden]");
+  }
+
+  get hasSelection(): boolean {
+    return this.selection !== undefined;
+  }
+
+  get selectedId(): string[] | undefined {
+    return this.selection?.row.id;
+  }
+
+  /** Whether the rows are known to be without a field. */
+  lacks(field: string): boolean {
+    return this.columnChoice.lacks(field);
   }
 
   /** The page to ask for: what is in view, with a margin on both sides. */
@@ -73,9 +97,11 @@ export class VirtualTable {
   show(page: Page, { run, query }: ViewInput): void {
     this.page = page;
     this.certainty = certaintyOf(run);
-    setAttribute(this.element, "data-unit", metricOf(run, query)?.unit);
+    const metric = metricOf(run, query);
+    if (metric) this.columnChoice.learn(page.rows, run.run, metric);
     setAttribute(this.element, "aria-rowcount", page.rowCount + 1);
-    setAttribute(this.body, "data-empty", page.rowCount === 0 ? "No functions match." : undefined);
+    const emptiness = query.filter === undefined ? "None." : "Nothing matches the filter.";
+    setAttribute(this.body, "data-empty", page.rowCount === 0 ? emptiness : undefined);
     this.body.style.height = `${page.rowCount * rowHeight}px`;
     const deepest = Math.max(1, ...page.rows.map((row) => branchOf(row)?.depth ?? 0));
     this.body.style.setProperty("--deepest", String(deepest));
@@ -86,6 +112,7 @@ export class VirtualTable {
     const { selection, awaitedMove } = this;
     const found = selection ? page.rows.findIndex((row) => JSON.stringify(row.id) === selection.id) : -1;
     if (found >= 0) this.select(page.offset + found);
+    else if (selection && page.rows.length === page.rowCount) this.clearSelection();
     this.awaitedMove = undefined;
     awaitedMove?.();
     this.render();
@@ -93,16 +120,20 @@ export class VirtualTable {
 
   clearSelection(): void {
     this.selection = this.awaitedMove = undefined;
-    this.options.onSelect(undefined);
+    this.announceSelection();
     this.render();
+  }
+
+  announceSelection(): void {
+    this.context.onSelect(this.selection?.row.subject);
   }
 
   /** Selects a row of the page, and leaves the scroll position alone. */
   select(index: number): void {
     const row = this.rowAt(index);
     if (!row) return;
-    this.selection = { id: JSON.stringify(row.id), index };
-    this.options.onSelect(row);
+    this.selection = { id: JSON.stringify(row.id), index, row };
+    this.announceSelection();
     this.render();
   }
 
@@ -131,11 +162,23 @@ export class VirtualTable {
     return index === this.selection?.index && JSON.stringify(this.rowAt(index)?.id) === this.selection.id;
   }
 
+  private showColumns(): void {
+    const columns = this.columnChoice.shownAt(this.element.offsetWidth);
+    if (JSON.stringify(columns) === JSON.stringify(this.columns)) return;
+    this.columns = columns;
+    this.header.showColumns(columns);
+    this.element.style.setProperty("--columns", String(columns.length));
+    this.slots = [];
+    this.body.replaceChildren();
+  }
+
   private render(): void {
+    this.showColumns();
+    const hasMarks = this.page.rows.some((row) => kindOf(row));
     const overscan = 4;
     this.firstShown = Math.max(0, Math.floor(this.element.scrollTop / rowHeight) - overscan);
-    while (this.slots.length < this.rowsInView + 2 * overscan) {
-      const slot = new RowElement(this.options.columns);
+    while (this.slots.length < Math.min(this.rowsInView + 2 * overscan, this.page.rowCount)) {
+      const slot = new RowElement(this.columns);
       this.slots.push(slot);
       this.body.append(slot.element);
     }
@@ -148,7 +191,7 @@ export class VirtualTable {
       node.id = `${this.idPrefix}-${index}`;
       setAttribute(node, "aria-selected", this.isSelected(index));
       if (!row) return;
-      slot.show(row, this.certainty);
+      slot.show(row, this.certainty, hasMarks);
       node.style.top = `${index * rowHeight}px`;
       setAttribute(node, "aria-rowindex", index + 2);
       if (this.isSelected(index)) activeId = node.id;
@@ -156,7 +199,8 @@ export class VirtualTable {
     setAttribute(this.element, "aria-activedescendant", activeId);
   }
 
-  private moveTo(wanted: number): void {
+  /** Selects any row, and scrolls to it. */
+  moveTo(wanted: number): void {
     if (this.page.rowCount === 0) return;
     const index = Math.max(0, Math.min(wanted, this.page.rowCount - 1));
     const top = index * rowHeight;
@@ -175,7 +219,8 @@ export class VirtualTable {
   }
 
   private open(row: Row | undefined, mode: OpenMode): void {
-    if (row?.frame.source) this.host.openSource?.(row.frame.source, mode);
+    if (row?.subject) this.context.open(row.subject, mode);
+    else if (row) this.options.onToggle?.(row);
   }
 
   private onClick({ target, detail }: MouseEvent): void {
@@ -189,11 +234,11 @@ export class VirtualTable {
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (event.target !== this.element || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target !== this.element) return;
     const index = this.selection?.index;
     const from = (step: number) => (index === undefined ? Math.ceil(this.element.scrollTop / rowHeight) : index + step);
     const row = index !== undefined && this.isSelected(index) ? this.rowAt(index) : undefined;
-    const action = {
+    handleKey(event, {
       ArrowDown: () => this.moveTo(from(1)),
       ArrowUp: () => this.moveTo(from(-1)),
       PageDown: () => this.moveTo(from(this.rowsInView)),
@@ -204,10 +249,7 @@ export class VirtualTable {
       ArrowLeft: () => this.stepOut(row, from(0)),
       Enter: () => this.open(row, "focus"),
       " ": () => this.open(row, "reveal"),
-    }[event.key];
-    if (!action) return;
-    event.preventDefault();
-    action();
+    });
   }
 
   private stepIn(row: Row | undefined, index: number): void {

@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { formatBytes, formatDuration, formatMeasured, formatPercent } from "../../../editors/panel/figures.js";
+import {
+  formatBytes,
+  formatDuration,
+  formatMeasured,
+  formatPercent,
+  formatTimeRange,
+  formatValue,
+} from "../../../editors/panel/figures.js";
 
 test("bytes move to the next unit before they round to a thousand", () => {
   assert.deepEqual([0, 999, 1000, 999_499, 999_500, 1_234_567_890].map(formatBytes), [
@@ -28,4 +35,20 @@ test("what is unknown is never zero, and an estimate says so", () => {
   assert.equal(formatMeasured(0, "count", "lower-bound"), "unknown");
   assert.equal(formatMeasured(12_000, "count", "lower-bound"), "≥ 12,000");
   assert.equal(formatMeasured(12_000, "bytes", "estimate"), "≈ 12.0 kB");
+});
+
+test("an imported unit reads well, and so does a negative value", () => {
+  const nanoseconds = [0, 12, 1500, 10_000_000, 999_900_000, -2_340_000_000];
+  assert.deepEqual(
+    nanoseconds.map((value) => formatValue(value, "nanoseconds")),
+    ["0", "12 ns", "1.5 µs", "10 ms", "1 s", "-2.34 s"],
+  );
+  assert.equal(formatValue(-1_500_000, "bytes"), "-1.5 MB");
+  assert.equal(formatValue(1200, "cycles\u001B"), "1,200 cycles\uFFFD");
+  assert.deepEqual([-12.34, -0.001, 250].map(formatPercent), ["-12.3%", ">-0.1%", "250%"]);
+});
+
+test("the ends of a time range have the digits that tell them apart", () => {
+  assert.equal(formatTimeRange(0, 1.234), "0 – 1.23 ms");
+  assert.equal(formatTimeRange(61_200, 61_250), "61.2 s – 61.25 s");
 });

@@ -3,10 +3,16 @@
 import type { Host, Notice, ThemeKind } from "../../../editors/panel/host.js";
 import { mountPanel } from "../../../editors/panel/panel.js";
 
+/** What a test's host lacks. */
+export interface HostTraits extends Pick<Host, "canRunTests" | "initialMetric" | "answers"> {
+  hasEditor?: boolean;
+}
+
 declare global {
   interface Window {
     askTest: Host["request"];
-    tellTestOfSource: Host["openSource"];
+    tellTestOfSource: NonNullable<Host["openSource"]>;
+    hostTraits: HostTraits;
     notifyPanel: (notice: Notice) => void;
     setPanelTheme: (kind: ThemeKind) => void;
   }
@@ -20,9 +26,12 @@ window.setPanelTheme = (kind) => {
   for (const listener of themeListeners) listener();
 };
 
+const { hasEditor = true, ...traits } = window.hostTraits;
+
 mountPanel(document.body, {
+  ...traits,
   request: (method, params) => window.askTest(method, params),
   onNotification: (listener) => (window.notifyPanel = listener),
-  openSource: (source, mode) => window.tellTestOfSource(source, mode),
+  openSource: hasEditor ? (source, mode) => window.tellTestOfSource(source, mode) : undefined,
   theme: { kind: () => themeKind, onChange: (listener) => themeListeners.push(listener) },
 });

@@ -101,8 +101,9 @@ describe("the tables", needs(tools.chromium), () => {
     const stage = await open([sampleRun()], { ...replies, "heaplight/methods": methods });
     await stage.showTab("Method List");
     await expectText(stage.rows("Method List").first(), /^f0 /);
-    await stage.button("Total bytes").click();
-    await stage.button("Total bytes").click();
+    const totalBytes = stage.table("Method List").getByRole("button", { name: "Total bytes" });
+    await totalBytes.click();
+    await totalBytes.click();
     await expectText(stage.rows("Method List").first(), /^f99999 /);
     await expectText(stage.window.locator('[aria-sort="ascending"]'), "Total bytes");
     assert.deepEqual(orders, ["self_objects down", "total_bytes down", "total_bytes up"]);

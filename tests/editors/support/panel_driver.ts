@@ -6,6 +6,9 @@ import type { FrameLocator, Locator, Page } from "playwright-core";
 
 import { eventually } from "./eventually.js";
 
+/** The tabs within the Functions tab. */
+const arrangements = ["Method List", "Top", "By Module", "Lines"];
+
 export class PanelDriver {
   constructor(
     readonly root: Page | FrameLocator,
@@ -34,15 +37,39 @@ export class PanelDriver {
   }
 
   get placeholder(): Locator {
-    return this.root.locator(".placeholder");
+    return this.root.locator("main > .placeholder");
   }
 
   get search(): Locator {
     return this.root.getByRole("searchbox");
   }
 
+  get chips(): Locator {
+    return this.root.locator(".chips");
+  }
+
+  get timeline(): Locator {
+    return this.root.getByRole("application", { name: "Timeline" });
+  }
+
+  get graph(): Locator {
+    return this.root.getByRole("listbox", { name: "Call graph" });
+  }
+
   button(name: string | RegExp): Locator {
     return this.root.getByRole("button", { name, exact: true });
+  }
+
+  tab(name: string): Locator {
+    return this.root.getByRole("tab", { name, exact: true });
+  }
+
+  checkbox(name: string): Locator {
+    return this.root.getByRole("checkbox", { name, exact: true });
+  }
+
+  region(name: string): Locator {
+    return this.root.getByRole("region", { name, exact: true });
   }
 
   total(label: string): Locator {
@@ -62,7 +89,17 @@ export class PanelDriver {
   }
 
   async showTab(name: string): Promise<void> {
-    await this.root.getByRole("tab", { name }).click();
+    if (arrangements.includes(name)) await this.tab("Functions").click();
+    await this.tab(name).click();
+  }
+
+  async expectTab(name: string): Promise<void> {
+    await this.root.getByRole("tab", { name, exact: true, selected: true }).waitFor();
+  }
+
+  /** Clicks the name in the first row of a table that holds `text`. */
+  async selectRow(table: string, text: string | RegExp): Promise<void> {
+    await this.rows(table).filter({ hasText: text }).first().locator(".function-name").click();
   }
 
   async chooseMetric(name: string): Promise<void> {
@@ -75,6 +112,7 @@ export class PanelDriver {
 
   /** Selects a block by searching for it, and returns its middle. A canvas has no elements to find it by. */
   async findBlock(name: string): Promise<{ x: number; y: number }> {
+    await this.showTab("Flame Graph");
     await this.search.fill(name);
     await this.search.press("Enter");
     await this.expectSelectedBlock(new RegExp(name));

@@ -1,0 +1,69 @@
+import type { RunInfo } from "../../../protocol/generated/messages.js";
+import { Checkbox } from "../controls.js";
+import { element, setOptions } from "../dom.js";
+import { icon } from "../icons.js";
+import { printable } from "../text.js";
+import type { QueryState, Switch } from "./query_state.js";
+
+/** Edits the query that every view shares. */
+export class Toolbar {
+  private readonly metric = element("select", { "aria-label": "Metric", title: "Metric" });
+  private readonly thread = element("select", { class: "thread", "aria-label": "Thread", title: "Thread" });
+  private readonly search = element("input", { type: "search", spellcheck: "false", autocomplete: "off" });
+  private readonly searchBox = element("label", { class: "search" }, icon("search"), this.search);
+  private readonly switches = new Map<Switch, Checkbox>();
+  readonly element = element(
+    "div",
+    { class: "query", role: "group", "aria-label": "Query" },
+    this.metric,
+    this.thread,
+    this.searchBox,
+  );
+
+  /** `onEnter`: the user is done typing and wants to go to the view. */
+  constructor(
+    private readonly state: QueryState,
+    onEnter: () => void,
+  ) {
+    this.metric.addEventListener("change", () => state.setMetric(this.metric.value));
+    this.thread.addEventListener("change", () => {
+      state.narrow({ thread: this.thread.value ? Number(this.thread.value) : undefined });
+    });
+    this.search.addEventListener("input", () => state.setFilter(this.search.value));
+    this.search.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) onEnter();
+    });
+    this.addSwitch("just_my_code", "Just My Code", "Fold library and generated code into [External Code]");
+    this.addSwitch("show_native_code", "Show Native Code", "Show the runtime's own machine code in stacks");
+  }
+
+  show(run: RunInfo, searchLabel: string): void {
+    const { state } = this;
+    const query = state.queryFor(run);
+    const metrics = run.totals.map((metric) => ({ value: metric.name, text: printable(metric.label) }));
+    setOptions(this.metric, metrics, query.metric ?? "");
+    this.metric.hidden = !state.isOffered("metric", run);
+    const threads = (run.threads ?? []).map(({ id, label }) => ({ value: String(id), text: printable(label) }));
+    setOptions(this.thread, [{ value: "", text: "All threads" }, ...threads], String(query.thread ?? ""));
+    this.thread.hidden = !state.isOffered("thread", run);
+    this.search.placeholder = this.search.ariaLabel = searchLabel;
+    this.searchBox.hidden = !state.isOffered("filter", run);
+    for (const [name, checkbox] of this.switches) {
+      checkbox.isChecked = state.isOn(name);
+      checkbox.element.hidden = !state.isOffered(name, run);
+    }
+  }
+
+  /** Returns whether there is a search box. */
+  focusSearch(): boolean {
+    this.search.focus();
+    this.search.select();
+    return document.activeElement === this.search;
+  }
+
+  private addSwitch(name: Switch, label: string, tooltip: string): void {
+    const checkbox = new Checkbox(label, tooltip, (isOn) => this.state.turn(name, isOn));
+    this.switches.set(name, checkbox);
+    this.element.append(checkbox.element);
+  }
+}

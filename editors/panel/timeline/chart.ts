@@ -1,0 +1,168 @@
+import uPlot from "uplot";
+
+import type { Timeline } from "../../../protocol/generated/messages.js";
+import { element } from "../dom.js";
+import { formatTime, formatValue } from "../figures.js";
+import type { TimeRange } from "../query/query_state.js";
+import { printable } from "../text.js";
+
+export interface ChartPicture {
+  timeline: Timeline;
+  /** The part on screen. */
+  window: TimeRange;
+  range: TimeRange | undefined;
+  isShown: (series: string) => boolean;
+}
+
+interface ChartEvents {
+  /** Undefined once the pointer has left. */
+  onPoint: (timeMs: number | undefined) => void;
+  onDrag: (fromMs: number, toMs: number) => void;
+  onWheel: (factor: number, aroundMs: number) => void;
+}
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+const wholeSteps = Array.from({ length: 18 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
+
+/** Draws a timeline with uPlot. Curves of one unit share a scale, and each scale in use has its axis. */
+export class Chart {
+  readonly element = element("div", { class: "timeline-chart" });
+  private readonly overlay = element("div", { class: "timeline-overlay" });
+  private plot: uPlot | undefined;
+  private picture: ChartPicture | undefined;
+  /** The curves that `plot` was made for. */
+  private madeFor = "";
+
+  constructor(private readonly events: ChartEvents) {
+    new ResizeObserver(() => this.plot?.setSize(this.size)).observe(this.element);
+  }
+
+  show(picture: ChartPicture): void {
+    this.picture = picture;
+    const { times_ms, series } = picture.timeline;
+    const curves = JSON.stringify(series.map(({ name }) => [name, picture.isShown(name)]));
+    if (!this.plot || curves !== this.madeFor) this.plot = this.create(picture);
+    this.madeFor = curves;
+    // Each value holds until the next, and the last one to the end.
+    const end = Math.max(picture.window.toMs, times_ms.at(-1) ?? 0);
+    this.plot.setData([[...times_ms, end], ...series.map(({ values }) => [...values, values.at(-1) ?? null])]);
+    this.showOverlay(picture);
+  }
+
+  /** A canvas keeps its colours until it is drawn again. */
+  repaint(): void {
+    this.madeFor = "";
+    if (this.picture) this.show(this.picture);
+  }
+
+  pointAt(timeMs: number | undefined): void {
+    const { plot } = this;
+    plot?.setCursor(
+      timeMs === undefined ? { left: -10, top: -10 } : { left: plot.valToPos(timeMs, "x"), top: 0 },
+      false,
+    );
+  }
+
+  private get size(): { width: number; height: number } {
+    return { width: Math.max(120, this.element.clientWidth), height: Math.max(40, this.element.clientHeight) };
+  }
+
+  private create({ timeline, isShown }: ChartPicture): uPlot {
+    this.plot?.destroy();
+    const style = getComputedStyle(this.element);
+    const color = (name: string) => style.getPropertyValue(name);
+    const font = `10px ${style.fontFamily}`;
+    const shown = timeline.series.filter(({ name }) => isShown(name));
+    const units = [...new Set(shown.map(({ unit }) => unit))];
+    const axis = { font, stroke: color("--dim-text"), ticks: { show: false }, gap: 4 };
+    const grid = { stroke: color("--chart-grid"), width: 1 };
+    const valueAxes = units.map((unit, index): uPlot.Axis => ({
+      ...axis,
+      scale: unit,
+      side: index === 0 ? 3 : 1,
+      size: unit === "bytes" ? 54 : 42,
+      space: 22,
+      incrs: wholeSteps,
+      grid: { ...grid, show: index === 0 },
+      values: (_, ticks) => ticks.map((tick) => formatTick(tick, unit)),
+    }));
+    const timeAxis: uPlot.Axis = {
+      ...axis,
+      size: 18,
+      space: 80,
+      grid: { show: false },
+      values: (_plot, ticks, _axis, _space, step) => ticks.map((tick) => formatTime(tick, step)),
+    };
+    const curves = timeline.series.map(({ name, unit }, index): uPlot.Series => ({
+      scale: unit,
+      show: isShown(name),
+      stroke: color(`--series-${index % 4}`),
+      fill: index === 0 ? color("--series-fill") : undefined,
+      width: 1.25,
+      paths: uPlot.paths.stepped?.({ align: 1 }),
+      points: { show: false },
+    }));
+    const fromZero: uPlot.Scale = { range: (_, least, most) => [Math.min(0, least), Math.max(1, most * 1.05)] };
+    const options: uPlot.Options = {
+      ...this.size,
+      padding: [7, units.length > 1 ? 0 : 20, 0, units.length > 0 ? 0 : 20],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 3 }, bind: { dblclick: () => null } },
+      scales: {
+        x: { time: false, range: () => [this.picture?.window.fromMs ?? 0, this.picture?.window.toMs ?? 1] },
+        ...Object.fromEntries(units.map((unit) => [unit, fromZero])),
+      },
+      axes: [timeAxis, ...valueAxes],
+      series: [{}, ...curves],
+      hooks: { setSelect: [(plot) => this.onSelect(plot)] },
+    };
+    const plot = new uPlot(options, undefined, this.element);
+    this.listenTo(plot);
+    plot.over.append(this.overlay);
+    return plot;
+  }
+
+  private listenTo(plot: uPlot): void {
+    const timeAt = ({ clientX }: MouseEvent) => plot.posToVal(clientX - plot.over.getBoundingClientRect().left, "x");
+    plot.over.addEventListener("pointermove", (event) => this.events.onPoint(timeAt(event)));
+    plot.over.addEventListener("pointerleave", () => this.events.onPoint(undefined));
+    const onWheel = (event: WheelEvent) => {
+      event.preventDefault();
+      this.events.onWheel(Math.exp(event.deltaY / 400), timeAt(event));
+    };
+    plot.over.addEventListener("wheel", onWheel, { passive: false });
+  }
+
+  /** uPlot's own selection is only the drag. The overlay shows the range once it has snapped. */
+  private onSelect(plot: uPlot): void {
+    const { left, width } = plot.select;
+    plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+    if (width > 0) this.events.onDrag(plot.posToVal(left, "x"), plot.posToVal(left + width, "x"));
+  }
+
+  private showOverlay({ timeline, window, range }: ChartPicture): void {
+    const percentAt = (timeMs: number) => ((timeMs - window.fromMs) / (window.toMs - window.fromMs)) * 100;
+    const parts = timeline.marks.map(({ time_ms, label }) => {
+      const mark = element(
+        "div",
+        { class: "timeline-mark", title: printable(label) },
+        element("span", {}, printable(label)),
+      );
+      mark.classList.toggle("is-late", percentAt(time_ms) > 80);
+      mark.style.left = `${percentAt(time_ms)}%`;
+      return mark;
+    });
+    if (range) {
+      const band = element("div", { class: "timeline-range" });
+      band.style.left = `${Math.max(-1, percentAt(range.fromMs))}%`;
+      band.style.right = `${Math.max(-1, 100 - percentAt(range.toMs))}%`;
+      parts.unshift(band);
+    }
+    this.overlay.replaceChildren(...parts);
+  }
+}
+
+function formatTick(value: number, unit: string): string {
+  if (unit === "bytes") return formatValue(value, unit).replace(".0 ", " ");
+  return `${compact.format(value)}${unit === "percent" ? "%" : ""}`;
+}

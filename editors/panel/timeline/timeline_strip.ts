@@ -1,0 +1,204 @@
+import type { RunInfo, Timeline } from "../../../protocol/generated/messages.js";
+import { actionButton, handleKey, iconButton } from "../controls.js";
+import { button, element, setText } from "../dom.js";
+import { certaintyOf, formatTime } from "../figures.js";
+import { icon } from "../icons.js";
+import type { QueryState, TimeRange } from "../query/query_state.js";
+import { isActive } from "../run/status.js";
+import { messageOf, printable } from "../text.js";
+import type { Services } from "../view.js";
+import { ViewLoader } from "../view_loader.js";
+import { Chart } from "./chart.js";
+import { snapRange, stepBoundary } from "./epochs.js";
+import { Legend } from "./legend.js";
+
+/** About two for each pixel of a split. */
+const points = 1200;
+const narrowestWindowMs = 0.001;
+/** In a lower panel the views need the room, until the user asks for the timeline. */
+const roomyHeight = 640;
+
+/** The heap over time, above the views. A range selected here narrows them all. */
+export class TimelineStrip {
+  readonly element: HTMLElement;
+  private readonly chart: Chart;
+  private readonly legend: Legend;
+  private readonly toggle = button("timeline-toggle", () => this.setOpen(!this.isOpen), icon("chevron"), "Timeline");
+  private readonly readout = element("span", { class: "timeline-readout" });
+  private readonly zoomToRange = iconButton("zoom", "Zoom to the Range", () => this.zoomTo(this.query.narrowing.range));
+  private readonly resetZoom = iconButton("fit", "Show the Whole Run", () => this.zoomTo(undefined));
+  private readonly pause = actionButton("pause", "Pause", () => this.setPaused(true), "Hold the chart still");
+  private readonly resume = actionButton("play", "Resume", () => this.setPaused(false), "Follow the run again");
+  private readonly controls = element("div", { class: "timeline-controls" });
+  private readonly loader: ViewLoader<"heaplight/timeline">;
+  private run: RunInfo | undefined;
+  private timeline: Timeline | undefined;
+  private zoom: TimeRange | undefined;
+  /** How the run stood when the chart was paused. */
+  private held: { revision: number; durationMs: number } | undefined;
+  private cursorMs: number | undefined;
+  /** The end of the range that Shift and the arrow keys leave alone. */
+  private anchorMs: number | undefined;
+  private failure = "";
+
+  constructor(
+    private readonly services: Services,
+    private readonly query: QueryState,
+  ) {
+    const onTimeline = (timeline: Timeline | undefined, failure = "") => {
+      [this.timeline, this.failure] = [timeline, failure];
+      this.render();
+    };
+    this.loader = new ViewLoader(
+      services.host,
+      (timeline) => onTimeline(timeline),
+      (error) => onTimeline(this.timeline, messageOf(error)),
+    );
+    this.legend = new Legend(services.choices, () => this.render());
+    this.chart = new Chart({
+      onPoint: (timeMs) => this.pointAt(timeMs),
+      onDrag: (fromMs, toMs) => (this.takesRanges ? this.select(fromMs, toMs) : this.zoomTo({ fromMs, toMs })),
+      onWheel: (factor, aroundMs) => this.zoomBy(factor, aroundMs),
+    });
+    const keys = "Arrow keys move, with Shift they select a range, + and - zoom, and Escape clears.";
+    Object.assign(this.chart.element, {
+      role: "application",
+      tabIndex: 0,
+      ariaLabel: "Timeline",
+      ariaDescription: keys,
+    });
+    this.chart.element.addEventListener("keydown", (event) => this.onKey(event));
+    this.chart.element.addEventListener("dblclick", () => this.zoomTo(undefined));
+    services.host.theme.onChange(() => this.chart.repaint());
+    const buttons = [this.zoomToRange, this.resetZoom, this.pause, this.resume];
+    this.controls.append(this.legend.element, this.readout, ...buttons);
+    const bar = element("div", { class: "timeline-bar" }, this.toggle, this.controls);
+    this.element = element("section", { class: "timeline" }, bar, this.chart.element);
+  }
+
+  show(run: RunInfo): void {
+    if (run.run !== this.run?.run) this.timeline = this.zoom = this.held = this.cursorMs = this.anchorMs = undefined;
+    this.run = run;
+    this.element.hidden = !run.knows?.timeline || !this.services.abilities.answers("heaplight/timeline");
+    this.update();
+  }
+
+  private get isOpen(): boolean {
+    return this.services.choices.flag("timeline") ?? window.innerHeight >= roomyHeight;
+  }
+
+  private get takesRanges(): boolean {
+    return this.run !== undefined && this.query.isOffered("from_ms", this.run);
+  }
+
+  private get durationMs(): number {
+    return Math.max(this.held?.durationMs ?? this.timeline?.duration_ms ?? 0, narrowestWindowMs);
+  }
+
+  private get window(): TimeRange {
+    return this.zoom ?? { fromMs: 0, toMs: this.durationMs };
+  }
+
+  private update(): void {
+    const { run, zoom, held } = this;
+    if (!run || this.element.hidden) return;
+    if (this.isOpen) {
+      const part = zoom && this.services.abilities.hasDaemon ? { from_ms: zoom.fromMs, to_ms: zoom.toMs } : {};
+      this.loader.load("heaplight/timeline", { run: run.run, points, ...part }, held?.revision ?? run.revision);
+    }
+    this.render();
+  }
+
+  private render(): void {
+    const { run, timeline, isOpen } = this;
+    const { range } = this.query.narrowing;
+    this.toggle.ariaExpanded = String(isOpen);
+    this.chart.element.hidden = this.controls.hidden = !isOpen;
+    this.chart.element.classList.toggle("is-waiting", !timeline);
+    this.zoomToRange.hidden = !range || range === this.zoom;
+    this.resetZoom.hidden = !this.zoom;
+    this.pause.hidden = !run || !isActive(run) || this.held !== undefined;
+    this.resume.hidden = !this.held;
+    this.showReadout();
+    if (timeline && isOpen) {
+      this.chart.show({ timeline, range, window: this.window, isShown: (series) => this.legend.isShown(series) });
+    }
+  }
+
+  private showReadout(): void {
+    const { run, timeline, cursorMs, window } = this;
+    if (run && timeline) this.legend.show(timeline, cursorMs, certaintyOf(run));
+    const time = cursorMs === undefined ? "" : `at ${formatTime(cursorMs, (window.toMs - window.fromMs) / 10)}`;
+    const hint = this.takesRanges && !this.query.narrowing.range ? "Drag to select a range" : "";
+    setText(this.readout, printable(this.failure) || time || hint);
+  }
+
+  private setOpen(isOpen: boolean): void {
+    this.services.choices.set("timeline", isOpen);
+    this.update();
+  }
+
+  private setPaused(isPaused: boolean): void {
+    this.held = isPaused && this.run ? { revision: this.run.revision, durationMs: this.durationMs } : undefined;
+    this.update();
+    (isPaused ? this.resume : this.pause.hidden ? this.chart.element : this.pause).focus();
+  }
+
+  private pointAt(timeMs: number | undefined): void {
+    this.cursorMs = timeMs;
+    this.showReadout();
+  }
+
+  private select(oneMs: number, otherMs: number): void {
+    this.query.narrow({ range: snapRange(this.timeline?.epoch_ends_ms ?? [], oneMs, otherMs) });
+  }
+
+  /** The buttons that zoom vanish once used, so the chart takes the keyboard from them. */
+  private zoomTo(zoom: TimeRange | undefined): void {
+    if (this.controls.contains(document.activeElement)) this.chart.element.focus();
+    this.zoom = zoom;
+    this.update();
+  }
+
+  private zoomBy(factor: number, aroundMs: number): void {
+    const { fromMs, toMs } = this.window;
+    const span = Math.max((toMs - fromMs) * factor, narrowestWindowMs);
+    this.showSpan(aroundMs - ((aroundMs - fromMs) / (toMs - fromMs)) * span, span);
+  }
+
+  private showSpan(wantedFromMs: number, spanMs: number): void {
+    const fromMs = Math.max(0, Math.min(wantedFromMs, this.durationMs - spanMs));
+    this.zoomTo(spanMs >= this.durationMs ? undefined : { fromMs, toMs: fromMs + spanMs });
+  }
+
+  private moveCursor(timeMs: number, selects: boolean): void {
+    const { fromMs, toMs } = this.window;
+    this.anchorMs = selects && this.takesRanges ? (this.anchorMs ?? this.cursorMs ?? fromMs) : undefined;
+    if (timeMs < fromMs || timeMs > toMs) this.showSpan(timeMs - (toMs - fromMs) / 2, toMs - fromMs);
+    if (this.anchorMs === timeMs) this.query.narrow({ range: undefined });
+    else if (this.anchorMs !== undefined) this.select(this.anchorMs, timeMs);
+    this.chart.pointAt(timeMs);
+    this.pointAt(timeMs);
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const epochs = this.timeline?.epoch_ends_ms ?? [];
+    const { fromMs, toMs } = this.window;
+    const step = (direction: -1 | 1) => () =>
+      this.moveCursor(stepBoundary(epochs, this.cursorMs ?? fromMs, direction), event.shiftKey);
+    const zoom = (factor: number) => () => this.zoomBy(factor, this.cursorMs ?? (fromMs + toMs) / 2);
+    handleKey(event, {
+      ArrowLeft: step(-1),
+      ArrowRight: step(1),
+      Home: () => this.moveCursor(0, event.shiftKey),
+      End: () => this.moveCursor(epochs.at(-1) ?? 0, event.shiftKey),
+      "+": zoom(0.5),
+      "-": zoom(2),
+      Escape: () => {
+        this.anchorMs = undefined;
+        if (this.query.narrowing.range) this.query.narrow({ range: undefined });
+        else this.zoomTo(undefined);
+      },
+    });
+  }
+}
