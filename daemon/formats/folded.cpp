@@ -10,8 +10,7 @@
 
 namespace heaplight::formats {
 
-void write_folded(const profile::Profile& profile, const profile::Metric& metric,
-                  const std::function<void(std::string_view)>& write) {
+void write_folded(const profile::Profile& profile, const profile::Metric& metric, const ByteSink& write) {
   std::vector<std::string> names(profile.functions.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     names[i] = printable(profile.functions[static_cast<profile::FunctionId>(i)].name);
@@ -37,7 +36,7 @@ void write_folded(const profile::Profile& profile, const profile::Metric& metric
     if (callers_size > 0) line += ';';
     line += names[profile::index(node.function)];
     push_children(node);
-    if (node.self.value > 0) write(line += ' ' + std::to_string(node.self.value) + '\n');
+    if (node.self.value != 0) write(line += ' ' + std::to_string(node.self.value) + '\n');
   }
 }
 

@@ -1,0 +1,61 @@
+#include "daemon/formats/detection.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "daemon/formats/folded_reader.h"
+#include "daemon/formats/lines.h"
+#include "daemon/formats/pprof/reader.h"
+#include "daemon/formats/pprof/text_reader.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace heaplight::formats {
+namespace {
+
+[[noreturn]] void refuse(const Input& input, std::string_view fault, std::string next_step) {
+  throw UserError(fmt::format("{} {}.", input.name(), fault), std::move(next_step));
+}
+
+[[noreturn]] void refuse_as_empty(const Input& input) {
+  refuse(input, "is empty", "Check that whatever wrote it has finished, and closed the file.");
+}
+
+/// `what` is a whole sentence about what the file is instead.
+[[noreturn]] void refuse_as_foreign(const Input& input, std::string_view what, std::string next_step) {
+  refuse(input, fmt::format("is not a Heaplight run file. {}", what), std::move(next_step));
+}
+
+std::optional<ImportedProfile> read_text(Input& input) {
+  Lines lines(input);
+  if (lines.has_ended()) refuse_as_empty(input);
+  const std::string start = ascii_lowercase(lines.line().substr(0, 16));
+  if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
+    refuse_as_foreign(input, "It is an HTML page, such as an index of profiles or a sign-in form",
+                      "Name the profile itself, such as /debug/pprof/heap.");
+  }
+  if (start == "{" || start.starts_with("{\"")) return std::nullopt;
+  std::optional<ImportedProfile> profile = read_pprof_text(lines);
+  return profile ? std::move(profile) : read_folded(lines);
+}
+
+}  // namespace
+
+ImportedProfile read_foreign_profile(Input& input) {
+  const std::string_view start = input.peek(4096);
+  if (start.empty()) refuse_as_empty(input);
+  if (start.starts_with("\177ELF")) {
+    refuse_as_foreign(input, "It is a program", "Profile it with `heaplight run`, or give it with --binary.");
+  }
+  if (is_text(start)) {
+    if (std::optional<ImportedProfile> profile = read_text(input)) return std::move(*profile);
+  } else if (starts_like_pprof(start)) {
+    return read_pprof(input);
+  }
+  refuse_as_foreign(input, "Nor is it a pprof profile or folded stacks (`root;…;leaf VALUE` on each line)",
+                    "Name a file of one of these kinds.");
+}
+
+}  // namespace heaplight::formats
