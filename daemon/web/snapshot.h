@@ -1,0 +1,12 @@
+// The daemon's replies that a page needs in order to do without it. editors/browser/offline/snapshot.ts gives their
+// layout, and answers from them.
+#pragma once
+
+#include "daemon/web/embedded_daemon.h"
+
+namespace heaplight::web {
+
+/// Its size is bounded whatever the profile's: the smaller rows are left out. Throws UserError or Cancelled.
+messages::Json take_snapshot(EmbeddedDaemon& daemon);
+
+}  // namespace heaplight::web
