@@ -181,6 +181,7 @@ class Builder::State {
     }
     profile_.title = header.title();
     profile_.sample_bytes = header.sample_bytes();
+    names_a_program_ = !header.command().empty() || header.has_test();
     profile_.runner = header.runner();
     profile_.project_root = header.project_root();
     profile_.start_unix_ms = header.start_unix_ms();
@@ -361,6 +362,7 @@ class Builder::State {
 
   void add_outcome(const records::Outcome& outcome) {
     profile_.outcome = {result_of(outcome.result()), outcome.exit_code(), outcome.signal()};
+    profile_.is_imported = !names_a_program_ && outcome.result() == records::Outcome::EXITED;
     for (Metric& metric : profile_.metrics) metric.total = tallies_[metric.column].sum;
     if (outcome.duration_ns() > 0) profile_.duration_ns = outcome.duration_ns();
   }
@@ -369,6 +371,7 @@ class Builder::State {
   SourcePathMap source_path_;
   CodeRulesSource code_rules_;
   UserCode user_code_;
+  bool names_a_program_ = false;
   std::unordered_map<std::string, FileId> files_;
   std::unordered_map<std::string, FunctionId> functions_;
   /// Where each function record is defined. Several may be one function, each with a file of its own.

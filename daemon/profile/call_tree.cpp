@@ -1,16 +1,15 @@
 #include "daemon/profile/call_tree.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 namespace heaplight::profile {
 
 CallTree::CallTree(const Profile& profile, std::vector<Weight> self)
-    : profile_(profile),
-      self_(std::move(self)),
-      total_(self_),
-      first_child_(self_.size()),
-      next_sibling_(self_.size()) {
+    : profile_(profile), self_(std::move(self)), first_child_(self_.size()), next_sibling_(self_.size()) {
+  for (Weight& weight : self_) weight.magnitude = std::abs(weight.value);
+  total_ = self_;
   for (std::size_t i = self_.size() - 1; i > 0; --i) {
     if (total_[i].is_zero()) continue;
     const auto stack = static_cast<StackId>(i);
@@ -44,8 +43,19 @@ CallNode CallTree::invert_at(FunctionId function) {
   return node_of(function, std::move(members));
 }
 
+std::vector<CallNode> CallTree::invert() {
+  total_ = self_;
+  is_inverted_ = true;
+  std::vector<Call> leaves;
+  for (std::size_t i = 1; i < self_.size(); ++i) {
+    const auto stack = static_cast<StackId>(i);
+    if (!self_[i].is_zero()) leaves.push_back({profile_.function_of(stack), {stack, stack}});
+  }
+  return nodes_by_function(std::move(leaves));
+}
+
 std::vector<CallNode> CallTree::children(const CallNode& node) const {
-  std::vector<std::pair<FunctionId, CallNode::Member>> next;
+  std::vector<Call> next;
   for (const auto [stack, weighed] : node.members) {
     if (is_inverted_) {
       const StackId caller = profile_.stacks[stack].parent;
@@ -56,19 +66,22 @@ std::vector<CallNode> CallTree::children(const CallNode& node) const {
       next.push_back({profile_.function_of(child), {child, child}});
     }
   }
-  std::ranges::sort(next, {}, [](const auto& entry) { return entry.first; });
+  return nodes_by_function(std::move(next));
+}
 
+std::vector<CallNode> CallTree::nodes_by_function(std::vector<Call> calls) const {
+  std::ranges::sort(calls, {}, &Call::first);
   std::vector<CallNode> nodes;
-  for (auto entry = next.begin(); entry != next.end();) {
+  for (auto entry = calls.begin(); entry != calls.end();) {
     const FunctionId function = entry->first;
     std::vector<CallNode::Member> members;
-    for (; entry != next.end() && entry->first == function; ++entry) members.push_back(entry->second);
+    for (; entry != calls.end() && entry->first == function; ++entry) members.push_back(entry->second);
     nodes.push_back(node_of(function, std::move(members)));
   }
   // Ties go by name, not by id, so that they do not depend on which thread of the program came first.
   std::ranges::sort(nodes, {}, [&](const CallNode& child) {
     const Function& function = profile_.functions[child.function];
-    return std::tuple<std::int64_t, const std::string&, const std::string&>(-child.total.value, function.name,
+    return std::tuple<std::int64_t, const std::string&, const std::string&>(-child.total.magnitude, function.name,
                                                                             function.key);
   });
   return nodes;
@@ -84,19 +97,26 @@ FrameId CallTree::heaviest_frame(const CallNode& node) const {
   std::vector<FrameValue> frames;
   frames.reserve(node.members.size());
   for (const auto [stack, weighed] : node.members)
-    frames.emplace_back(profile_.stacks[stack].frame, total(weighed).value);
+    frames.emplace_back(profile_.stacks[stack].frame, total(weighed).magnitude);
   return heaviest_line(profile_, frames);
 }
 
 std::vector<StackId> CallTree::enclosing_calls() const {
+  std::vector<std::uint32_t> functions(self_.size());
+  for (std::size_t i = 0; i < functions.size(); ++i)
+    functions[i] = index(profile_.function_of(static_cast<StackId>(i)));
+  return enclosing_stacks(functions, profile_.functions.size());
+}
+
+std::vector<StackId> CallTree::enclosing_stacks(const std::vector<std::uint32_t>& groups, std::size_t count) const {
   std::vector<StackId> enclosing(self_.size());
-  std::vector<StackId> innermost(profile_.functions.size());
+  std::vector<StackId> innermost(count);
   StackId stack = first_child_[index(StackId::root)];
   while (stack != StackId::root) {
-    enclosing[index(stack)] = std::exchange(innermost[index(profile_.function_of(stack))], stack);
+    enclosing[index(stack)] = std::exchange(innermost[groups[index(stack)]], stack);
     StackId next = first_child_[index(stack)];
     for (; next == StackId::root && stack != StackId::root; stack = profile_.stacks[stack].parent) {
-      innermost[index(profile_.function_of(stack))] = enclosing[index(stack)];
+      innermost[groups[index(stack)]] = enclosing[index(stack)];
       next = next_sibling_[index(stack)];
     }
     stack = next;
@@ -120,6 +140,15 @@ std::vector<StackId> CallTree::calls_of(FunctionId function) const {
     if (!total_[i].is_zero() && profile_.function_of(stack) == function) calls.push_back(stack);
   }
   return calls;
+}
+
+std::vector<FrameId> innermost_user_frames(const Profile& profile) {
+  std::vector<FrameId> frames(profile.stacks.size());
+  for (std::size_t i = 1; i < frames.size(); ++i) {
+    const auto [parent, frame] = profile.stacks[static_cast<StackId>(i)];
+    frames[i] = profile.functions[profile.frames[frame].function].is_user ? frame : frames[index(parent)];
+  }
+  return frames;
 }
 
 FrameId heaviest_line(const Profile& profile, std::span<FrameValue> frames) {

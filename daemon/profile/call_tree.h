@@ -16,12 +16,16 @@ struct Weight {
   std::int64_t value = 0;
   std::int64_t bytes = 0;
   std::int64_t objects = 0;
+  /// The sum of each stack's value without its sign, so that a gain does not hide a loss. CallTree sets it.
+  std::int64_t magnitude = 0;
 
   Weight& operator+=(const Weight& other) {
-    return *this = {value + other.value, bytes + other.bytes, objects + other.objects};
+    return *this = {value + other.value, bytes + other.bytes, objects + other.objects, magnitude + other.magnitude};
   }
-  Weight& operator-=(const Weight& other) { return *this += {-other.value, -other.bytes, -other.objects}; }
-  [[nodiscard]] bool is_zero() const { return value == 0 && bytes == 0 && objects == 0; }
+  Weight& operator-=(const Weight& other) {
+    return *this += {-other.value, -other.bytes, -other.objects, -other.magnitude};
+  }
+  [[nodiscard]] bool is_zero() const { return value == 0 && bytes == 0 && objects == 0 && magnitude == 0; }
 };
 
 /// The stacks that reach one function through the same functions, whatever their lines.
@@ -52,6 +56,8 @@ class CallTree {
   /// Turns the tree over: the root is the innermost calls of `function`, and a node's children are its callers.
   /// From then on, only nodes that come from the one returned make sense.
   CallNode invert_at(FunctionId function);
+  /// The same for the whole tree: the roots are the functions in which stacks end.
+  std::vector<CallNode> invert();
 
   /// Largest first. Nodes that weigh nothing are left out.
   [[nodiscard]] std::vector<CallNode> children(const CallNode& node) const;
@@ -59,10 +65,16 @@ class CallTree {
   /// A frame on the line that accounts for most of the node.
   [[nodiscard]] FrameId heaviest_frame(const CallNode& node) const;
 
-  /// For each stack that weighs something, its nearest ancestor in the same function; the root if none.
-  [[nodiscard]] std::vector<StackId> enclosing_calls() const;
+  /// For each stack that weighs something, its nearest ancestor in the same group; the root if none.
+  /// `groups` is by stack, and each is below `count`.
+  [[nodiscard]] std::vector<StackId> enclosing_stacks(const std::vector<std::uint32_t>& groups,
+                                                      std::size_t count) const;
 
  private:
+  using Call = std::pair<FunctionId, CallNode::Member>;
+
+  [[nodiscard]] std::vector<StackId> enclosing_calls() const;
+  [[nodiscard]] std::vector<CallNode> nodes_by_function(std::vector<Call> calls) const;
   [[nodiscard]] CallNode node_of(FunctionId function, std::vector<CallNode::Member> members) const;
   [[nodiscard]] std::vector<StackId> calls_of(FunctionId function) const;
 
@@ -74,6 +86,9 @@ class CallTree {
   std::vector<StackId> next_sibling_;
   bool is_inverted_ = false;
 };
+
+/// By stack: its innermost frame in the user's code, or the root.
+std::vector<FrameId> innermost_user_frames(const Profile& profile);
 
 using FrameValue = std::pair<FrameId, std::int64_t>;
 

@@ -136,6 +136,8 @@ struct Profile {
   std::vector<messages::Note> notes;
   std::optional<Outcome> outcome;  ///< Absent while the run goes on, or if it was cut off.
   std::vector<std::string> controls;
+  /// It names no command or test, so its outcome only says that its records are whole.
+  bool is_imported = false;
   bool knows_types = false;
   bool knows_sizes = false;
   bool has_lines = false;
@@ -157,9 +159,12 @@ struct Profile {
 
   [[nodiscard]] FunctionId function_of(StackId stack) const { return frames[stacks[stack].frame].function; }
 
+  /// Besides those that every profile has.
+  [[nodiscard]] bool has_frames() const { return frames.size() > index(FrameId::native_code) + 1; }
+
   /// Null if the run does not know it.
   [[nodiscard]] const Metric* find_metric(const std::string& name) const;
-  /// The default for no name; a number counts from 0, as pprof's sample index does. Throws UserError, which lists
+  /// The default for no name; a number is pprof's sample index. Throws UserError, which lists
   /// the run's metrics, for an unknown one.
   [[nodiscard]] const Metric& metric(const std::optional<std::string>& name) const;
 

@@ -9,13 +9,19 @@
 #include "daemon/rpc/run_reporter.h"
 #include "daemon/rpc/transport.h"
 #include "daemon/rpc/uri.h"
+#include "daemon/views/blocks.h"
 #include "daemon/views/flame.h"
+#include "daemon/views/function_views.h"
+#include "daemon/views/functions.h"
+#include "daemon/views/graph.h"
 #include "daemon/views/method_list.h"
 #include "daemon/views/summary.h"
+#include "daemon/views/timeline.h"
 #include "daemon/views/tree.h"
 #include "daemon/workspace/documents.h"
 #include "daemon/workspace/profile_source.h"
 #include "daemon/workspace/runs.h"
+#include "daemon/workspace/view_context.h"
 #include "protocol/generated/messages_json.h"
 
 namespace heaplight::rpc {
@@ -103,6 +109,11 @@ class Server {
       run.stop_or_kill();
       reply->send(run.info());
     });
+    router_.request(requests::control, [this](const messages::ControlParams& params, const SharedReply& reply) {
+      Run& run = runs_.find(params.run);
+      run.control(params.control);
+      reply->send(run.info());
+    });
     router_.notification(lsp::cancel_progress, [this](const lsp::TokenParams& params) {
       for (const auto& [id, reporter] : reporters_) reporter->cancel_progress(params.token);
     });
@@ -115,12 +126,28 @@ class Server {
     bind_view(requests::methods, views::method_list);
     bind_view(requests::callers, views::callers);
     bind_view(requests::callees, views::callees);
+    bind_view(requests::functions, views::functions);
+    bind_view(requests::lines, views::line_list);
+    bind_view(requests::types, views::type_list);
+    bind_view(requests::sizes, views::sizes);
+    bind_view(requests::timeline, views::timeline);
+    bind_view(requests::graph, views::graph);
+    bind_view(requests::peek, views::peek);
+    bind_view(requests::source, views::source_listing);
+    bind_view(requests::disasm, views::disassembly);
   }
 
   template <class Params, class Result>
-  void bind_view(messages::Request<Params, Result> method, Result (*view)(const profile::Profile&, const Params&)) {
+  void bind_view(messages::Request<Params, Result> method,
+                 Result (*view)(const profile::Profile&, const Params&, const views::Context&)) {
     router_.request(method, [this, view](const Params& params, const SharedReply& reply) {
-      in_pool(reply, [=, profile = runs_.find(params.run).profile()] { reply->send(view(*profile, params)); });
+      const Run& run = runs_.find(params.run);
+      std::vector<std::string> folders = documents_.folders();
+      if (const auto project = run.trusted_folder()) folders.push_back(*project);
+      in_pool(reply, [=, profile = run.profile(), editor_paths = documents_.editor_paths()] {
+        reply->send(
+            view(*profile, params, workspace::view_context(*profile, folders, editor_paths, reply->stop_token())));
+      });
     });
   }
 
@@ -176,18 +203,21 @@ class Server {
     if (!file) {
       throw UserError(fmt::format("{} is not a file on the daemon's machine.", test.uri), "Save it in your project.");
     }
+    if (test.sample_bytes.value_or(0) < 0)
+      throw UserError("`sample_bytes` is negative.", "Use 0 to record every allocation.");
     workspace::TestChoice choice{.file = *file,
                                  .name = test.name.value_or(""),
                                  .line = std::max<std::int64_t>(test.line.value_or(0), 0),
                                  .build = test.build.value_or(""),
                                  .choose_build = test.choose_build.value_or(false),
-                                 .open_text = documents_.text(*file)};
+                                 .open_text = documents_.text(*file),
+                                 .sample_bytes = static_cast<std::uint64_t>(test.sample_bytes.value_or(0))};
     const std::shared_ptr<Run> run = runs_.add_live(test.name.value_or(file->filename()));
     const auto reporter = std::make_shared<RunReporter>(client_, run);
     reporter->start(params.work_done_token);
     // The run's thread must own no share of the run, or it might be the one to destroy it. The reporter holds one.
     run->start(
-        std::move(choice), documents_.editor_paths(),
+        std::move(choice), {documents_.editor_paths(), documents_.folders(), test.start_paused.value_or(false)},
         [this, &ended = *run, reply, has_panel = client_.abilities.has_panel] {
           loop_.post([this, id = ended.id(), reply, message = has_panel ? std::nullopt : closing_message(ended)] {
             reporters_.extract(id).mapped()->finish(message, *reply);

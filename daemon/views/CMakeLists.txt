@@ -1,10 +1,22 @@
 heaplight_library(
   views
-  SOURCES figures.cpp
+  SOURCES advice.cpp
+          blocks.cpp
+          charged_lines.cpp
+          context.cpp
+          figures.cpp
           flame.cpp
           function_lookup.cpp
+          function_views.cpp
+          functions.cpp
+          graph.cpp
           method_list.cpp
+          query_scope.cpp
+          rows.cpp
+          run_info.cpp
           selection.cpp
           summary.cpp
+          sums.cpp
+          timeline.cpp
           tree.cpp
   LINKS heaplight_profile heaplight_text)

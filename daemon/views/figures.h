@@ -15,10 +15,17 @@ std::string count_text(std::int64_t count);
 std::string objects_text(std::int64_t count);
 /// "950 B", "1.2 MB"
 std::string bytes_text(std::int64_t bytes);
-/// Bytes or a count, as `unit` says; any other unit is named.
+/// Bytes, a count or a time, as `unit` says; any other unit is named.
 std::string value_text(std::int64_t value, std::string_view unit);
 /// "12.5%". Rounding never turns a part into nothing or into the whole.
 std::string percent_text(double percent);
+
+/// "0.3 ms", "12 ms", "1.5 s"
+std::string duration_text(double milliseconds);
+/// A label as it reads within a sentence: "allocated bytes", but "CPU time".
+std::string in_sentence(std::string label);
+/// UTF-8 text with its middle left out if it has more than `most_characters`.
+std::string shortened(const std::string& text, std::size_t most_characters);
 
 /// Whether allocations went unseen.
 bool is_undercount(const messages::RunInfo& run);

@@ -16,15 +16,15 @@ constexpr double default_min_share = 0.001;
 
 class FlameLayout {
  public:
-  FlameLayout(const profile::Profile& profile, const messages::FlameParams& params)
+  FlameLayout(const profile::Profile& profile, const messages::FlameParams& params, const Context& context)
       : profile_(profile),
-        selection_(profile, params.query),
-        tree_(profile, selection_.weights()),
+        selection_(profile, params.query, context),
+        tree_(selection_.profile(), selection_.weights()),
         leads_to_match_(selection_.stacks_that_lead_to_a_match(tree_)) {
     flame_.metric = selection_.metric().name;
     CallNode zoomed = add_path(params.zoom.value_or(std::vector<std::string>()));
     flame_.zoomed = last_index();
-    full_width_ = static_cast<double>(zoomed.total.value);
+    full_width_ = static_cast<double>(zoomed.total.magnitude);
     narrowest_ = std::max(1.0, params.min_share.value_or(default_min_share) * full_width_);
     add_descendants(zoomed);
     if (selection_.has_filter()) sum_matches();
@@ -50,7 +50,8 @@ class FlameLayout {
     block.parent = parent;
     block.depth = parent < 0 ? 0 : flame_.nodes[parent].depth + 1;
     block.width = 1;
-    block.percent_of_parent = parent < 0 ? block.percent : percent(block.total, flame_.nodes[parent].total);
+    block.percent_of_parent = parent < 0 ? block.percent : percent(block.total, magnitudes_[parent]);
+    magnitudes_.push_back(node.total.magnitude);
     block.is_match = selection_.matches(node.function);
     return flame_.nodes.emplace_back(std::move(block));
   }
@@ -62,7 +63,7 @@ class FlameLayout {
     for (const std::string& key : keys) {
       std::vector<CallNode> children = tree_.children(node);
       const auto next = std::ranges::find_if(children, [&](const CallNode& child) {
-        return child.total.value > 0 && profile_.functions[child.function].key == key;
+        return child.total.magnitude > 0 && profile_.functions[child.function].key == key;
       });
       if (next == children.end()) break;
       node = std::move(*next);
@@ -74,11 +75,12 @@ class FlameLayout {
   void add_descendants(const CallNode& zoomed) {
     push_children(zoomed, 0);
     while (!pending_.empty()) {
+      selection_.context().throw_if_cancelled();
       const Pending next = std::move(pending_.back());
       pending_.pop_back();
       messages::FlameNode& block = add_block(next.node, next.parent);
       block.start = static_cast<double>(next.start) / full_width_;
-      block.width = static_cast<double>(block.total) / full_width_;
+      block.width = static_cast<double>(next.node.total.magnitude) / full_width_;
       if (next.hidden == 0) {
         push_children(next.node, next.start);
         continue;
@@ -95,7 +97,7 @@ class FlameLayout {
     const auto first = std::ssize(pending_);
     Pending remainder{.parent = last_index()};
     for (CallNode& child : tree_.children(node)) {
-      const std::int64_t value = child.total.value;
+      const std::int64_t value = child.total.magnitude;
       if (static_cast<double>(value) >= narrowest_) {
         pending_.push_back({std::move(child), last_index(), start});
         start += value;
@@ -118,7 +120,7 @@ class FlameLayout {
       if (matches[i]) matched += tree_.self(static_cast<profile::StackId>(i)).value;
     }
     flame_.matched = matched;
-    flame_.matched_percent = percent(matched, selection_.metric().total);
+    flame_.matched_percent = percent(matched, selection_.whole());
   }
 
   const profile::Profile& profile_;
@@ -128,13 +130,14 @@ class FlameLayout {
   double full_width_ = 0;
   double narrowest_ = 0;
   std::vector<Pending> pending_;
+  std::vector<std::int64_t> magnitudes_;  ///< Parallel to the nodes.
   messages::Flame flame_;
 };
 
 }  // namespace
 
-messages::Flame flame(const profile::Profile& profile, const messages::FlameParams& params) {
-  return FlameLayout(profile, params).take();
+messages::Flame flame(const profile::Profile& profile, const messages::FlameParams& params, const Context& context) {
+  return FlameLayout(profile, params, context).take();
 }
 
 }  // namespace heaplight::views

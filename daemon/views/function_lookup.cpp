@@ -30,6 +30,8 @@ profile::FunctionId find_function(const profile::Profile& profile, const std::st
   for (std::size_t i = 1; i < profile.functions.size(); ++i) {
     const auto function = static_cast<profile::FunctionId>(i);
     const Fit fit = fit_of(profile.functions[function], wanted);
+    // A part of `[External Code]` is not what anyone means by `Code`.
+    if (function <= profile::FunctionId::native_code && fit > Fit::name) continue;
     if (fit < best) found.clear();
     if (fit <= best) found.push_back(function);
     best = std::min(best, fit);

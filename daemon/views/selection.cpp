@@ -1,10 +1,16 @@
 #include "daemon/views/selection.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <limits>
+#include <cstdlib>
+#include <numeric>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "daemon/views/function_lookup.h"
+#include "daemon/views/query_scope.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
 
@@ -20,9 +26,26 @@ using profile::Weight;
 /// The metric in `unit` that goes with `metric`: alloc_objects goes with alloc_space, and each with itself.
 const Metric* partner(const profile::Profile& profile, const Metric& metric, std::string_view unit,
                       const std::string& suffix) {
-  const Metric* found = profile.find_metric(metric.name.substr(0, metric.name.rfind('_')) + suffix);
+  // With no prefix, these are the `space` and `objects` of pprof's older heap profiles.
+  const bool is_paired = metric.name.ends_with("space") || metric.name.ends_with("objects");
+  const Metric* found =
+      is_paired ? profile.find_metric(metric.name.substr(0, metric.name.rfind('_') + 1) + suffix) : nullptr;
   if (found != nullptr && found->unit == unit) return found;
   return unit == "bytes" && metric.unit == unit ? &metric : nullptr;
+}
+
+/// By stack: whether it holds the function. One that stands in for others is held where any of those is.
+std::vector<bool> stacks_within(const profile::Profile& profile, const std::string& name) {
+  const FunctionId wanted = find_function(profile, name);
+  std::vector<bool> marks(profile.stacks.size());
+  for (std::size_t i = 1; i < marks.size(); ++i) {
+    const auto stack = static_cast<StackId>(i);
+    const FunctionId function = profile.function_of(stack);
+    marks[i] = marks[index(profile.stacks[stack].parent)] || function == wanted ||
+               (wanted == FunctionId::external_code && !profile.functions[function].is_user) ||
+               (wanted == FunctionId::native_code && profile.functions[function].is_native);
+  }
+  return marks;
 }
 
 }  // namespace
@@ -31,72 +54,137 @@ double percent(std::int64_t part, std::int64_t whole) {
   return whole == 0 ? 0 : 100 * (static_cast<double>(part) / static_cast<double>(whole));
 }
 
-Selection::Selection(const profile::Profile& profile, const std::optional<messages::Query>& query)
-    : profile_(profile),
-      metric_(profile.metric(query ? query->metric : std::nullopt)),
-      bytes_(partner(profile, metric_, "bytes", "_space")),
-      objects_(partner(profile, metric_, "count", "_objects")) {
-  const std::string filter = ascii_lowercase(query ? query->filter.value_or("") : "");
-  if (filter.empty()) return;
-  const auto holds_filter = [&](const std::string& name) {
-    return ascii_lowercase(name).find(filter) != std::string::npos;
-  };
-  matches_.resize(profile.functions.size());
-  for (std::size_t i = 1; i < matches_.size(); ++i) {
-    const profile::Function& function = profile.functions[static_cast<FunctionId>(i)];
+Selection::Selection(const profile::Profile& recorded, const std::optional<messages::Query>& query,
+                     const Context& context, Presentation presentation)
+    : context_(context),
+      shown_(recorded),
+      metric_(shown_.metric(query ? query->metric : std::nullopt)),
+      bytes_(partner(shown_, metric_, "bytes", "space")),
+      objects_(partner(shown_, metric_, "count", "objects")) {
+  const messages::Query asked = query.value_or(messages::Query());
+  context.throw_if_cancelled();
+  profile::ShownStacks stacks = profile::shown_stacks(
+      recorded,
+      {.external_code = asked.just_my_code.value_or(false) ? presentation.external_code : profile::ExternalCode::shown,
+       .hides_native_code = !asked.show_native_code.value_or(true),
+       .folds_recursion = presentation.folds_recursion});
+  shown_.stacks = std::move(stacks.stacks);
+  shown_of_recorded_ = std::move(stacks.of_recorded);
+  epochs_ = find_epochs(recorded, asked.from_ms, asked.to_ms);
+  select_sites(recorded, asked);
+  weigh_sites();
+
+  filter_ = ascii_lowercase(asked.filter.value_or(""));
+  matches_.resize(recorded.functions.size());
+  for (std::size_t i = 1; has_filter() && i < matches_.size(); ++i) {
+    const profile::Function& function = recorded.functions[static_cast<FunctionId>(i)];
     // The label too, since that is what the user sees and copies.
-    matches_[i] = holds_filter(function.label) || holds_filter(function.name);
+    matches_[i] = matches(function.label) || matches(function.name);
   }
+}
+
+void Selection::select_sites(const profile::Profile& recorded, const messages::Query& query) {
+  if (query.thread && (*query.thread < 1 || std::cmp_greater_equal(*query.thread, recorded.threads.size()))) {
+    throw UserError(fmt::format("This run has no thread {}.", *query.thread),
+                    "Use an id from the run's list of threads.");
+  }
+  const profile::TypeId type = query.type ? find_type(recorded, *query.type) : profile::TypeId::unknown;
+  const std::vector<bool> is_within =
+      query.within ? stacks_within(recorded, *query.within) : std::vector(recorded.stacks.size(), true);
+  is_selected_.resize(recorded.sites.size());
+  for (std::size_t i = 0; i < is_selected_.size(); ++i) {
+    const profile::Site& site = recorded.sites[static_cast<profile::SiteId>(i)];
+    is_selected_[i] = is_within[index(site.stack)] && (!query.type || site.type == type) &&
+                      (!query.thread || std::cmp_equal(index(site.thread), *query.thread));
+  }
+}
+
+void Selection::weigh_sites() {
+  site_weights_.resize(shown_.sites.size());
+  for (const Metric& metric : shown_.metrics) {
+    if (&metric != &metric_ && &metric != bytes_ && &metric != objects_) continue;
+    const std::vector<std::int64_t> values = site_values(metric);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (&metric == &metric_) site_weights_[i].value = values[i];
+      if (&metric == bytes_) site_weights_[i].bytes = values[i];
+      if (&metric == objects_) site_weights_[i].objects = values[i];
+    }
+  }
+  for (const Weight& weight : site_weights_) whole_ += std::abs(weight.value);
+}
+
+StackId Selection::stack_of(std::size_t site) const {
+  return shown_of_recorded_[index(shown_.sites[static_cast<profile::SiteId>(site)].stack)];
+}
+
+std::vector<std::int64_t> Selection::site_values(const Metric& metric) const {
+  context_.throw_if_cancelled();
+  std::vector<std::int64_t> values = shown_.values_by_site(metric, epochs_);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!is_selected_[i]) values[i] = 0;
+  }
+  return values;
+}
+
+std::int64_t Selection::total(const Metric& metric) const {
+  const std::vector<std::int64_t> values = site_values(metric);
+  return std::accumulate(values.begin(), values.end(), std::int64_t{0});
 }
 
 std::vector<Weight> Selection::weights() const {
-  std::vector<Weight> weights(profile_.stacks.size());
-  for (const Metric& metric : profile_.metrics) {
-    if (&metric != &metric_ && &metric != bytes_ && &metric != objects_) continue;
-    const std::vector<std::int64_t> values = profile_.values_by_stack(metric);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (&metric == &metric_) weights[i].value = values[i];
-      if (&metric == bytes_) weights[i].bytes = values[i];
-      if (&metric == objects_) weights[i].objects = values[i];
-    }
-  }
+  context_.throw_if_cancelled();
+  std::vector<Weight> weights(shown_.stacks.size());
+  for (std::size_t site = 0; site < site_weights_.size(); ++site) weights[index(stack_of(site))] += site_weights_[site];
   return weights;
 }
 
-bool Selection::matches(FunctionId function) const { return has_filter() && matches_[index(function)]; }
+std::vector<Weight> Selection::matching_weights() const {
+  std::vector<Weight> matching = weights();
+  const std::vector<bool> is_match = stacks_that_match();
+  for (std::size_t i = 0; has_filter() && i < matching.size(); ++i) {
+    if (!is_match[i]) matching[i] = {};
+  }
+  return matching;
+}
+
+bool Selection::matches(const std::string& name) const {
+  return has_filter() && ascii_lowercase(name).find(filter_) != std::string::npos;
+}
+
+bool Selection::matches(FunctionId function) const { return matches_[index(function)]; }
 
 std::vector<bool> Selection::stacks_that_match() const {
-  std::vector<bool> marks(profile_.stacks.size());
+  std::vector<bool> marks(shown_.stacks.size());
   for (std::size_t i = 1; has_filter() && i < marks.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    marks[i] = marks[index(profile_.stacks[stack].parent)] || matches(profile_.function_of(stack));
+    marks[i] = marks[index(shown_.stacks[stack].parent)] || matches(shown_.function_of(stack));
   }
   return marks;
 }
 
 std::vector<bool> Selection::stacks_that_lead_to_a_match(const profile::CallTree& tree) const {
-  std::vector<bool> marks(profile_.stacks.size());
+  std::vector<bool> marks(shown_.stacks.size());
   for (std::size_t i = marks.size() - 1; has_filter() && i > 0; --i) {
     const auto stack = static_cast<StackId>(i);
-    if (marks[i] || (!tree.total(stack).is_zero() && matches(profile_.function_of(stack)))) {
-      marks[index(profile_.stacks[stack].parent)] = true;
+    if (marks[i] || (!tree.total(stack).is_zero() && matches(shown_.function_of(stack)))) {
+      marks[index(shown_.stacks[stack].parent)] = true;
     }
   }
   return marks;
 }
 
 messages::FunctionInfo Selection::describe(FunctionId function, profile::FrameId frame) const {
-  const profile::Function& names = profile_.functions[function];
+  const profile::Function& names = shown_.functions[function];
   messages::FunctionInfo info{names.key, names.name, names.label, names.full_name, names.module, names.is_user};
-  const profile::Frame& position = profile_.frames[frame];
+  const profile::Frame& position = shown_.frames[frame];
   if (position.file != profile::FileId::unknown && position.line > 0) {
-    info.source = {profile_.files[position.file], position.line};
+    info.source = {shown_.files[position.file], position.line};
   }
   return info;
 }
 
 messages::Costs Selection::costs(const Weight& self, const Weight& total) const {
-  messages::Costs costs{.self = self.value, .total = total.value, .percent = percent(total.value, metric_.total)};
+  messages::Costs costs{.self = self.value, .total = total.value, .percent = percent(total.value, whole_)};
   if (bytes_ != nullptr) {
     costs.self_bytes = self.bytes;
     costs.total_bytes = total.bytes;
@@ -105,18 +193,14 @@ messages::Costs Selection::costs(const Weight& self, const Weight& total) const 
     costs.self_objects = self.objects;
     costs.total_objects = total.objects;
   }
+  if (bytes_ != nullptr && objects_ != nullptr && total.objects != 0) {
+    costs.average_size = static_cast<double>(total.bytes) / static_cast<double>(total.objects);
+  }
   return costs;
 }
 
 bool any_member(const profile::CallNode& node, const std::vector<bool>& by_stack) {
   return std::ranges::any_of(node.members, [&](const auto& member) { return by_stack[index(member.stack)]; });
-}
-
-Page::Page(const messages::PageParams& params)
-    : begin(params.offset.value_or(0)), end(begin + params.limit.value_or(std::numeric_limits<std::int64_t>::max())) {
-  if (params.offset.value_or(0) < 0 || params.limit.value_or(0) < 0) {
-    throw UserError("The offset or the limit is negative.", "Use 0 or more.");
-  }
 }
 
 }  // namespace heaplight::views

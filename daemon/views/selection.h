@@ -3,10 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "daemon/profile/call_tree.h"
 #include "daemon/profile/profile.h"
+#include "daemon/profile/shown_stacks.h"
+#include "daemon/views/context.h"
 #include "protocol/generated/messages.h"
 
 namespace heaplight::views {
@@ -14,18 +17,47 @@ namespace heaplight::views {
 /// 0 if `whole` is.
 double percent(std::int64_t part, std::int64_t whole);
 
+/// How a view wants its stacks, beyond what the query says.
+struct Presentation {
+  /// What Just My Code does. Lists charge external code to the user's, and trees show where it is.
+  profile::ExternalCode external_code = profile::ExternalCode::folded;
+  bool folds_recursion = false;
+};
+
+inline constexpr Presentation as_list{profile::ExternalCode::charged};
+
 class Selection {
  public:
-  /// Throws UserError for an unknown metric. The profile must outlive it.
-  Selection(const profile::Profile& profile, const std::optional<messages::Query>& query);
+  /// Throws UserError for what the profile does not know, and Cancelled. The context must outlive it.
+  Selection(const profile::Profile& recorded, const std::optional<messages::Query>& query, const Context& context,
+            Presentation presentation = {});
+  Selection(const Selection&) = delete;
+  Selection& operator=(const Selection&) = delete;
+
+  /// The profile with its stacks as the query shows them. Its sites still name the recorded stacks: see `stack_of`.
+  [[nodiscard]] const profile::Profile& profile() const { return shown_; }
+  [[nodiscard]] profile::StackId stack_of(std::size_t site) const;
+  [[nodiscard]] const Context& context() const { return context_; }
 
   [[nodiscard]] const profile::Metric& metric() const { return metric_; }
+  /// What shares are shares of: all that is selected, whatever the filter, with negative values made positive.
+  [[nodiscard]] std::int64_t whole() const { return whole_; }
+  /// Whether the time range, if there is one, reaches the end of the run.
+  [[nodiscard]] bool reaches_the_end() const { return epochs_.end == shown_.epochs.size(); }
+
+  /// By site, and 0 for those that the query leaves out.
+  [[nodiscard]] std::vector<std::int64_t> site_values(const profile::Metric& metric) const;
+  [[nodiscard]] std::int64_t total(const profile::Metric& metric) const;
+  [[nodiscard]] const std::vector<profile::Weight>& site_weights() const { return site_weights_; }
   /// By stack.
   [[nodiscard]] std::vector<profile::Weight> weights() const;
+  /// The same, but with a filter only for the stacks that match.
+  [[nodiscard]] std::vector<profile::Weight> matching_weights() const;
 
-  [[nodiscard]] bool has_filter() const { return !matches_.empty(); }
-  /// False for every function when there is no filter.
+  [[nodiscard]] bool has_filter() const { return !filter_.empty(); }
+  /// Both are false when there is no filter.
   [[nodiscard]] bool matches(profile::FunctionId function) const;
+  [[nodiscard]] bool matches(const std::string& name) const;
   /// By stack: whether it or one of its callers matches.
   [[nodiscard]] std::vector<bool> stacks_that_match() const;
   /// By stack: whether something that it calls matches, and weighs something in `tree`.
@@ -36,23 +68,24 @@ class Selection {
   [[nodiscard]] messages::Costs costs(const profile::Weight& self, const profile::Weight& total) const;
 
  private:
-  const profile::Profile& profile_;
+  void select_sites(const profile::Profile& recorded, const messages::Query& query);
+  void weigh_sites();
+
+  const Context& context_;
+  profile::Profile shown_;
+  std::vector<profile::StackId> shown_of_recorded_;
   const profile::Metric& metric_;
   const profile::Metric* bytes_;
   const profile::Metric* objects_;
+  profile::EpochRange epochs_;
+  std::vector<bool> is_selected_;
+  std::vector<profile::Weight> site_weights_;
+  std::int64_t whole_ = 0;
+  std::string filter_;
   std::vector<bool> matches_;
 };
 
 /// Whether `by_stack` is true for any of the node's stacks.
 bool any_member(const profile::CallNode& node, const std::vector<bool>& by_stack);
-
-/// The rows that a request wants, from `begin` to just before `end`.
-struct Page {
-  /// Throws UserError for a negative offset or limit.
-  explicit Page(const messages::PageParams& params);
-
-  std::size_t begin;
-  std::size_t end;
-};
 
 }  // namespace heaplight::views

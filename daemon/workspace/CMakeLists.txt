@@ -1,6 +1,7 @@
 heaplight_library(
   workspace
-  SOURCES documents.cpp
+  SOURCES disassembler.cpp
+          documents.cpp
           output_buffer.cpp
           profile_source.cpp
           recording.cpp
@@ -8,8 +9,10 @@ heaplight_library(
           run_cache.cpp
           runs.cpp
           settings.cpp
+          source_files.cpp
           tests.cpp
+          view_context.cpp
   LINKS heaplight_formats heaplight_runners heaplight_views Threads::Threads)
-target_link_libraries(heaplight_workspace PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(heaplight_workspace PRIVATE heaplight_native_symbols PkgConfig::Capstone tomlplusplus::tomlplusplus)
 
 add_subdirectory(imports)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "daemon/views/summary.h"
+#include "daemon/views/run_info.h"
 #include "daemon/workspace/recording.h"
 
 namespace heaplight::workspace {
@@ -16,37 +16,43 @@ using runners::StopLevel;
 Run::Run(std::string id, std::string title) : id_(std::move(id)), title_(std::move(title)) {}
 
 Run::Run(std::string id, std::shared_ptr<const profile::Profile> profile, std::string path)
-    : id_(std::move(id)), path_(std::move(path)), profile_(std::move(profile)), revision_(1), has_ended_(true) {}
+    : id_(std::move(id)),
+      path_(std::move(path)),
+      profile_(std::move(profile)),
+      revision_(1),
+      has_ended_(true),
+      is_stored_(true) {}
 
 Run::~Run() {
   raise_stop_level(StopLevel::kill);
   if (thread_.joinable()) thread_.join();
 }
 
-void Run::start(TestChoice choice, profile::SourcePathMap source_path, std::function<void()> on_end) {
-  thread_ =
-      std::thread([this, choice = std::move(choice), source_path = std::move(source_path), on_end = std::move(on_end)] {
-        std::optional<messages::Note> failure;
-        try {
-          profile_test(choice, source_path);
-        } catch (const Cancelled&) {
-          failure.reset();
-        } catch (const std::exception& error) {
-          failure = {messages::NoteLevel::warning, error.what(), next_step_for(error)};
-        }
-        end(std::move(failure));
-        on_end();
-      });
+void Run::start(TestChoice choice, RunSetup setup, std::function<void()> on_end) {
+  is_paused_ = setup.starts_paused;
+  if (is_paused_) controls_.emplace_back("stop");
+  thread_ = std::thread([this, choice = std::move(choice), setup = std::move(setup), on_end = std::move(on_end)] {
+    std::optional<messages::Note> failure;
+    try {
+      profile_test(choice, setup);
+    } catch (const Cancelled&) {
+      failure.reset();
+    } catch (const std::exception& error) {
+      failure = {messages::NoteLevel::warning, error.what(), next_step_for(error)};
+    }
+    end(std::move(failure));
+    on_end();
+  });
 }
 
-void Run::profile_test(const TestChoice& choice, profile::SourcePathMap source_path) {
+void Run::profile_test(const TestChoice& choice, const RunSetup& setup) {
   const ChosenTest test = resolve(choice);
   {
     const std::scoped_lock lock(mutex_);
     title_ = test.request.name;
     test_ = {test.request.file, std::max(test.request.line, 1)};
   }
-  recording_ = std::make_unique<Recording>(std::nullopt, test.request.name, std::move(source_path));
+  recording_ = std::make_unique<Recording>(std::nullopt, test.request.name, setup.source_path, setup.folders);
   if (test.has_unsaved_changes) {
     recording_->warn(fmt::format("{} has unsaved changes, which are not in this run.", choice.file.filename().string()),
                      "Save it and run again.");
@@ -78,6 +84,10 @@ messages::RunInfo Run::info() const {
     info.state = profile_ ? RunState::running : RunState::preparing;
     if (!activity_.empty()) info.activity = activity_;
     if (stop_level_ != StopLevel::none) info.activity = "Stopping";
+    if (profile_ && stop_level_ == StopLevel::none) {
+      info.controls = profile_->controls;
+      std::erase(*info.controls, is_paused_ ? "stop" : "start");
+    }
   } else if (!profile_) {
     info.state = error_ ? RunState::error : RunState::cancelled;
   }
@@ -111,6 +121,35 @@ void Run::answer(std::optional<std::size_t> index) {
   answer_ = index;
   is_asking_ = false;
   answered_.notify_all();
+}
+
+std::optional<std::string> Run::trusted_folder() const {
+  const std::scoped_lock lock(mutex_);
+  if (is_stored_ || !profile_ || profile_->project_root.empty()) return std::nullopt;
+  return profile_->project_root;
+}
+
+void Run::control(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  if (has_ended_ || !profile_) {
+    throw UserError(fmt::format("{} is not running.", profile_ ? profile_->title : title_),
+                    "Use a control while its run is running.");
+  }
+  if (std::ranges::count(profile_->controls, name) == 0) {
+    throw UserError(fmt::format("This run has no control `{}`.", name), "Use one from the run's `controls`.");
+  }
+  if (name == (is_paused_ ? "stop" : "start")) return;
+  if (name == "stop" || name == "start") is_paused_ = !is_paused_;
+  controls_.push_back(name);
+  ++revision_;
+}
+
+std::optional<std::string> Run::take_control() {
+  const std::scoped_lock lock(mutex_);
+  if (controls_.empty()) return std::nullopt;
+  std::string oldest = std::move(controls_.front());
+  controls_.pop_front();
+  return oldest;
 }
 
 void Run::stop() { raise_stop_level(StopLevel::terminate); }

@@ -5,12 +5,14 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "daemon/profile/builder.h"
 #include "daemon/workspace/output_buffer.h"
@@ -21,6 +23,13 @@
 namespace heaplight::workspace {
 
 class Recording;
+
+/// How a live run is to be recorded.
+struct RunSetup {
+  profile::SourcePathMap source_path;
+  std::vector<std::string> folders;  ///< The workspace's, where its settings may be.
+  bool starts_paused = false;
+};
 
 class Run : private runners::RunHost {
  public:
@@ -34,7 +43,7 @@ class Run : private runners::RunHost {
   Run& operator=(const Run&) = delete;
 
   /// `on_end` is called on the run's thread, once the run has ended in whatever way.
-  void start(TestChoice choice, profile::SourcePathMap source_path, std::function<void()> on_end);
+  void start(TestChoice choice, RunSetup setup, std::function<void()> on_end);
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] messages::RunInfo info() const;
@@ -48,6 +57,11 @@ class Run : private runners::RunHost {
   /// No index declines, which cancels the run.
   void answer(std::optional<std::size_t> index);
 
+  /// Its project's root, if this process made the run: what a file says of that is not to be trusted.
+  [[nodiscard]] std::optional<std::string> trusted_folder() const;
+
+  /// Passes one of the profile's controls to the runner. Throws UserError if the run cannot take it now.
+  void control(const std::string& name);
   /// Asks the run to end, and keeps the profile so far.
   void stop();
   /// Stops it, or if that has been asked already, kills it.
@@ -60,9 +74,10 @@ class Run : private runners::RunHost {
   void program_output(std::string_view text) override;
   std::size_t ask(const runners::Question& question) override;
   [[nodiscard]] runners::StopLevel stop_level() const override { return stop_level_; }
+  std::optional<std::string> take_control() override;
   [[nodiscard]] bool shares_terminal() const override { return false; }
 
-  void profile_test(const TestChoice& choice, profile::SourcePathMap source_path);
+  void profile_test(const TestChoice& choice, const RunSetup& setup);
   void publish_profile();
   void end(std::optional<messages::Note> error);
   void raise_stop_level(runners::StopLevel level);
@@ -81,6 +96,9 @@ class Run : private runners::RunHost {
   std::int64_t revision_ = 0;
   std::optional<messages::Note> error_;
   bool has_ended_ = false;
+  bool is_stored_ = false;
+  bool is_paused_ = false;  ///< Once the runner has taken every control.
+  std::deque<std::string> controls_;
   OutputBuffer output_;
   std::optional<runners::Question> question_;
   bool is_asking_ = false;

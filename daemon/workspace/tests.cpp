@@ -126,7 +126,7 @@ ChosenTest resolve(const TestChoice& choice) {
     return whole.substr(0, whole.find_last_not_of('\n') + 1);
   };
   return {runner,
-          {file, name, static_cast<int>(line), choice.build, choice.choose_build},
+          {file, name, static_cast<int>(line), choice.build, choice.choose_build, choice.sample_bytes},
           without_last_line_end(text) != without_last_line_end(saved_text)};
 }
 

@@ -30,6 +30,7 @@ struct TestChoice {
   bool choose_build = false;
   /// The editor's text, to which `line` refers.
   std::optional<std::string> open_text;
+  std::uint64_t sample_bytes = 0;
 };
 
 struct ChosenTest {

@@ -22,10 +22,13 @@ const std::map<std::string, Prefixes> allowed_includes = {
     {"daemon/views/", {"daemon/profile/"}},
     {"daemon/formats/", {"daemon/profile/"}},
     {"daemon/workspace/",
-     {"daemon/profile/", "daemon/views/", "daemon/formats/", "runners/runner.h", "runners/registry.h"}},
+     {"daemon/profile/", "daemon/views/", "daemon/formats/", "runners/runner.h", "runners/registry.h",
+      "runners/native/symbols/"}},
+    {"daemon/web/",
+     {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h"}},
     {"daemon/rpc/", {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "runners/runner.h"}},
     {"daemon/cli/",
-     {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h",
+     {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h", "daemon/web/",
       "runners/runner.h", "runners/registry.h"}},
 };
 

@@ -4,19 +4,28 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
+#include <limits>
 #include <string_view>
+#include <utility>
 
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/report/view_text.h"
+#include "daemon/views/blocks.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/flame.h"
+#include "daemon/views/function_views.h"
+#include "daemon/views/functions.h"
+#include "daemon/views/graph.h"
 #include "daemon/views/method_list.h"
+#include "daemon/views/query_scope.h"
+#include "daemon/views/selection.h"
 #include "daemon/views/summary.h"
+#include "daemon/views/timeline.h"
 #include "daemon/views/tree.h"
 #include "daemon/workspace/profile_source.h"
+#include "daemon/workspace/view_context.h"
 #include "protocol/generated/messages_json.h"
-#include "protocol/text.h"
 
 namespace heaplight::cli {
 namespace {
@@ -34,39 +43,127 @@ void encode(const WithRun<View>& value, messages::Json& json) {
   messages::write_field(json, "run", value.run);
 }
 
+std::optional<messages::SortColumn> sort_column(const std::optional<std::string>& wanted) {
+  using enum messages::SortColumn;
+  constexpr std::pair<std::string_view, messages::SortColumn> columns[] = {
+      {"name", name},
+      {"module", module},
+      {"self", self},
+      {"flat", self},
+      {"total", total},
+      {"cum", total},
+      {"self_bytes", self_bytes},
+      {"total_bytes", total_bytes},
+      {"self_objects", self_objects},
+      {"total_objects", total_objects},
+      {"average_size", average_size},
+  };
+  if (!wanted) return std::nullopt;
+  std::string names;
+  for (const auto& [known, column] : columns) {
+    if (known == *wanted) return column;
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", known);
+  }
+  throw UserError(fmt::format("There is no column `{}`.", *wanted), fmt::format("Use one of: {}.", names));
+}
+
+/// What `--function` means to a view.
+enum class FunctionRole : std::uint8_t { subject, narrows_stacks };
+
+messages::Query query_of(const ReportOptions& options, FunctionRole role, const profile::Profile& profile) {
+  if ((options.from_ms || options.to_ms) && !views::run_info(profile).knows->time_ranges) {
+    throw UserError("This profile does not record when anything happened.", "Leave out --from and --to.");
+  }
+  messages::Query query{.metric = options.metric,
+                        .filter = options.filter,
+                        .from_ms = options.from_ms,
+                        .to_ms = options.to_ms,
+                        .type = options.type,
+                        .just_my_code = options.just_my_code,
+                        .show_native_code = !options.hide_native_code};
+  if (options.thread) query.thread = static_cast<std::int64_t>(views::find_thread(profile, *options.thread));
+  if (role == FunctionRole::narrows_stacks) query.within = options.function;
+  return query;
+}
+
 class Report {
  public:
-  Report(const ReportOptions& options, Console& console)
+  Report(const ReportOptions& options, FunctionRole role, Console& console)
       : options_(options),
         console_(console),
         profile_(workspace::open_profile(options.source)),
-        run_(views::run_info(*profile_)),
-        metric_(run_.totals[profile_->metric(options.metric).column]) {
-    rows_.query = {options.metric, options.filter};
+        context_(workspace::view_context(*profile_, options.source.source_roots)),
+        run_(views::run_info(*profile_)) {
+    rows_.query = query_of(options, role, *profile_);
     rows_.limit = options.limit;
-    rows_.expand_all = true;
+    rows_.expand_all = !options.hot_path;
+    rows_.invert = options.invert;
+    rows_.fold_recursion = options.fold_recursion;
+    rows_.hide_below_percent = options.hide_below_percent;
+    rows_.sort = sort_column(options.sort);
+    if (options.hot_path) {
+      rows_.expand_hot_path.emplace();
+      rows_.show_hot_path = true;
+    }
   }
 
   void summary() {
-    messages::Summary summary = views::summary(*profile_, rows_);
+    messages::Summary summary = views::summary(*profile_, rows_, context_);
     apply_limit(summary.top_lines);
     apply_limit(summary.in_use_lines);
+    if (summary.temporary_lines) apply_limit(*summary.temporary_lines);
     if (options_.json) return print_json(summary);
-    print_summary(console_, run_, summary, metric_.name);
+    print_summary(console_, run_, summary, profile_->metric(options_.metric).name);
   }
 
   void flame() {
     // A line of text is a poorer screen than a canvas.
-    const std::optional<double> min_share = options_.json ? std::nullopt : std::optional(0.01);
-    messages::Flame flame = views::flame(*profile_, {rows_, std::nullopt, min_share});
+    std::optional<double> min_share = options_.json ? std::nullopt : std::optional(0.01);
+    if (options_.hide_below_percent) min_share = *options_.hide_below_percent / 100;
+    messages::Flame flame = views::flame(*profile_, {rows_, std::nullopt, min_share}, context_);
     apply_limit(flame.nodes);
     print("Flame graph", flame);
   }
 
-  void tree() { print("Call tree", views::tree(*profile_, rows_)); }
-  void methods() { print("Methods", views::method_list(*profile_, {rows_})); }
+  void tree() { print(options_.invert ? "Inverted call tree" : "Call tree", views::tree(*profile_, rows_, context_)); }
+  void methods() { print("Methods", views::method_list(*profile_, {rows_, rows_.sort}, context_)); }
   void callers() { print_function_tree("Back traces", views::callers); }
   void callees() { print_function_tree("Merged callees", views::callees); }
+  void functions() { print("Functions", views::functions(*profile_, rows_, context_)); }
+  void types() { print("Types", views::type_list(*profile_, {rows_, rows_.sort}, context_)); }
+  void lines() { print("Lines", views::line_list(*profile_, {rows_, rows_.sort}, context_)); }
+  void peek() { print("Peek", views::peek(*profile_, of_functions(), context_)); }
+  void source() { print("Source", views::source_listing(*profile_, of_functions(), context_)); }
+  void disasm() { print("Machine code", views::disassembly(*profile_, of_functions(), context_)); }
+
+  void sizes() {
+    messages::Sizes sizes = views::sizes(*profile_, {rows_}, context_);
+    apply_limit(sizes.rows);
+    if (options_.json) return print_json(sizes);
+    const bool is_in_use = profile_->metric(options_.metric).name.starts_with("inuse_");
+    print_heading(
+        fmt::format("Sizes in bytes of the blocks that {} {}", run_.title, is_in_use ? "has in use" : "allocated"));
+    print_view(console_, sizes);
+  }
+
+  void graph() {
+    const messages::Graph graph = views::graph(*profile_, {rows_, options_.limit}, context_);
+    if (options_.json) return print_json(graph);
+    warn_about(run_);
+    console_.write(graph.dot);
+  }
+
+  void timeline() {
+    constexpr std::int64_t listed_points = 30;
+    const auto with_points = [&](std::int64_t points) {
+      return views::timeline(*profile_, {rows_, options_.from_ms, options_.to_ms, points}, context_);
+    };
+    constexpr std::int64_t all_points = std::numeric_limits<std::int64_t>::max();
+    if (options_.json) return print_json(with_points(options_.limit.value_or(all_points)));
+    const messages::Timeline chart = with_points(all_points);
+    print_heading("Timeline of " + run_.title);
+    print_view(console_, chart, with_points(options_.limit.value_or(listed_points)));
+  }
 
  private:
   template <class Row>
@@ -74,24 +171,33 @@ class Report {
     if (options_.limit && *options_.limit < std::ssize(rows)) rows.resize(*options_.limit);
   }
 
+  [[nodiscard]] messages::FunctionViewParams of_functions() const { return {rows_, options_.function, options_.limit}; }
+
   void print_function_tree(std::string_view heading, decltype(views::callers) view) {
     std::optional<std::string> function = options_.function;
     if (!function) {
-      const messages::MethodList largest = views::method_list(*profile_, {{rows_, 0, 1}});
+      const messages::MethodList largest = views::method_list(*profile_, {{rows_, 0, 1}}, context_);
       if (!largest.rows.empty()) function = largest.rows.front().key;
     }
-    print(heading, function ? view(*profile_, {rows_, *function}) : messages::Tree{metric_.name});
+    print(heading, function ? view(*profile_, {rows_, *function}, context_)
+                            : messages::Tree{profile_->metric(options_.metric).name});
+  }
+
+  void print_heading(const std::string& heading) {
+    warn_about(run_);
+    console_.line(console_.styled(Style::strong, heading));
+    console_.line();
   }
 
   template <class View>
   void print(std::string_view heading, const View& view) {
     if (options_.json) return print_json(view);
-    warn_about(run_);
-    console_.line(
-        console_.styled(Style::strong, fmt::format("{} of {} by {}: {}", heading, run_.title,
-                                                   ascii_lowercase(metric_.label), views::total_text(run_, metric_))));
-    console_.line();
-    print_view(console_, view, metric_);
+    const views::Selection selection(*profile_, rows_.query, context_);
+    messages::MetricTotal metric = run_.totals[selection.metric().column];
+    metric.total = selection.total(selection.metric());
+    print_heading(fmt::format("{} of {} by {}: {}", heading, run_.title, views::in_sentence(metric.label),
+                              views::total_text(run_, metric)));
+    print_view(console_, view, metric);
   }
 
   template <class View>
@@ -103,43 +209,83 @@ class Report {
   const ReportOptions& options_;
   Console& console_;
   std::shared_ptr<const profile::Profile> profile_;
+  views::Context context_;
   messages::RunInfo run_;
-  messages::MetricTotal metric_;
   messages::TreeParams rows_;
 };
 
 struct NamedView {
   std::string_view name;
   void (Report::*print)();
-  bool is_of_a_function = false;
+  /// Which of the flags that only some views have it takes.
+  std::string_view flags;
+  FunctionRole function_role = FunctionRole::narrows_stacks;
 };
 
+constexpr std::string_view function_tree_flags = "--sort --hide-below --hot-path --fold-recursion";
+
 constexpr NamedView named_views[] = {
-    {"summary", &Report::summary},       {"flame", &Report::flame}, {"tree", &Report::tree},
-    {"methods", &Report::methods},       {"top", &Report::methods}, {"callers", &Report::callers, true},
-    {"callees", &Report::callees, true},
+    {"summary", &Report::summary},
+    {"flame", &Report::flame, "--hide-below"},
+    {"tree", &Report::tree, "--sort --hide-below --hot-path --fold-recursion --invert"},
+    {"methods", &Report::methods, "--sort"},
+    {"top", &Report::methods, "--sort"},
+    {"callers", &Report::callers, function_tree_flags, FunctionRole::subject},
+    {"callees", &Report::callees, function_tree_flags, FunctionRole::subject},
+    {"functions", &Report::functions, "--sort --hide-below --hot-path"},
+    {"types", &Report::types, "--sort"},
+    {"sizes", &Report::sizes},
+    {"lines", &Report::lines, "--sort"},
+    {"graph", &Report::graph},
+    {"peek", &Report::peek, "", FunctionRole::subject},
+    {"source", &Report::source, "", FunctionRole::subject},
+    {"disasm", &Report::disasm, "", FunctionRole::subject},
+    {"timeline", &Report::timeline},
 };
+
+/// Of the views that take `flag`; of all for an empty one.
+std::string names_of_views(std::string_view flag) {
+  std::string names;
+  for (const NamedView& view : named_views) {
+    if (view.flags.find(flag) != std::string_view::npos)
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", view.name);
+  }
+  return names;
+}
+
+/// A flag that is silently ignored makes the output look like an answer to it.
+void check_flags(const ReportOptions& options, const NamedView& view) {
+  const std::pair<std::string_view, bool> flags[] = {
+      {"--sort", options.sort.has_value()}, {"--hide-below", options.hide_below_percent.has_value()},
+      {"--hot-path", options.hot_path},     {"--fold-recursion", options.fold_recursion},
+      {"--invert", options.invert},
+  };
+  for (const auto& [flag, is_given] : flags) {
+    if (!is_given || view.flags.find(flag) != std::string_view::npos) continue;
+    throw UserError(fmt::format("The {} view takes no {}.", view.name, flag),
+                    fmt::format("Add --view with one of: {}.", names_of_views(flag)));
+  }
+  if (view.print == &Report::timeline && (options.thread || options.type || options.function || options.filter)) {
+    throw UserError("The timeline is that of the whole run.", "Leave out --thread, --type, --function and --filter.");
+  }
+  if (options.limit.value_or(0) < 0) throw UserError("--limit is negative.", "Give a number of rows.");
+  if (!std::isfinite(options.from_ms.value_or(0) + options.to_ms.value_or(0))) {
+    throw UserError("--from or --to is not a time.", "Give a number of milliseconds.");
+  }
+}
 
 }  // namespace
 
-std::string view_names() {
-  std::string names;
-  for (const NamedView& view : named_views) names += fmt::format("{}{}", names.empty() ? "" : ", ", view.name);
-  return names;
-}
+std::string view_names() { return names_of_views(""); }
 
 int execute(const ReportOptions& options) {
   const auto* view = std::ranges::find(named_views, options.view, &NamedView::name);
   if (view == std::end(named_views)) {
     throw UserError(fmt::format("There is no view `{}`.", options.view), fmt::format("Use one of: {}.", view_names()));
   }
-  if (options.function && !view->is_of_a_function) {
-    throw UserError(fmt::format("The {} view takes no --function.", options.view),
-                    "Add --view callers or --view callees, or use --filter.");
-  }
-  if (options.limit.value_or(0) < 0) throw UserError("--limit is negative.", "Give a number of rows.");
+  check_flags(options, *view);
   Console console(STDOUT_FILENO);
-  (Report(options, console).*view->print)();
+  (Report(options, view->function_role, console).*view->print)();
   console.flush();
   return 0;
 }

@@ -9,9 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "daemon/cli/text_table.h"
+#include "daemon/cli/report/cells.h"
 #include "daemon/views/figures.h"
-#include "protocol/text.h"
 
 namespace heaplight::cli {
 namespace {
@@ -21,13 +20,20 @@ using messages::RunInfo;
 using messages::RunResult;
 
 constexpr std::size_t indent = 2;
+constexpr std::size_t longest_code = 70;
+constexpr std::size_t most_temporary_lines = 3;
+constexpr std::size_t paragraph_columns = 100;
 
 const MetricTotal* find_total(const RunInfo& run, std::string_view metric) {
   const auto found = std::ranges::find(run.totals, metric, &MetricTotal::name);
   return found != run.totals.end() ? &*found : nullptr;
 }
 
+/// It shows a moment of a program that went on, so what is in use is no leak.
+bool is_imported(const RunInfo& run) { return run.state == messages::RunState::finished && !run.result; }
+
 Style style_of_outcome(const RunInfo& run) {
+  if (is_imported(run)) return Style::plain;
   if (run.result == RunResult::failed || run.result == RunResult::crashed) return Style::bad;
   if (run.result == RunResult::passed) return Style::good;
   return run.result == RunResult::exited && run.exit_code == 0 ? Style::plain : Style::warning;
@@ -53,16 +59,22 @@ void print_totals(Console& console, const RunInfo& run) {
   std::set<const MetricTotal*> shown;
   const auto cell = [&](const MetricTotal* total, Style style) {
     shown.insert(total);
-    return TextTable::Cell{total != nullptr ? views::total_text(run, *total) : "", style};
+    return Cell{total != nullptr ? views::total_text(run, *total) : "", style};
   };
-  for (const auto& [heading, bytes_metric, objects_metric, remark] : rows) {
+  for (const auto& [heading, bytes_metric, objects_metric, usual_remark] : rows) {
     const MetricTotal* bytes = find_total(run, bytes_metric);
     const MetricTotal* objects = find_total(run, objects_metric);
     if (bytes == nullptr && objects == nullptr) continue;
-    table.add({{std::string(heading)},
+    std::string remark(usual_remark);
+    if (bytes != nullptr && bytes->error_bound) {
+      remark +=
+          fmt::format("; with several threads, it may have been up to {} more", views::bytes_text(*bytes->error_bound));
+    }
+    const bool is_snapshot = bytes_metric == "inuse_space" && is_imported(run);
+    table.add({{is_snapshot ? "In use" : std::string(heading)},
                cell(bytes, Style::strong),
                cell(objects, Style::plain),
-               {std::string(remark), Style::faint}});
+               {is_snapshot ? "when the profile was taken" : remark, Style::faint}});
   }
   for (const MetricTotal& total : run.totals) {
     if (!shown.contains(&total)) table.add({{total.label}, cell(&total, Style::strong)});
@@ -73,7 +85,7 @@ void print_totals(Console& console, const RunInfo& run) {
 void print_lines(Console& console, const std::string& heading, std::span<const messages::SummaryLine> lines,
                  const MetricTotal& metric) {
   if (lines.empty()) return;
-  TextTable table("rrrl-", indent);
+  TextTable table("rrrl--", indent);
   std::int64_t rest = metric.total;
   for (const messages::SummaryLine& line : lines) {
     const std::string bytes = line.total_bytes ? views::bytes_text(*line.total_bytes) : "";
@@ -83,7 +95,8 @@ void print_lines(Console& console, const std::string& heading, std::span<const m
                {views::percent_text(line.percent)},
                {is_by_objects ? bytes : objects},
                {place_text(line), Style::place},
-               {line.label}});
+               {line.label},
+               {views::shortened(code_text(line.code.value_or("")), longest_code), Style::faint}});
     rest -= line.total;
   }
   if (rest > 0) {
@@ -92,6 +105,32 @@ void print_lines(Console& console, const std::string& heading, std::span<const m
   console.line();
   console.line(console.styled(Style::strong, heading));
   table.print(console);
+}
+
+void print_paragraph(Console& console, std::string_view text, std::size_t margin) {
+  while (!text.empty()) {
+    const std::size_t room = paragraph_columns - margin;
+    const std::size_t end = text.size() <= room ? text.size() : std::min(text.rfind(' ', room), text.size());
+    console.line(std::string(margin, ' ') + console.styled(Style::plain, text.substr(0, end)));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+}
+
+void print_advice(Console& console, const std::vector<messages::Advice>& advice) {
+  if (advice.empty()) return;
+  console.line();
+  console.line(console.styled(Style::strong, "What to fix"));
+  for (std::size_t i = 0; i < advice.size(); ++i) {
+    const std::string number = fmt::format("{:{}}{}. ", "", indent, i + 1);
+    console.line(number + console.styled(Style::warning, advice[i].title));
+    if (const std::optional<messages::SummaryLine>& line = advice[i].line) {
+      TextTable place("--", number.size());
+      place.add({{place_text(*line), Style::place},
+                 {views::shortened(code_text(line->code.value_or(line->label)), longest_code)}});
+      place.print(console);
+    }
+    print_paragraph(console, advice[i].text, number.size());
+  }
 }
 
 /// As a shell would need it.
@@ -104,7 +143,10 @@ std::string quoted(const std::string& word) {
 
 }  // namespace
 
-void print_summary(Console& console, const RunInfo& run, const messages::Summary& summary, const std::string& metric) {
+void print_summary(Console& console, const RunInfo& whole_run, const messages::Summary& summary,
+                   const std::string& metric) {
+  RunInfo run = whole_run;
+  run.totals = summary.totals;
   console.line(console.styled(Style::strong, run.title) + ' ' +
                console.styled(style_of_outcome(run), views::outcome_text(run)));
   if (run.build) console.line(console.styled(Style::faint, "Built as " + build_text(*run.build)));
@@ -112,11 +154,18 @@ void print_summary(Console& console, const RunInfo& run, const messages::Summary
   print_totals(console, run);
 
   if (const MetricTotal* total = find_total(run, metric)) {
-    print_lines(console, "Top lines by " + ascii_lowercase(total->label), summary.top_lines, *total);
+    print_lines(console, "Top lines by " + views::in_sentence(total->label), summary.top_lines, *total);
   }
   if (const MetricTotal* in_use = find_total(run, "inuse_space"); in_use != nullptr && metric != in_use->name) {
-    print_lines(console, "Still in use at the end", summary.in_use_lines, *in_use);
+    print_lines(console, is_imported(run) ? "In use" : "Still in use at the end", summary.in_use_lines, *in_use);
   }
+  const MetricTotal* temporary = find_total(run, "temporary_objects");
+  if (temporary != nullptr && summary.temporary_lines && metric != temporary->name) {
+    const std::span lines(*summary.temporary_lines);
+    print_lines(console, "Temporary allocations", lines.first(std::min(lines.size(), most_temporary_lines)),
+                *temporary);
+  }
+  if (summary.advice) print_advice(console, *summary.advice);
   if (!run.notes.empty()) console.line();
   print_notes(console, run, messages::NoteLevel::info);
   if (!run.path) return;
@@ -133,11 +182,6 @@ void print_notes(Console& console, const RunInfo& run, messages::NoteLevel least
     console.explain(is_remark ? Style::strong : Style::warning, is_remark ? "Note:" : "Warning:", note.cause,
                     note.next_step);
   }
-}
-
-std::string place_text(const messages::FunctionInfo& function) {
-  if (function.source) return fmt::format("{}:{}", shown_path(function.source->file), function.source->line);
-  return function.module.empty() ? "" : '[' + function.module + ']';
 }
 
 void warn_about(const messages::RunInfo& run) {

@@ -8,15 +8,12 @@
 
 namespace heaplight::cli {
 
-/// `metric` is the one that `summary.top_lines` is in.
-void print_summary(Console& console, const messages::RunInfo& run, const messages::Summary& summary,
+/// `metric` is the one that `summary.top_lines` is in. The totals are the summary's, which follow its query.
+void print_summary(Console& console, const messages::RunInfo& whole_run, const messages::Summary& summary,
                    const std::string& metric);
 
 /// The notes at `least` and above.
 void print_notes(Console& console, const messages::RunInfo& run, messages::NoteLevel least);
-
-/// `file:line`, or else the module in brackets; empty if neither is known.
-std::string place_text(const messages::FunctionInfo& function);
 
 /// Prints the run's warnings to standard error.
 void warn_about(const messages::RunInfo& run);

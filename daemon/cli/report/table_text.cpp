@@ -1,0 +1,193 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "daemon/cli/report/cells.h"
+#include "daemon/cli/report/view_text.h"
+#include "daemon/views/figures.h"
+
+namespace heaplight::cli {
+namespace {
+
+using messages::MetricTotal;
+using views::percent_text;
+
+/// The columns that go beside a metric in bytes or objects: the other of the two, and the average size.
+class PairColumns {
+ public:
+  template <class Row>
+  PairColumns(const std::vector<Row>& rows, const MetricTotal& metric)
+      : is_known_(!rows.empty() && rows.front().total_bytes && rows.front().total_objects),
+        is_by_count_(metric.unit == "count") {}
+
+  [[nodiscard]] std::string other_heading() const { return !is_known_ ? "" : is_by_count_ ? "Bytes" : "Objects"; }
+  [[nodiscard]] std::string average_heading() const { return is_known_ ? "Average" : ""; }
+  [[nodiscard]] Cell other(const messages::Costs& costs) const {
+    if (!is_known_) return {};
+    return {is_by_count_ ? views::bytes_text(*costs.total_bytes) : views::count_text(*costs.total_objects)};
+  }
+
+ private:
+  bool is_known_;
+  bool is_by_count_;
+};
+
+std::string kind_text(messages::TypeKind kind) {
+  constexpr const char* texts[] = {"value", "reference", "array of values", "array of references"};
+  return texts[static_cast<std::size_t>(kind)];
+}
+
+void add_calls(TextTable& table, const std::vector<messages::PeekCall>& calls, const char* arrow,
+               const MetricTotal& metric) {
+  for (const messages::PeekCall& call : calls) {
+    table.add({{},
+               value_cell(call.total, metric),
+               {percent_text(call.percent_of_function)},
+               {fmt::format("  {} {}{}", arrow, call.label, call.is_inlined ? " (inline)" : "")}});
+  }
+}
+
+void print_listing(Console& console, const messages::ListingRow& row, const MetricTotal& metric) {
+  console.line(
+      fmt::format("{}  {}", console.styled(Style::strong, row.label), console.styled(Style::place, place_text(row))));
+  console.line(
+      console.styled(Style::faint, fmt::format("Self {}, total {} ({})", views::value_text(row.self, metric.unit),
+                                               views::value_text(row.total, metric.unit), percent_text(row.percent))));
+  if (row.problem) console.explain(Style::warning, "Warning:", row.problem->cause, row.problem->next_step);
+  if (row.lines.empty()) return;
+  const bool is_machine_code =
+      std::ranges::any_of(row.lines, [](const auto& line) { return line.address.has_value(); });
+  TextTable table("rrr-", 2);
+  table.add(heading_cells({"Self", "Total", is_machine_code ? "Address" : "Line"}));
+  const messages::ListingLine* previous = nullptr;
+  for (const messages::ListingLine& line : row.lines) {
+    if (is_machine_code && !line.address) {
+      const std::string& file = line.source->file;
+      table.add({{},
+                 {},
+                 {},
+                 {fmt::format("{}:{}  {}", file.substr(file.rfind('/') + 1), line.source->line, code_text(line.text)),
+                  Style::place}});
+      continue;
+    }
+    if (!is_machine_code && previous != nullptr && previous->source->line + 1 != line.source->line) {
+      table.add({{},
+                 {},
+                 {"…", Style::faint},
+                 {previous->source->file != line.source->file ? shown_path(line.source->file) : "", Style::place}});
+    }
+    previous = &line;
+    const bool has_cost = line.total != 0 || line.self != 0;
+    table.add({has_cost ? value_cell(line.self, metric) : Cell(),
+               has_cost ? value_cell(line.total, metric) : Cell(),
+               {line.address ? *line.address : std::to_string(line.source->line), Style::faint},
+               {(is_machine_code ? "  " : "") + code_text(line.text), has_cost ? Style::strong : Style::plain}});
+  }
+  table.print(console);
+}
+
+}  // namespace
+
+void print_view(Console& console, const messages::Tree& tree, const MetricTotal& metric) {
+  const PairColumns pair(tree.rows, metric);
+  TextTable table("rrrrrl--");
+  table.add(heading_cells({"Total", "%", "Self", pair.other_heading(), pair.average_heading(), "", "Function"}));
+  for (const messages::TreeRow& row : tree.rows) {
+    const bool is_heading = row.kind && row.kind != messages::RowKind::function;
+    table.add({{views::value_text(row.total, metric.unit)},
+               {percent_text(row.percent)},
+               value_cell(row.self, metric),
+               pair.other(row),
+               average_cell(row),
+               {row.is_hot.value_or(false) ? ">" : "", Style::bad},
+               name_cell(row, row.depth),
+               is_heading ? Cell() : place_cell(row)});
+  }
+  if (!tree.rows.empty()) table.print(console);
+  print_rest(console, tree.rows.size(), tree.row_count);
+  if (tree.hot_row) console.line(console.styled(Style::faint, "> marks the hot path."));
+}
+
+void print_view(Console& console, const messages::MethodList& list, const MetricTotal& metric) {
+  const PairColumns pair(list.rows, metric);
+  TextTable table("rrrrrrr--");
+  table.add(heading_cells(
+      {"Flat", "Flat%", "Sum%", "Cum", "Cum%", pair.other_heading(), pair.average_heading(), "Function"}));
+  for (const messages::MethodRow& row : list.rows) {
+    table.add({value_cell(row.self, metric),
+               {percent_text(row.self_percent.value_or(0))},
+               {percent_text(row.sum_percent.value_or(0))},
+               value_cell(row.total, metric),
+               {percent_text(row.percent)},
+               pair.other(row),
+               average_cell(row),
+               name_cell(row),
+               place_cell(row)});
+  }
+  if (!list.rows.empty()) table.print(console);
+  print_rest(console, list.rows.size(), list.row_count);
+}
+
+void print_view(Console& console, const messages::LineList& list, const MetricTotal& metric) {
+  const PairColumns pair(list.rows, metric);
+  TextTable table("rrrrrl--");
+  table.add(heading_cells({"Self", "Total", "%", pair.other_heading(), pair.average_heading(), "Line", "Function"}));
+  for (const messages::LineRow& row : list.rows) {
+    table.add({value_cell(row.self, metric),
+               value_cell(row.total, metric),
+               {percent_text(row.percent)},
+               pair.other(row),
+               average_cell(row),
+               place_cell(row),
+               name_cell(row),
+               {views::shortened(code_text(row.code.value_or("")), 80), Style::faint}});
+  }
+  if (!list.rows.empty()) table.print(console);
+  print_rest(console, list.rows.size(), list.row_count);
+}
+
+void print_view(Console& console, const messages::TypeList& list, const MetricTotal& metric) {
+  const PairColumns pair(list.rows, metric);
+  const bool has_kinds = std::ranges::any_of(list.rows, [](const auto& row) { return row.kind.has_value(); });
+  TextTable table("rrrrl--");
+  table.add(
+      heading_cells({"Total", "%", pair.other_heading(), pair.average_heading(), has_kinds ? "Kind" : "", "Type"}));
+  for (const messages::TypeRow& row : list.rows) {
+    table.add({value_cell(row.total, metric),
+               {percent_text(row.percent)},
+               pair.other(row),
+               average_cell(row),
+               {row.kind ? kind_text(*row.kind) : "", Style::faint},
+               {row.label, Style::strong},
+               {row.module.empty() ? "" : '[' + row.module + ']', Style::faint}});
+  }
+  if (!list.rows.empty()) table.print(console);
+  print_rest(console, list.rows.size(), list.row_count);
+}
+
+void print_view(Console& console, const messages::Peek& peek, const MetricTotal& metric) {
+  TextTable table("rrr--");
+  table.add(heading_cells({"Self", "Total", "%", "Function, between its callers and its callees"}));
+  for (const messages::PeekRow& row : peek.rows) {
+    table.add({});
+    add_calls(table, row.callers, "from", metric);
+    table.add({value_cell(row.self, metric),
+               value_cell(row.total, metric),
+               {percent_text(row.percent)},
+               {row.label, Style::strong},
+               place_cell(row)});
+    add_calls(table, row.callees, "to", metric);
+  }
+  if (!peek.rows.empty()) table.print(console);
+  print_rest(console, peek.rows.size(), peek.row_count);
+}
+
+void print_view(Console& console, const messages::Listing& listing, const MetricTotal& metric) {
+  for (const messages::ListingRow& row : listing.rows) {
+    if (&row != &listing.rows.front()) console.line();
+    print_listing(console, row, metric);
+  }
+  print_rest(console, listing.rows.size(), listing.row_count);
+}
+
+}  // namespace heaplight::cli

@@ -1,0 +1,194 @@
+#include "daemon/views/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "daemon/views/charged_lines.h"
+#include "daemon/views/figures.h"
+
+namespace heaplight::views {
+namespace {
+
+using messages::Advice;
+using messages::SummaryLine;
+using profile::index;
+using profile::Profile;
+using profile::StackId;
+
+// Below these, a fix would not be worth anyone's time.
+constexpr std::int64_t least_objects = 100;
+constexpr std::int64_t least_bytes = 16'000;
+constexpr double least_percent = 10;
+constexpr double dominant_percent = 50;
+constexpr double largest_small_block_bytes = 64;
+
+/// The library functions that move a full container to a larger block.
+constexpr std::string_view growth_functions[] = {
+    "::_M_realloc_insert",     "::_M_realloc_append",        "::_M_mutate", "::_M_rehash",
+    "::__push_back_slow_path", "::__emplace_back_slow_path", "::__grow_by", "::__do_rehash",
+};
+
+bool grows_a_container(const profile::Function& function) {
+  return !function.is_user && std::ranges::any_of(growth_functions, [&](std::string_view name) {
+    return function.label.find(name) != std::string::npos;
+  });
+}
+
+/// By stack: the weights of what a growing container allocated. Its first block comes the same way, so a line counts
+/// only if its blocks are of several sizes.
+std::vector<profile::Weight> growth_weights(const Selection& selection) {
+  constexpr int least_size_classes = 3;
+  const Profile& profile = selection.profile();
+  std::vector<bool> grows(profile.functions.size());
+  for (std::size_t i = 0; i < grows.size(); ++i)
+    grows[i] = grows_a_container(profile.functions[static_cast<profile::FunctionId>(i)]);
+  std::vector<bool> is_growing(profile.stacks.size());
+  for (std::size_t i = 1; i < is_growing.size(); ++i) {
+    const auto stack = static_cast<StackId>(i);
+    const profile::FunctionId function = profile.function_of(stack);
+    // What an element's constructor allocates while it is moved is not the container's growth.
+    const profile::Function& names = profile.functions[function];
+    const bool ends_growth = names.is_user || names.label.find("construct") != std::string::npos;
+    is_growing[i] = grows[index(function)] || (is_growing[index(profile.stacks[stack].parent)] && !ends_growth);
+  }
+  std::vector<std::uint64_t> size_classes(profile.stacks.size());
+  for (std::size_t site = 0; site < profile.sites.size(); ++site) {
+    if (selection.site_weights()[site].is_zero()) continue;
+    size_classes[index(selection.stack_of(site))] |=
+        std::uint64_t{1} << profile.sites[static_cast<profile::SiteId>(site)].size_class % 64;
+  }
+  std::vector<profile::Weight> weights = selection.weights();
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (!is_growing[i] || std::popcount(size_classes[i]) < least_size_classes) weights[i] = {};
+  }
+  return weights;
+}
+
+class Adviser {
+ public:
+  Adviser(const Profile& profile, const messages::Summary& summary) : profile_(profile), summary_(summary) {}
+
+  void consider_memory_left() {
+    const profile::Metric* in_use = profile_.find_metric("inuse_space");
+    // A program that was cut short, or went on after its profile was taken, may have had a use for it.
+    const bool has_ended_by_itself = profile_.outcome && !profile_.is_imported && profile_.outcome->signal == 0 &&
+                                     profile_.outcome->result != messages::RunResult::stopped;
+    if (in_use == nullptr || in_use->kind != profile::Metric::Kind::level || !has_ended_by_itself) return;
+    const SummaryLine* line = first_of(summary_.in_use_lines);
+    if (line == nullptr) return;
+    given_.push_back(
+        {fmt::format("Never freed: {}", amount(bytes_text(total_of("inuse_space")))),
+         fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, give it an owner "
+                     "that frees it.",
+                     line->percent >= 100 ? "All" : percent_text(line->percent)),
+         *line});
+  }
+
+  void consider_growth(const std::vector<SummaryLine>& growing_lines) {
+    const SummaryLine* line = first_of(growing_lines);
+    if (line == nullptr || line->percent < least_percent || !is_worth_fixing(*line)) return;
+    add(*line, fmt::format("A growing container accounts for {} of the bytes", percent_text(line->percent)),
+        fmt::format(
+            "It allocated {} blocks here, {} in all, moving to a larger one each time it was full. If the final "
+            "size is known, reserve it first.",
+            amount(count_text(line->total_objects.value_or(0))), bytes_text(line->total)));
+  }
+
+  void consider_temporaries() {
+    const SummaryLine* line = summary_.temporary_lines ? first_of(*summary_.temporary_lines) : nullptr;
+    const double share = percent(total_of("temporary_objects"), total_of("alloc_objects"));
+    if (line == nullptr || line->total < least_objects || share < least_percent) return;
+    add(*line, fmt::format("{} of the allocations are temporary", percent_text(share)),
+        fmt::format(
+            "This line allocated {} blocks that were freed before the next allocation. Reuse one buffer, or pass "
+            "a reference or a view instead of a copy.",
+            amount(count_text(line->total))));
+  }
+
+  void consider_dominant_line(const profile::Metric& metric) {
+    const SummaryLine* line = first_of(summary_.top_lines);
+    if (line == nullptr || line->percent < dominant_percent || !is_worth_fixing(*line)) return;
+    std::string text = fmt::format("It accounts for {}", amount(value_text(line->total, metric.unit)));
+    if (line->average_size && metric.unit == "bytes") text += " in " + objects_text(*line->total_objects);
+    const std::string label = in_sentence(summary_.totals[metric.column].label);
+    add(*line,
+        fmt::format("One {} has {} of the {}", line->source ? "line" : "function", percent_text(line->percent), label),
+        text + ". A change anywhere else can save less.");
+  }
+
+  void consider_small_blocks(const std::vector<SummaryLine>& lines_by_objects) {
+    const SummaryLine* line = first_of(lines_by_objects);
+    if (line == nullptr || line->total < 10 * least_objects || line->percent < 3 * least_percent ||
+        !line->average_size || *line->average_size > largest_small_block_bytes) {
+      return;
+    }
+    add(*line, fmt::format("Small blocks from one line are {} of the allocations", percent_text(line->percent)),
+        fmt::format("It allocated {} blocks of {:.0f} bytes on average. Keep such objects side by side in one array or "
+                    "pool.",
+                    amount(count_text(line->total)), *line->average_size));
+  }
+
+  std::vector<Advice> take() { return std::move(given_); }
+
+ private:
+  /// Null unless it is the user's, and has grown.
+  static const SummaryLine* first_of(const std::vector<SummaryLine>& lines) {
+    return !lines.empty() && lines.front().is_user && lines.front().total > 0 ? &lines.front() : nullptr;
+  }
+
+  static bool is_worth_fixing(const SummaryLine& line) {
+    return !line.total_bytes || *line.total_bytes >= least_bytes || line.total_objects.value_or(0) >= least_objects;
+  }
+
+  [[nodiscard]] std::int64_t total_of(std::string_view metric) const {
+    const auto found = std::ranges::find(summary_.totals, metric, &messages::MetricTotal::name);
+    return found != summary_.totals.end() ? found->total : 0;
+  }
+
+  [[nodiscard]] std::string amount(const std::string& text) const {
+    return profile_.sample_bytes > 0 ? "an estimated " + text : text;
+  }
+
+  void add(const SummaryLine& line, std::string title, std::string text) {
+    const std::pair place(line.key, line.source ? line.source->line : 0);
+    if (advised_.insert(place).second) given_.push_back({std::move(title), std::move(text), line});
+  }
+
+  const Profile& profile_;
+  const messages::Summary& summary_;
+  std::set<std::pair<std::string, std::int64_t>> advised_;
+  std::vector<Advice> given_;
+};
+
+}  // namespace
+
+std::vector<Advice> advice(const Selection& selection, const messages::Query& query, const Profile& recorded,
+                           const messages::Summary& summary) {
+  const auto selection_in = [&](const char* metric) {
+    messages::Query other = query;
+    other.metric = metric;
+    return Selection(recorded, other, selection.context());
+  };
+  const bool counts_allocations =
+      recorded.find_metric("alloc_space") != nullptr && recorded.find_metric("alloc_objects") != nullptr;
+  Adviser adviser(recorded, summary);
+  if (selection.reaches_the_end()) adviser.consider_memory_left();
+  if (counts_allocations && recorded.knows_sizes) {
+    const Selection bytes = selection_in("alloc_space");
+    adviser.consider_growth(top_lines(bytes, growth_weights(bytes)));
+  }
+  adviser.consider_temporaries();
+  if (counts_allocations) {
+    const Selection objects = selection_in("alloc_objects");
+    adviser.consider_small_blocks(top_lines(objects, objects.weights()));
+  }
+  adviser.consider_dominant_line(selection.metric());
+  return adviser.take();
+}
+
+}  // namespace heaplight::views

@@ -1,0 +1,85 @@
+#include "daemon/views/run_info.h"
+
+#include <algorithm>
+#include <cctype>
+#include <string_view>
+#include <utility>
+
+#include "daemon/views/query_scope.h"
+#include "protocol/error.h"
+
+namespace heaplight::views {
+namespace {
+
+std::string label_of(std::string metric) {
+  constexpr std::pair<std::string_view, std::string_view> labels[] = {
+      {"alloc_space", "Allocated bytes"},
+      {"alloc_objects", "Allocated objects"},
+      {"inuse_space", "Bytes in use"},
+      {"inuse_objects", "Objects in use"},
+      {"peak_space", "Peak bytes"},
+      {"temporary_objects", "Temporary objects"},
+      {"space", "Bytes"},
+      {"cpu", "CPU time"},
+      {"wall", "Wall time"},
+      {"delay", "Time waited"},
+      {"goroutine", "Goroutines"},
+      {"thread", "Threads"},
+      {"threadcreate", "Threads created"},
+  };
+  for (const auto& [name, label] : labels) {
+    if (name == metric) return std::string(label);
+  }
+  if (metric.empty()) return "Value";
+  std::ranges::replace(metric, '_', ' ');
+  metric.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(metric.front())));
+  return metric;
+}
+
+}  // namespace
+
+std::vector<messages::MetricTotal> metric_totals(const profile::Profile& profile) {
+  std::vector<messages::MetricTotal> all;
+  all.reserve(profile.metrics.size());
+  for (const profile::Metric& metric : profile.metrics) {
+    all.push_back({metric.name, label_of(metric.name), metric.unit, metric.total});
+    if (metric.error_bound > 0) all.back().error_bound = metric.error_bound;
+  }
+  return all;
+}
+
+messages::RunInfo run_info(const profile::Profile& profile) {
+  messages::RunInfo info{.title = profile.title,
+                         .state = profile.outcome ? messages::RunState::finished : messages::RunState::incomplete,
+                         .duration_ms = static_cast<double>(profile.duration_ns) / 1e6,
+                         .totals = metric_totals(profile),
+                         .test = profile.test,
+                         .build = profile.build,
+                         .notes = profile.notes,
+                         .knows = messages::Knowledge{.types = profile.knows_types,
+                                                      .sizes = profile.knows_sizes,
+                                                      .timeline = !profile.gauges.empty(),
+                                                      .time_ranges = profile.epochs.size() > 1,
+                                                      .native_code = profile.has_native_code,
+                                                      .lines = profile.has_lines,
+                                                      .machine_code = profile.has_addresses},
+                         .threads = thread_list(profile)};
+  if (profile.sample_bytes > 0) info.sample_bytes = static_cast<std::int64_t>(profile.sample_bytes);
+  if (!profile.outcome || profile.is_imported) return info;
+  info.result = profile.outcome->result;
+  if (profile.outcome->signal != 0) {
+    info.signal = profile.outcome->signal;
+  } else {
+    info.exit_code = profile.outcome->exit_code;
+  }
+  return info;
+}
+
+void require_lines(const profile::Profile& profile) {
+  if (!profile.has_lines && profile.has_frames()) {
+    throw UserError("This profile has no source lines.",
+                    "Build with debug information (-g) and profile again, or use the methods view.");
+  }
+}
+
+}  // namespace heaplight::views
