@@ -19,9 +19,10 @@ struct ProfileSource {
   std::vector<std::string> source_roots;
 };
 
+/// Its source paths are those of this machine, where the files could be found. Any thread may call it.
 /// Throws UserError, or Cancelled once `stop` is requested.
 std::shared_ptr<const profile::Profile> open_profile(const ProfileSource& source,
-                                                     profile::SourcePathMap source_path = {},
+                                                     const profile::SourcePathMap& source_path = {},
                                                      const std::stop_token& stop = {});
 
 }  // namespace heaplight::workspace
