@@ -1,0 +1,15 @@
+// The panel's host in the file that `heaplight export --format html` writes.
+
+import { messageOf } from "../../panel/text.js";
+import { Page } from "../page.js";
+import { offlineHost } from "./host.js";
+import { unpack } from "./unpack.js";
+
+document.body.classList.add("is-exported");
+const page = new Page();
+
+unpack(document.getElementById("snapshot")?.textContent ?? "").then(
+  (snapshot) => page.showPanel(snapshot.run.title, offlineHost(snapshot)),
+  (error: unknown) =>
+    page.showTrouble(`This file cannot be read (${messageOf(error)}). Use a newer browser, or export it again.`),
+);
