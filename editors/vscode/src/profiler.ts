@@ -38,7 +38,7 @@ export class Profiler implements vscode.Disposable {
   /** Resolves when the run has ended. */
   async profile(params: ProfileTestParams, token?: vscode.CancellationToken): Promise<RunInfo> {
     await saveFiles();
-    const run = await this.daemon.profileTest(params, token);
+    const run = await this.daemon.profileTest({ ...collectionSettings(params.uri), ...params }, token);
     if (run.error && !this.panel.isVisible) showError(`${run.error.cause} ${run.error.next_step}`);
     return run;
   }
@@ -47,8 +47,16 @@ export class Profiler implements vscode.Disposable {
     await Promise.all([...this.active.keys()].map((run) => this.daemon.request("heaplight/stop", { run })));
   }
 
-  async openRunFile(file: vscode.Uri): Promise<void> {
-    const { run } = await this.daemon.request("heaplight/open", { path: file.fsPath });
+  /** `path` may be a URL, whose server may take long or never answer. */
+  async open(path: string): Promise<void> {
+    const progress = {
+      location: vscode.ProgressLocation.Notification,
+      title: "Opening the profile",
+      cancellable: true,
+    };
+    const { run } = await vscode.window.withProgress(progress, (_report, token) =>
+      this.daemon.request("heaplight/open", { path }, token),
+    );
     this.panel.reveal(run);
   }
 
@@ -79,6 +87,11 @@ export class Profiler implements vscode.Disposable {
   private publishActivity(): void {
     void vscode.commands.executeCommand("setContext", "heaplight.isRunning", this.active.size > 0);
   }
+}
+
+function collectionSettings(uri: string): Pick<ProfileTestParams, "sample_bytes" | "start_paused"> {
+  const settings = vscode.workspace.getConfiguration("heaplight", vscode.Uri.parse(uri));
+  return { sample_bytes: settings.get("sampleBytes", 0), start_paused: settings.get("startPaused", false) };
 }
 
 /** The build reads the disk, and any open file may be part of it. */

@@ -51,5 +51,6 @@ const host: Host = {
   theme,
 };
 
-mountPanel(document.body, host);
+// First, since the extension drops whatever was asked before it.
 extension.postMessage({ kind: "ready" });
+mountPanel(document.body, host);
