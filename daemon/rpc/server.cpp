@@ -21,6 +21,7 @@
 #include "daemon/workspace/documents.h"
 #include "daemon/workspace/profile_source.h"
 #include "daemon/workspace/runs.h"
+#include "daemon/workspace/settings.h"
 #include "daemon/workspace/view_context.h"
 #include "protocol/generated/messages_json.h"
 
@@ -231,13 +232,13 @@ class Server {
   }
 
   void open(const messages::OpenParams& params, const SharedReply& reply) {
-    const workspace::ProfileSource source{params.path, params.binary, documents_.folders()};
-    in_pool(reply, [this, reply, source, editor_paths = documents_.editor_paths()] {
-      const std::string& path = source.location;
+    in_pool(reply, [this, reply, params, folders = documents_.folders(), editor_paths = documents_.editor_paths()] {
+      const std::string& path = params.path;
       // Reading a pipe could hold a thread of the pool for ever.
       if (std::error_code ignored; fs::is_other(path, ignored)) {
         throw UserError(fmt::format("{} is a device or a pipe.", path), "Name a run file.");
       }
+      const workspace::ProfileSource source{path, params.binary, workspace::with_configured_roots(folders)};
       loop_.post([this, reply, path, profile = workspace::open_profile(source, editor_paths, reply->stop_token())] {
         if (reply->is_sent()) return;
         const messages::RunInfo info = runs_.add_stored(profile, path)->info();

@@ -73,6 +73,7 @@ class Adviser {
  public:
   Adviser(const Profile& profile, const messages::Summary& summary) : profile_(profile), summary_(summary) {}
 
+  /// A large amount goes before all that was given so far, and a small one after it.
   void consider_memory_left() {
     const profile::Metric* in_use = profile_.find_metric("inuse_space");
     // A program that was cut short, or went on after its profile was taken, may have had a use for it.
@@ -81,7 +82,8 @@ class Adviser {
     if (in_use == nullptr || in_use->kind != profile::Metric::Kind::level || !has_ended_by_itself) return;
     const SummaryLine* line = first_of(summary_.in_use_lines);
     if (line == nullptr) return;
-    given_.push_back(
+    given_.insert(
+        line->total >= least_bytes ? given_.begin() : given_.end(),
         {fmt::format("Never freed: {}", amount(bytes_text(total_of("inuse_space")))),
          fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, give it an owner "
                      "that frees it.",
@@ -177,7 +179,6 @@ std::vector<Advice> advice(const Selection& selection, const messages::Query& qu
   const bool counts_allocations =
       recorded.find_metric("alloc_space") != nullptr && recorded.find_metric("alloc_objects") != nullptr;
   Adviser adviser(recorded, summary);
-  if (selection.reaches_the_end()) adviser.consider_memory_left();
   if (counts_allocations && recorded.knows_sizes) {
     const Selection bytes = selection_in("alloc_space");
     adviser.consider_growth(top_lines(bytes, growth_weights(bytes)));
@@ -188,6 +189,7 @@ std::vector<Advice> advice(const Selection& selection, const messages::Query& qu
     adviser.consider_small_blocks(top_lines(objects, objects.weights()));
   }
   adviser.consider_dominant_line(selection.metric());
+  if (selection.reaches_the_end()) adviser.consider_memory_left();
   return adviser.take();
 }
 

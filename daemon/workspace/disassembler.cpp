@@ -77,6 +77,36 @@ std::string_view bytes_at(const native::ElfFile& file, std::uint64_t address, st
   return {};
 }
 
+/// The symbols whose addresses the loader writes into the file's tables, by the address of each slot.
+std::map<std::uint64_t, std::string_view> imported_symbols(const native::ElfFile& file) {
+  Elf* const elf = file.handle();
+  std::map<std::uint64_t, std::string_view> names;
+  for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
+    GElf_Shdr header;
+    GElf_Shdr table;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_RELA) continue;
+    Elf_Scn* const symbols = elf_getscn(elf, header.sh_link);
+    if (gelf_getshdr(symbols, &table) == nullptr) continue;
+    GElf_Rela slot;
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getrela(elf_getdata(section, nullptr), i, &slot) != nullptr; ++i) {
+      if (gelf_getsym(elf_getdata(symbols, nullptr), static_cast<int>(GELF_R_SYM(slot.r_info)), &symbol) == nullptr)
+        continue;
+      const char* const name = elf_strptr(elf, table.sh_link, symbol.st_name);
+      if (name != nullptr && *name != '\0') names[slot.r_offset] = name;
+    }
+  }
+  return names;
+}
+
+/// The last hexadecimal number in an instruction; 0 if it has none.
+std::uint64_t last_number_in(const std::string& text) {
+  std::uint64_t number = 0;
+  if (const std::size_t at = text.rfind("0x"); at != std::string::npos)
+    std::from_chars(&text[at + 2], text.data() + text.size(), number, 16);
+  return number;
+}
+
 std::unique_ptr<native::ElfFile> open_binary(const profile::Function& function) {
   const std::string& path = function.module_path;
   if (path.empty())
@@ -99,7 +129,8 @@ class Disassembler::Module {
   explicit Module(const profile::Function& function)
       : file_(open_binary(function)),
         capstone_(*file_, function.module_path),
-        binary_(std::filesystem::absolute(function.module_path), file_->build_id()) {
+        binary_(std::filesystem::absolute(function.module_path), file_->build_id()),
+        imports_(imported_symbols(*file_)) {
     binary_.for_each_symbol([&](const native::ElfSymbol& symbol) {
       if (symbol.is_function && symbol.is_defined && symbol.size > 0) symbols_.try_emplace(symbol.address, symbol);
     });
@@ -133,24 +164,36 @@ class Disassembler::Module {
   }
 
  private:
-  /// Says where a call or a jump goes, if that is the start of a function.
-  void name_target(Instruction& instruction) const {
-    const std::string& text = instruction.text;
-    const std::size_t digits = text.rfind("0x");
-    const bool is_branch =
-        text.starts_with("call") || text.starts_with('j') || text.starts_with("b ") || text.starts_with("bl ");
-    if (!is_branch || digits == std::string::npos || text.ends_with(']')) return;
-    std::uint64_t target = 0;
-    std::from_chars(text.data() + digits + 2, text.data() + text.size(), target, 16);
-    if (const auto found = symbols_.find(target); found != symbols_.end()) {
-      instruction.text +=
-          fmt::format(" <{}>", profile::short_name(native::name_of_symbol(found->second.name).qualified));
+  /// The function that an x86 call or jump reaches through one of the loader's slots; empty if it does not.
+  [[nodiscard]] std::string_view import_reached_by(const Instruction& branch) const {
+    if (branch.text.find("[rip + ") == std::string::npos) return {};
+    const auto found = imports_.find(branch.address + branch.size_bytes + last_number_in(branch.text));
+    return found != imports_.end() ? found->second : std::string_view();
+  }
+
+  /// The symbol of the function that starts at a branch's target, or that a stub there leads to; empty if none.
+  [[nodiscard]] std::string_view target_of(const Instruction& branch) const {
+    if (branch.text.ends_with(']')) return import_reached_by(branch);
+    const std::uint64_t target = last_number_in(branch.text);
+    if (const native::ElfSymbol* symbol = symbol_around(target)) return symbol->address == target ? symbol->name : "";
+    constexpr std::uint64_t stub_bytes = 16;
+    for (const Instruction& step : capstone_.decode(bytes_at(*file_, target, stub_bytes), target)) {
+      if (step.text != "endbr64") return import_reached_by(step);
     }
+    return {};
+  }
+
+  void name_target(Instruction& instruction) const {
+    const auto is = [&](std::string_view start) { return instruction.text.starts_with(start); };
+    const std::string_view symbol = is("call") || is("j") || is("b ") || is("bl ") ? target_of(instruction) : "";
+    if (!symbol.empty())
+      instruction.text += fmt::format(" <{}>", profile::short_name(native::name_of_symbol(symbol).qualified));
   }
 
   std::unique_ptr<native::ElfFile> file_;
   Capstone capstone_;
   native::Binary binary_;
+  std::map<std::uint64_t, std::string_view> imports_;
   std::map<std::uint64_t, native::ElfSymbol> symbols_;
 };
 

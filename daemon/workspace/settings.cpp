@@ -5,6 +5,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -121,6 +122,19 @@ Settings find_settings(const std::string& project_root, const std::vector<std::s
   if (file) working_folders.insert(working_folders.begin(), file->parent_path());
   settings.code_rules.working_folders = std::move(working_folders);
   return settings;
+}
+
+std::vector<std::string> with_configured_roots(std::vector<std::string> folders) {
+  std::error_code ignored;
+  // A service's current folder is often the root, which nobody has chosen.
+  if (const fs::path here = fs::current_path(ignored); here.has_relative_path()) folders.push_back(here);
+  try {
+    std::ranges::move(find_settings("", folders).source_roots, std::back_inserter(folders));
+  } catch (const UserError&) {
+    // Building the profile reports it.
+    return folders;
+  }
+  return folders;
 }
 
 profile::CodeRulesSource code_rules_from(const std::vector<std::string>& folders) {

@@ -21,6 +21,10 @@ Settings read_settings(const std::filesystem::path& file);
 /// The defaults if there are none. Throws as `read_settings` does.
 Settings find_settings(const std::string& project_root, const std::vector<std::string>& folders);
 
+/// `folders`, the current folder, and the source roots of their settings: never those of a project root that a
+/// profile claims.
+std::vector<std::string> with_configured_roots(std::vector<std::string> folders);
+
 profile::CodeRulesSource code_rules_from(const std::vector<std::string>& folders);
 
 }  // namespace heaplight::workspace

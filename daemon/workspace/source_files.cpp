@@ -39,16 +39,6 @@ std::vector<std::string> toolchain_folders() {
   return folders;
 }
 
-/// From the user's own settings: not those at the project root that a profile claims.
-std::vector<std::string> configured_roots(const std::vector<std::string>& folders) {
-  try {
-    return find_settings("", folders).source_roots;
-  } catch (const UserError&) {
-    // Opening the profile has reported it.
-    return {};
-  }
-}
-
 SourceText unreadable(std::string cause, std::string next_step) {
   return {.problem = messages::Note{messages::NoteLevel::warning, std::move(cause), std::move(next_step)}};
 }
@@ -71,11 +61,8 @@ std::shared_ptr<const SourceText> SourceFiles::text(const std::string& file) {
 bool SourceFiles::is_allowed(const fs::path& real) {
   if (!real_roots_) {
     std::error_code error;
-    // A service's current folder is often the root, which nobody has chosen.
-    const fs::path here = fs::current_path(error);
-    const std::vector<std::string> current(here.has_relative_path() ? 1 : 0, here);
     real_roots_.emplace();
-    for (const std::vector<std::string>& roots : {folders_, current, configured_roots(folders_), toolchain_folders()}) {
+    for (const std::vector<std::string>& roots : {with_configured_roots(folders_), toolchain_folders()}) {
       for (const std::string& root : roots) {
         if (const fs::path real_root = fs::canonical(root, error); !error) real_roots_->push_back(real_root / "");
       }

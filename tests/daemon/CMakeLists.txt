@@ -1,10 +1,20 @@
-heaplight_library(daemon_test_support SOURCES folded_run.cpp session.cpp LINKS heaplight_test_support heaplight_profile)
+heaplight_library(
+  daemon_test_support
+  SOURCES detailed_run.cpp folded_run.cpp session.cpp view_outline.cpp
+  LINKS heaplight_test_support heaplight_views)
 add_dependencies(heaplight_daemon_test_support heaplight fixture_light_test)
 target_compile_options(heaplight_daemon_test_support PRIVATE -O0)
 
 heaplight_test(
   daemon
-  SOURCES cli_test.cpp model_test.cpp rpc_test.cpp views_test.cpp
+  SOURCES cli_test.cpp
+          insight_test.cpp
+          model_test.cpp
+          query_test.cpp
+          rpc_test.cpp
+          tables_test.cpp
+          user_code_test.cpp
+          views_test.cpp
   LINKS heaplight_daemon_test_support heaplight_messages heaplight_workspace)
 set_property(
   SOURCE session.cpp

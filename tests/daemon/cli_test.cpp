@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "tests/daemon/folded_run.h"
+#include "tests/daemon/detailed_run.h"
 #include "tests/daemon/session.h"
 #include "tests/support/tools.h"
 
@@ -67,6 +67,15 @@ TEST_F(Cli, PrintsTheSummary) {
         "Still in use at the end\n"
         "  96 B  100%  3 objects  /src/parser.cpp:20  parse\n"
         "\n"
+        "Temporary allocations\n"
+        "  2 objects  100%  /src/parser.cpp:12  parse\n"
+        "\n"
+        "What to fix\n"
+        "  1. Never freed: 96 B\n"
+        "     /src/parser.cpp:20  parse\n"
+        "     All of it was allocated here. Unless it is a cache that is meant to last, give it an owner that\n"
+        "     frees it.\n"
+        "\n"
         "Note: This is a sample.\n"
         "Keep it as it is.\n");
 }
@@ -75,17 +84,71 @@ TEST_F(Cli, PrintsEveryView) {
   check("heaplight report a.run --view tree", 0,
         "Call tree of Parser.Large by allocated bytes: 4.1 kB\n"
         "\n"
-        " Total      %    Self  Objects  Function\n"
-        "4.1 kB   100%       -       13  main  /src/main.cpp:5\n"
-        "4.1 kB   100%    96 B       13    parse  /src/parser.cpp:12\n"
-        "4.0 kB  97.7%  4.0 kB       10      std::vector<…>::push_back  stl_vector.h:1287\n");
+        " Total      %    Self  Objects  Average  Function\n"
+        "4.1 kB   100%       -       13    315 B  main  /src/main.cpp:5\n"
+        "4.1 kB   100%    96 B       13    315 B    parse  /src/parser.cpp:12\n"
+        "4.0 kB  97.7%  4.0 kB       10    400 B      std::vector<…>::push_back  stl_vector.h:1287\n");
   check("heaplight report a.run --view top --metric alloc_objects --limit 1", 0,
-        HasSubstr("10  std::vector<…>::push_back  stl_vector.h:1287\nand 2 more\n"));
+        HasSubstr("Flat  Flat%   Sum%  Cum   Cum%   Bytes  Average  Function\n"
+                  "  10  76.9%  76.9%   10  76.9%  4.0 kB    400 B  std::vector<…>::push_back  stl_vector.h:1287\n"
+                  "and 2 more\n"));
   check("heaplight report a.run --view flame --filter PUSH", 0, HasSubstr("█·  4.0 kB  97.7%  *"));
-  check("heaplight report a.run --view callers", 0, HasSubstr("10      main"));
+  check("heaplight report a.run --view callers", 0, HasSubstr("400 B      main"));
   check("heaplight report a.run --view callees --function parse", 0, Not(HasSubstr("main")));
   check("heaplight report a.run --view methods --metric peak_space --json", 0,
         AllOf(HasSubstr(R"("rows":[{)"), HasSubstr(R"("self":96,)")));
+}
+
+TEST_F(Cli, PrintsWhatADetailedRunKnows) {
+  auto records = detailed_records_of("main@1;load@5 64 4 64 | type=Node ms=1\nmain@2;std::sort 8 | thread=2 ms=2");
+  add_gauge(records, "live_bytes", {0, 64, 72});
+  find_record(records, records::Record::kTable).mutable_table()->set_error_bound(2000);
+  write_run(folder / "b.run", records);
+  const auto check_report = [&](const std::string& flags, const std::string& part) {
+    check("heaplight report b.run " + flags, 0, HasSubstr(part), "");
+  };
+  check_report("", "it may have been up to 2.0 kB more");
+  check_report("--thread worker", "Allocated     8 B");
+  check_report("--view types", " 64 B  88.9%        4     16 B  Node\n");
+  check_report("--view types --json", R"("alloc_objects":4,"alloc_space":64,)");
+  check_report("--view sizes --function load", "9  16        4  100%   64 B");
+  check_report("--view functions --sort name", "  app (10)\n");
+  check_report("--view lines --just-my-code --from 1", "8 B    8 B  100%        1      8 B  /src/app.cpp:2  main\n");
+  check_report("--view tree --invert --type Node", "Inverted call tree of App.Test by allocated bytes: 64 B");
+  check_report("--view tree --hot-path", ">    load");
+  check_report("--view peek --function load", "64 B   100%    from main\n");
+  check_report("--view graph", "digraph profile {");
+  check_report("--view source --function load", "Warning: There is no source file /src/app.cpp.");
+  check_report("--view timeline", "2.000 ms        72 B\n");
+}
+
+TEST_F(Cli, RefusesWhatARunOrAViewCannotDo) {
+  write_run(folder / "b.run", records_of("main;f 1"));
+  check_error("heaplight report b.run --view types", "does not record types");
+  check_error("heaplight report b.run --view sizes", "does not record the sizes");
+  check_error("heaplight report b.run --view timeline", "has no timeline");
+  check_error("heaplight report b.run --view source", "has no source lines");
+  check_error("heaplight report b.run --view disasm", "nothing to disassemble");
+  check_error("heaplight report b.run --from 1", "does not record when");
+  check_error("heaplight report b.run --thread main", "does not record threads");
+  check_error("heaplight report b.run --view top --sort size", "There is no column `size`.");
+  check_error("heaplight report b.run --view top --invert",
+              "The top view takes no --invert.\nAdd --view with one of: tree.");
+}
+
+TEST_F(Cli, ShowsTheCodeOfAProgramWhileItIsTheSameBuild) {
+  REQUIRE_TOOL("cc");
+  folder.write("app.c", "#include <stdlib.h>\nvoid* volatile kept;\nint main(void) {\n  kept = malloc(40);\n}\n");
+  check("cc -g -Wl,--build-id -o app app.c && heaplight run -o b.run ./app", 0, "");
+  check("heaplight report b.run", 0, HasSubstr("app.c:4  main  kept = malloc(40);"));
+  check("heaplight report b.run --view source --function main", 0,
+        HasSubstr("40 B   40 B     4    kept = malloc(40);"));
+  const std::string disassemble = "heaplight report b.run --view disasm --function main";
+  check(disassemble, 0,
+        AllOf(HasSubstr("app.c:4  kept = malloc(40);"),
+              testing::ContainsRegex("40 B +40 B +0x[0-9a-f]+ +(call .*<malloc>|bl )")));
+  check("cc -O2 -Wl,--build-id -o app app.c && " + disassemble, 0, HasSubstr("is another build"));
+  check("rm app && " + disassemble, 0, HasSubstr("is gone"));
 }
 
 TEST_F(Cli, ExportsFoldedStacks) {
@@ -115,7 +178,8 @@ TEST_F(Cli, KeepsControlCharactersFromTheTerminal) {
   records.front().mutable_header()->set_title("\x1B[2J");
   write_run(folder / "b.run", records);
   const std::string script =
-      "for view in summary flame tree methods callers; do heaplight report b.run --view $view; done\n"
+      "for view in summary flame tree methods callers functions lines graph peek source; do heaplight report b.run "
+      "--view $view; done\n"
       "heaplight report b.run --json; heaplight export b.run --format folded";
   const std::string shown = Session(folder, script, Session::Line::terminal).read_rest();
   EXPECT_THAT(shown, AllOf(HasSubstr("\x1B[1m�[2J�"), Not(HasSubstr("\x1B[2J")), Not(HasSubstr("\xC2\x9B"))));

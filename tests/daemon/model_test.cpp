@@ -62,6 +62,27 @@ TEST(ShortName, KeepsWhatItCannotParse) {
     EXPECT_EQ(short_name(name), name);
 }
 
+TEST(ShortName, OfATypeKeepsTheArgumentsThatMatter) {
+  EXPECT_EQ(profile::short_type_name("std::vector<std::__cxx11::basic_string<char, std::char_traits<char>, "
+                                     "std::allocator<char> >, std::allocator<X> >[]"),
+            "std::vector<std::string>[]");
+}
+
+TEST(Metric, HasPprofsIndexInAnImportWhoseDefaultWasMovedToTheFront) {
+  const auto check_order = [](const std::vector<std::string>& imported, const std::vector<std::string>& in_file) {
+    std::vector<Record> records(2);
+    for (const std::string& name : imported) records.front().mutable_header()->add_metrics()->set_name(name);
+    records.back().mutable_outcome();
+    const auto profile = profile_of(records);
+    for (std::size_t i = 0; i < in_file.size(); ++i) EXPECT_EQ(profile->metric(std::to_string(i)).name, in_file[i]);
+    EXPECT_THROW(std::ignore = profile->metric(std::to_string(in_file.size())), UserError);
+  };
+  const std::vector<std::string> heap{"alloc_objects", "alloc_space", "inuse_objects", "inuse_space"};
+  check_order({heap[3], heap[0], heap[1], heap[2]}, heap);
+  check_order({heap[1], heap[0], heap[2], heap[3]}, heap);
+  check_order({"cpu", "samples"}, {"samples", "cpu"});
+}
+
 TEST(UserCode, IsWhatIsNeitherInstalledNorFetched) {
   EXPECT_TRUE(profile::is_user_path("/library/a.cpp", ""));
   EXPECT_TRUE(profile::is_user_path("/usr/lib/shop/a.cpp", "/usr/lib/shop"));
@@ -83,6 +104,8 @@ TEST(Builder, ChecksEveryReference) {
   check_rejected(Record::kStacks, [](Record& r) { r.mutable_stacks()->set_parents(1, 2); }, "stack 2");
   check_rejected(Record::kSites, [](Record& r) { r.mutable_sites()->set_stacks(0, 3); }, "stack 3");
   check_rejected(Record::kSites, [](Record& r) { r.mutable_sites()->add_threads(1); }, "thread 1");
+  check_rejected(Record::kSites, [](Record& r) { r.mutable_sites()->add_types(1); }, "type 1");
+  check_rejected(Record::kSites, [](Record& r) { r.mutable_sites()->add_size_classes(65); }, "size class 65");
   check_rejected(Record::kEpoch, [](Record& r) { r.mutable_epoch()->set_sites(0, 2); }, "site 2");
   check_rejected(Record::kEpoch, [](Record& r) { r.mutable_epoch()->mutable_columns(0)->set_metric(3); }, "metric 3");
 }
@@ -93,6 +116,7 @@ TEST(Builder, ChecksEveryShape) {
   check_rejected(Record::kSites, [](Record& r) { r.mutable_header(); }, "repeats the header");
   check_rejected(Record::kStacks, [](Record& r) { r.mutable_stacks()->add_parents(0); }, "stacks without frames");
   check_rejected(Record::kEpoch, [](Record& r) { r.mutable_epoch()->add_sites(1); }, "sites without values");
+  check_rejected(Record::kEpoch, [](Record& r) { r.mutable_gauges()->add_values(1); }, "readings without times");
   check_rejected(Record::kEpoch, [](Record& r) { r.mutable_table(); }, "mixes tables and epochs");
   check_rejected(
       Record::kEpoch, [](Record& r) { r.mutable_epoch()->mutable_columns(0)->set_values(0, INT64_MIN); }, "too large");
@@ -113,8 +137,9 @@ TEST(Builder, KeepsOverloadsAndModulesApart) {
   EXPECT_EQ(views::method_list(*profile_of(records), {}).row_count, 3);
 }
 
-TEST(Builder, TakesTheLatestTableAndNeverGoesBelowZero) {
+TEST(Builder, TakesTheLatestTableAndKeepsALiveRunAboveZero) {
   std::vector<Record> records = records_of("f 10 1 -4\ng 10 1 6");
+  records.pop_back();
   records::Metric& peak = *records.front().mutable_header()->add_metrics();
   peak.set_name("peak_space");
   peak.set_kind(records::Metric::TABLE);

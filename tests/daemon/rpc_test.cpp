@@ -9,6 +9,7 @@
 #include <set>
 
 #include "protocol/framing.h"
+#include "tests/daemon/detailed_run.h"
 #include "tests/daemon/session.h"
 #include "tests/support/tools.h"
 
@@ -303,6 +304,46 @@ TEST_F(Rpc, ShowsALiveRunAndKeepsItsProfileHoweverItIsStopped) {
   daemon.end_input();
   EXPECT_EQ(finish(), 0);
   check_stopped("end of input", process);
+}
+
+TEST_F(Rpc, AnswersEveryViewOfAStoredRun) {
+  auto records = detailed_records_of("main@1;load@5 64 4 | type=Node ms=1\nmain@2 8 | thread=2 ms=2");
+  add_gauge(records, "live_bytes", {0, 64});
+  write_run(folder / "b.run", records);
+  initialize();
+  check(
+      "heaplight/open", R"({"path": "$DIR/b.run"})",
+      R"({"result": {"knows": {"types": true, "time_ranges": true, "machine_code": false}, "threads": [{"id": 1}]}})");
+  const auto check_view = [&](const std::string& view, const std::string& result) {
+    check("heaplight/" + view, R"({"run": "1", "query": {"thread": 1}})", R"({"result": )" + result + "}");
+  };
+  check_view("functions", R"({"rows": [{"kind": "process", "total": 64}, {"kind": "module"}]})");
+  check_view("lines", R"({"rows": [{"source": {"line": 5}}]})");
+  check_view("types", R"({"rows": [{"name": "Node", "alloc_objects": 4}], "row_count": 1})");
+  check_view("sizes", R"({"rows": [{"max_bytes": 16, "objects": 4}]})");
+  check_view("timeline", R"({"series": [{"name": "live_bytes", "values": [0, 64]}]})");
+  check_view("graph", R"({"dot": "~n2 -> n1"})");
+  check_view("peek", R"({"rows": [{"name": "load", "callers": [{"name": "main"}]}]})");
+  check_view("source", R"({"rows": [{"name": "load", "problem": {"cause": "~no source file"}}]})");
+  check("heaplight/disasm", R"({"run": "1"})", R"({"error": {"code": -32803}})");
+  check("heaplight/control", R"({"run": "1", "control": "stop"})", R"({"error": {"message": "~is not running"}})");
+}
+
+TEST_F(Rpc, StartsPausedOrSampledAndTakesControls) {
+  REQUIRE_TOOL("cmake");
+  initialize();
+  profile("paused", R"({"name": "App.Serves", "start_paused": true})");
+  expect(R"({"params": {"text": "~serving as"}})");
+  check("heaplight/runs", "null", R"({"result": {"runs": [{"controls": ["start"]}]}})");
+  check("heaplight/control", R"({"run": "1", "control": "collect"})", R"({"error": {"message": "~no control"}})");
+  check("heaplight/control", R"({"run": "1", "control": "start"})", R"({"result": {"controls": ["stop"]}})");
+  check("heaplight/stop", R"({"run": "1"})", "{}");
+  expect(R"({"id": "paused", "result": {"totals": [{"total": 0}]}})");
+  check("heaplight/timeline", R"({"run": "1"})", R"({"result": {"marks": [{"control": "stop"}]}})");
+
+  profile("sampled", R"({"name": "App.Leaks", "sample_bytes": 2})");
+  expect(R"({"id": "sampled", "result": {"sample_bytes": 2}})");
+  check("heaplight/summary", R"({"run": "2"})", R"({"result": {"top_lines": [{"code": "~kept = malloc"}]}})");
 }
 
 TEST_F(Rpc, LeavesNoChildAfterSigtermAndBoundsOutputThatNobodyReads) {

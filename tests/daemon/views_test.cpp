@@ -15,49 +15,23 @@
 #include "daemon/views/tree.h"
 #include "protocol/error.h"
 #include "tests/daemon/folded_run.h"
+#include "tests/daemon/view_outline.h"
 
 namespace heaplight::views {
 namespace {
 
 using messages::Query;
+using test::id_of;
+using test::name_and_line;
 using test::profile_of;
+using test::text_of;
+using test::with_query;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 using Id = std::vector<std::string>;
 
-std::string name_and_line(const messages::FunctionInfo& function) {
-  return function.source ? fmt::format("{}@{}", function.label, function.source->line) : function.label;
-}
-
-/// A key depends on the name alone, so it can be taken from another profile.
-Id id_of(Id names) {
-  for (std::string& name : names) name = method_list(*profile_of(fmt::format("{} 1", name)), {}).rows.at(0).key;
-  return names;
-}
-
-template <class Params>
-Params with_query(Query query) {
-  Params params;
-  params.query = std::move(query);
-  return params;
-}
-
 void check_methods(std::string_view folded, const std::string& expected, const messages::MethodsParams& params = {}) {
-  std::string text;
-  for (const messages::MethodRow& row : method_list(*profile_of(folded), params).rows) {
-    text += fmt::format("{} self={} total={}\n", name_and_line(row), row.self, row.total);
-  }
-  EXPECT_EQ(text, expected);
-}
-
-/// A closed node ends in `+`, a match in `*`.
-std::string text_of(const messages::Tree& tree) {
-  std::string text;
-  for (const messages::TreeRow& row : tree.rows) {
-    text += fmt::format("{:{}}{} {}{}{}\n", "", 2 * row.depth, name_and_line(row), row.total, row.is_match ? " *" : "",
-                        row.has_children && !row.is_expanded ? " +" : "");
-  }
-  return text;
+  EXPECT_EQ(text_of(method_list(*profile_of(folded), params)), expected);
 }
 
 void check_tree(std::string_view folded, const std::string& expected, const messages::TreeParams& params = {}) {
@@ -76,12 +50,6 @@ void check_flame(std::string_view folded, const std::string& expected, const mes
                         node.is_match ? " *" : "");
   }
   EXPECT_EQ(text, expected);
-}
-
-std::string text_of(const std::vector<messages::SummaryLine>& lines) {
-  std::string text;
-  for (const messages::SummaryLine& line : lines) text += fmt::format("{} {}\n", name_and_line(line), line.total);
-  return text;
 }
 
 std::string folded_of(const profile::Profile& profile, const std::string& metric = "alloc_space") {
@@ -243,6 +211,10 @@ TEST(Figures, ReadWell) {
   EXPECT_EQ(bytes_text(999) + ", " + bytes_text(1200) + ", " + bytes_text(999'960), "999 B, 1.2 kB, 1.0 MB");
   EXPECT_EQ(objects_text(1) + ", " + objects_text(1'234'567), "1 object, 1,234,567 objects");
   EXPECT_EQ(percent_text(0.01) + ", " + percent_text(99.99), "<0.1%, 99.9%");
+  EXPECT_EQ(bytes_text(-1200) + ", " + percent_text(-12.5), "-1.2 kB, -12.5%");
+  EXPECT_EQ(value_text(1'760'000'000, "nanoseconds") + ", " + value_text(110, "milliseconds"), "1.76 s, 110 ms");
+  EXPECT_EQ(in_sentence("CPU time") + ", " + in_sentence("Peak bytes") + ", " + shortened("äbcdefü", 5),
+            "CPU time, peak bytes, äb…fü");
 }
 
 /// A random profile, with each function's values worked out the slow way.

@@ -24,6 +24,7 @@
 #include "daemon/views/timeline.h"
 #include "daemon/views/tree.h"
 #include "daemon/workspace/profile_source.h"
+#include "daemon/workspace/settings.h"
 #include "daemon/workspace/view_context.h"
 #include "protocol/generated/messages_json.h"
 
@@ -91,7 +92,8 @@ class Report {
   Report(const ReportOptions& options, FunctionRole role, Console& console)
       : options_(options),
         console_(console),
-        profile_(workspace::open_profile(options.source)),
+        profile_(workspace::open_profile({options.source.location, options.source.binary,
+                                          workspace::with_configured_roots(options.source.source_roots)})),
         context_(workspace::view_context(*profile_, options.source.source_roots)),
         run_(views::run_info(*profile_)) {
     rows_.query = query_of(options, role, *profile_);
