@@ -9,7 +9,9 @@
 
 namespace heaplight::formats {
 
-GzipWriter::GzipWriter(ByteSink sink) : sink_(std::move(sink)), stream_(std::make_unique<z_stream>()) {
+struct GzipWriter::Stream : z_stream {};
+
+GzipWriter::GzipWriter(ByteSink sink) : sink_(std::move(sink)), stream_(std::make_unique<Stream>()) {
   constexpr int with_gzip_header = 16;
   if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL,
                    Z_DEFAULT_STRATEGY) != Z_OK) {

@@ -6,8 +6,6 @@
 
 #include "daemon/formats/byte_sink.h"
 
-struct z_stream_s;
-
 namespace heaplight::formats {
 
 class GzipWriter {
@@ -21,10 +19,12 @@ class GzipWriter {
   void finish();
 
  private:
+  struct Stream;
+
   void compress(std::string_view bytes, int flush);
 
   ByteSink sink_;
-  std::unique_ptr<z_stream_s> stream_;
+  std::unique_ptr<Stream> stream_;
 };
 
 }  // namespace heaplight::formats

@@ -44,7 +44,8 @@ std::string bytes_from_hex(std::string_view digits) {
   std::string bytes;
   for (; digits.size() >= 2; digits.remove_prefix(2)) {
     std::uint8_t byte = 0;
-    if (std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr != digits.data() + 2) return {};
+    const char* const first = &digits.front();
+    if (std::from_chars(first, first + 2, byte, 16).ptr != first + 2) return {};
     bytes += static_cast<char>(byte);
   }
   return digits.empty() ? bytes : std::string();

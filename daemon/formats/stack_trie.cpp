@@ -17,6 +17,7 @@ std::uint32_t StackTrie::add(std::span<const std::uint32_t> outermost_first) {
     hashes_.push_back(path >> 32);
     __builtin_prefetch(&slots_[hashes_.back() & mask]);
   }
+  for (const std::uint32_t hash : hashes_) __builtin_prefetch(&nodes_[slots_[hash & mask].node]);
 
   std::uint32_t node = 0;
   for (std::size_t depth = 0; depth < outermost_first.size(); ++depth) {

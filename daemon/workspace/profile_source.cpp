@@ -1,12 +1,13 @@
 #include "daemon/workspace/profile_source.h"
 
-#include <algorithm>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include "daemon/workspace/imports/moved_sources.h"
 #include "daemon/workspace/imports/source_records.h"
 #include "daemon/workspace/recording.h"
+#include "daemon/workspace/settings.h"
 
 namespace heaplight::workspace {
 namespace {
@@ -16,15 +17,12 @@ using profile::FileId;
 using profile::Profile;
 
 std::vector<fs::path> folders_to_search(const ProfileSource& source) {
-  std::vector<fs::path> folders;
-  std::error_code error;
-  for (const std::string& root : source.source_roots) {
-    if (fs::path folder = fs::canonical(root, error); !error) folders.push_back(std::move(folder));
+  std::set<fs::path> folders;
+  for (const std::string& root : with_configured_roots(source.source_roots)) {
+    std::error_code error;
+    if (fs::path folder = fs::canonical(root, error); !error) folders.insert(std::move(folder));
   }
-  if (fs::path here = fs::current_path(error); !error && std::ranges::count(folders, here) == 0) {
-    folders.push_back(std::move(here));
-  }
-  return folders;
+  return {folders.begin(), folders.end()};
 }
 
 std::vector<RecordedFile> recorded_files(const Profile& profile) {
@@ -49,8 +47,9 @@ std::shared_ptr<const Profile> with_local_sources(std::shared_ptr<const Profile>
   };
   auto profile = std::make_shared<Profile>(*recorded);
   profile->files = {};
-  for (std::size_t i = 0; i < recorded->files.size(); ++i)
+  for (std::size_t i = 0; i < recorded->files.size(); ++i) {
     profile->files.add(local(recorded->files[static_cast<FileId>(i)]));
+  }
   if (profile->test) profile->test->file = local(profile->test->file);
   return profile;
 }

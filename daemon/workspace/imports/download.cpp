@@ -291,7 +291,7 @@ bool is_url(std::string_view location) {
 std::string shown_url(const std::string& url) { return Url(url).shown(); }
 
 fs::path download_folder() {
-  if (const std::string chosen = environment("PPROF_TMPDIR"); !chosen.empty()) return chosen;
+  if (std::string chosen = environment("PPROF_TMPDIR"); !chosen.empty()) return chosen;
   if (const std::string home = environment("HOME"); !home.empty()) return fs::path(home) / "pprof";
   throw UserError("There is no home folder to save the download in.", "Set PPROF_TMPDIR to a folder.");
 }

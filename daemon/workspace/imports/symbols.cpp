@@ -55,6 +55,11 @@ bool is_library(const Mapping& mapping) {
   return mapping.path.starts_with('[') || file_name(mapping.path).find(".so") != std::string::npos;
 }
 
+bool has_no_names(const ImportedProfile& profile) {
+  return !profile.locations.empty() &&
+         std::ranges::all_of(profile.locations, [](const Location& location) { return location.lines.empty(); });
+}
+
 class Symbolizer {
  public:
   Symbolizer(ImportedProfile& profile, std::stop_token stop)
@@ -69,17 +74,12 @@ class Symbolizer {
     if (!file)
       throw UserError(fmt::format("{} is not an ELF executable or library.", path),
                       "Give the program that was profiled.");
-    std::size_t strays = 0;
-    std::size_t addresses = 0;
     for (const std::size_t mapping : mappings_of(*file, path)) {
       profile_.mappings[mapping].path = file->path();
       profile_.mappings[mapping].build_id = file->build_id();
-      // Without a map, the addresses of libraries are among them.
-      addresses +=
-          std::ranges::count_if(locations_[mapping], [](const Location* location) { return location->lines.empty(); });
-      strays += look_up(mapping, *file);
+      look_up(mapping, *file);
     }
-    if (addresses > 0 && strays == addresses) {
+    if (has_no_names(profile_)) {
       profile_.notes.push_back(
           {messages::NoteLevel::warning, fmt::format("None of the profile's addresses is in {}.", path),
            "Give the program that was profiled. If it is position-independent, the profile needs its memory map."});
@@ -116,7 +116,7 @@ class Symbolizer {
       const std::string program = profile_.mappings[programs.front()].path;
       found = those([&](const Mapping& mapping) { return mapping.path == program; });
     }
-    if (found.empty()) return {0};
+    if (found.empty()) return {add_mapping_for(file)};
     if (const Mapping& recorded = profile_.mappings[found.front()];
         !recorded.build_id.empty() && !file.build_id().empty()) {
       throw UserError(fmt::format("{} is not the build of {} that was profiled: their build ids differ.", given_path,
@@ -126,24 +126,31 @@ class Symbolizer {
     return found;
   }
 
-  /// Returns how many addresses without a name lie outside the file.
-  std::size_t look_up(std::size_t mapping, const native::ElfFile& file) {
+  /// For a profile with no memory map. The addresses that lie outside the file are those of libraries.
+  std::size_t add_mapping_for(const native::ElfFile& file) {
     const Layout layout(file);
-    std::size_t strays = 0;
+    const std::size_t added = profile_.mappings.size();
+    profile_.mappings.emplace_back();
+    locations_.emplace_back();
+    for (Location* location : locations_.front()) {
+      if (layout.address_in_file(location->address, {}) == 0) continue;
+      location->mapping = added;
+      locations_.back().push_back(location);
+    }
+    return added;
+  }
+
+  void look_up(std::size_t mapping, const native::ElfFile& file) {
+    const Layout layout(file);
     for (Location* location : locations_[mapping]) {
       if (stop_.stop_requested()) throw Cancelled();
       location->address_in_file = layout.address_in_file(location->address, profile_.mappings[mapping]);
-      if (!location->lines.empty()) continue;
-      if (location->address_in_file == 0) {
-        ++strays;
-        continue;
-      }
+      if (!location->lines.empty() || location->address_in_file == 0) continue;
       native::Binary& binary = binaries_.get(file.path(), profile_.mappings[mapping].build_id);
       for (const native::SourceFrame& frame : binary.frames_at(location->address_in_file)) {
         location->lines.push_back({function_of(frame), frame.position.line, frame.position.column});
       }
     }
-    return strays;
   }
 
   std::uint32_t function_of(const native::SourceFrame& frame) {
@@ -186,8 +193,7 @@ void symbolize(ImportedProfile& profile, const std::optional<std::string>& binar
   Symbolizer symbolizer(profile, stop);
   if (binary) symbolizer.use_binary(*binary);
   symbolizer.use_recorded_files();
-  const auto has_no_name = [](const Location& location) { return location.lines.empty(); };
-  if (!binary && !profile.locations.empty() && std::ranges::all_of(profile.locations, has_no_name)) {
+  if (!binary && has_no_names(profile)) {
     profile.notes.push_back({messages::NoteLevel::warning, "The profile has addresses but no function names.",
                              "Give the program that was profiled, with --binary."});
   }

@@ -117,6 +117,12 @@ TEST_F(Files, WithoutNamesGetThemFromTheBinary) {
   check_error("heaplight report heap --binary heap", "heap is not an ELF executable");
 }
 
+TEST_F(Files, WithoutAMemoryMapGetNamesOnlyFromAProgramAtAFixedAddress) {
+  check("'" HEAP_WRITER_FIXED "' | head -n 2 > fixed; '" HEAP_WRITER_MOVABLE "' | head -n 2 > movable", "");
+  EXPECT_THAT(stacks_of(*open("fixed", HEAP_WRITER_FIXED)), AllOf(EndsWith(written_stack()), Not(HasSubstr("+0x"))));
+  EXPECT_THAT(notes_of(*open("movable", HEAP_WRITER_MOVABLE)), HasSubstr("None of the profile's addresses is in"));
+}
+
 TEST_F(Files, WithoutNamesGetThemFromTheirOwnBuildOnly) {
   const auto binary = runners::native::ElfFile::open(HEAP_WRITER_FIXED);
   std::string build_id;
