@@ -4,11 +4,13 @@ add_executable(
   export.cpp
   list.cpp
   main.cpp
+  merge.cpp
   options.cpp
   profiling.cpp
   signals.cpp
   terminal_host.cpp
-  text_table.cpp)
+  text_table.cpp
+  view.cpp)
 target_link_libraries(heaplight PRIVATE heaplight_rpc CLI11::CLI11)
 set_target_properties(heaplight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set_property(SOURCE main.cpp options.cpp PROPERTY COMPILE_DEFINITIONS HEAPLIGHT_VERSION="${PROJECT_VERSION}")

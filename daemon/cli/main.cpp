@@ -8,10 +8,12 @@
 #include "daemon/cli/console.h"
 #include "daemon/cli/export.h"
 #include "daemon/cli/list.h"
+#include "daemon/cli/merge.h"
 #include "daemon/cli/options.h"
 #include "daemon/cli/profiling.h"
 #include "daemon/cli/report/report.h"
 #include "daemon/cli/signals.h"
+#include "daemon/cli/view.h"
 #include "daemon/rpc/server.h"
 #include "protocol/file.h"
 

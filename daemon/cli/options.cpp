@@ -109,6 +109,25 @@ void add_export(CLI::App& app, Options& chosen) {
   command.add_option("-o,--output", options.output, "By default standard output")->type_name("FILE");
 }
 
+void add_merge(CLI::App& app, Options& chosen) {
+  auto [command, options] = add_command<MergeOptions>(app, chosen, "merge", "Join profiles into one run file");
+  command.add_option("-o,--output", options.output, "The run file to write")->required()->type_name("RUN");
+  command.add_option("SOURCE", "Run files, pprof profiles, folded stacks or URLs")
+      ->each([&sources = options.sources](const std::string& location) { sources.push_back({location}); })
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->required()
+      ->type_name("");
+}
+
+void add_view(CLI::App& app, Options& chosen) {
+  auto [command, options] = add_command<ViewOptions>(app, chosen, "view", "Show a profile in the browser");
+  add_source_options(command, options.source, options.metric);
+  command.add_option("--http", options.address, "Where on loopback to serve it; by default any free port")
+      ->type_name("[HOST]:PORT");
+  command.add_flag("--no-browser", options.no_browser, "Only print the address");
+}
+
 void add_serve(CLI::App& app, Options& chosen) {
   CLI::App& command = add_command<ServeOptions>(app, chosen, "serve", "Run as an editor's language server").first;
   command.add_flag("--stdio")->description("Talk over standard input and output")->required();
@@ -144,7 +163,8 @@ Options parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   Options chosen;
-  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_serve}) add(app, chosen);
+  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_merge, add_view, add_serve})
+    add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(
       "Examples:\n"

@@ -81,8 +81,8 @@ struct Information {
   std::string text;
 };
 
-using Options =
-    std::variant<TestOptions, RunOptions, ListOptions, ReportOptions, ExportOptions, ServeOptions, Information>;
+using Options = std::variant<TestOptions, RunOptions, ListOptions, ReportOptions, ExportOptions, MergeOptions,
+                             ViewOptions, ServeOptions, Information>;
 
 /// Throws UserError.
 Options parse_options(int argc, const char* const* argv);

@@ -36,10 +36,11 @@ workspace::TestChoice parse_place(std::string place) {
 enum class Streams : std::uint8_t { heaplight, program };
 
 /// Makes a run and prints its summary. Returns nothing if the run file is not whole.
-std::optional<profile::Outcome> record(const std::optional<std::string>& output, const std::string& title,
-                                       Streams streams, const std::function<void(runners::RunHost&)>& profile_with) {
+std::optional<profile::Outcome> record(const std::optional<std::string>& output, const CollectionOptions& collection,
+                                       const std::string& title, Streams streams,
+                                       const std::function<void(runners::RunHost&)>& profile_with) {
   workspace::Recording recording(output, title);
-  TerminalHost host(recording, streams == Streams::program);
+  TerminalHost host(recording, streams == Streams::program, collection.start_paused);
   try {
     profile_with(host);
   } catch (const Cancelled&) {
@@ -70,8 +71,9 @@ int execute(const TestOptions& options) {
   choice.name = options.name;
   choice.build = options.build;
   choice.choose_build = options.choose_build;
-  const workspace::ChosenTest test = workspace::resolve(choice);
-  const auto outcome = record(options.output, test.request.name, Streams::heaplight,
+  workspace::ChosenTest test = workspace::resolve(choice);
+  test.request.sample_bytes = options.sample_bytes;
+  const auto outcome = record(options.output, options, test.request.name, Streams::heaplight,
                               [&](runners::RunHost& host) { test.runner->profile_test(test.request, host); });
   if (!outcome) return error_status;
   if (outcome->result == messages::RunResult::stopped) return exit_status_when_stopped();
@@ -81,10 +83,11 @@ int execute(const TestOptions& options) {
 }
 
 int execute(const RunOptions& options) {
-  const auto outcome = record(options.output, fs::path(options.command.front()).filename(), Streams::program,
-                              [&](runners::RunHost& host) {
-                                runners::runner_for_command(options.command).profile_program({options.command}, host);
-                              });
+  const auto outcome = record(
+      options.output, options, fs::path(options.command.front()).filename(), Streams::program,
+      [&](runners::RunHost& host) {
+        runners::runner_for_command(options.command).profile_program({options.command, options.sample_bytes}, host);
+      });
   if (!outcome) return error_status;
   return outcome->signal != 0 ? 128 + outcome->signal : outcome->exit_code;
 }

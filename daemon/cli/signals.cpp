@@ -19,6 +19,7 @@ std::atomic<bool> shares_terminal = false;
 std::atomic<StopLevel> level = StopLevel::none;
 std::atomic<int> last_signal = SIGINT;
 std::atomic<std::int64_t> last_signal_ms = 0;
+std::atomic<int> toggles = 0;
 
 std::int64_t now_ms() {
   timespec now{};
@@ -65,6 +66,15 @@ void catch_stop_signals(bool program_shares_terminal) {
 }
 
 StopLevel requested_stop() { return level; }
+
+void catch_toggle_signal() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { ++toggles; };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGUSR1, &action, nullptr);
+}
+
+bool take_toggle() { return toggles > 0 && toggles-- > 0; }
 
 int exit_status_when_stopped() { return 128 + last_signal; }
 

@@ -13,6 +13,12 @@ void catch_stop_signals(bool program_shares_terminal);
 
 runners::StopLevel requested_stop();
 
+/// From now on, SIGUSR1 asks to start or stop collection.
+void catch_toggle_signal();
+
+/// Whether such a request was waiting.
+bool take_toggle();
+
 /// What a shell would report had the last signal to stop ended Heaplight.
 int exit_status_when_stopped();
 

@@ -32,8 +32,12 @@ std::string_view last_line(std::string_view text) {
 
 }  // namespace
 
-TerminalHost::TerminalHost(workspace::Recording& recording, bool shares_terminal)
-    : recording_(recording), shares_terminal_(shares_terminal), errors_(STDERR_FILENO) {
+TerminalHost::TerminalHost(workspace::Recording& recording, bool shares_terminal, bool start_paused)
+    : recording_(recording),
+      shares_terminal_(shares_terminal),
+      is_pause_waiting_(start_paused),
+      errors_(STDERR_FILENO) {
+  catch_toggle_signal();
   catch_stop_signals(shares_terminal);
 }
 
@@ -81,6 +85,16 @@ std::size_t TerminalHost::ask(const runners::Question& question) {
 }
 
 runners::StopLevel TerminalHost::stop_level() const { return requested_stop(); }
+
+std::optional<std::string> TerminalHost::take_control() {
+  if (!std::exchange(is_pause_waiting_, false) && !take_toggle()) return std::nullopt;
+  is_paused_ = !is_paused_;
+  end_line();
+  errors_.line(fmt::format("heaplight: collection is {}; `kill -USR1 {}` {} it.", is_paused_ ? "stopped" : "on",
+                           getpid(), is_paused_ ? "starts" : "stops"));
+  errors_.flush();
+  return is_paused_ ? "stop" : "start";
+}
 
 void TerminalHost::show_build_output() {
   end_line();

@@ -1,6 +1,7 @@
 // Hosts a run on the command line. All that it says goes to standard error.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "daemon/cli/console.h"
@@ -12,8 +13,8 @@ namespace heaplight::cli {
 
 class TerminalHost : public runners::RunHost {
  public:
-  /// It starts catching the signals that stop a run.
-  TerminalHost(workspace::Recording& recording, bool shares_terminal);
+  /// It starts catching the signals that stop and pause a run.
+  TerminalHost(workspace::Recording& recording, bool shares_terminal, bool start_paused);
 
   void emit(const records::Record& record) override { recording_.add(record); }
   void progress(std::string_view activity) override;
@@ -22,6 +23,7 @@ class TerminalHost : public runners::RunHost {
   void program_output(std::string_view text) override;
   std::size_t ask(const runners::Question& question) override;
   [[nodiscard]] runners::StopLevel stop_level() const override;
+  std::optional<std::string> take_control() override;
   [[nodiscard]] bool shares_terminal() const override { return shares_terminal_; }
 
   /// Prints what the last step of the build did.
@@ -34,6 +36,8 @@ class TerminalHost : public runners::RunHost {
 
   workspace::Recording& recording_;
   bool shares_terminal_;
+  bool is_pause_waiting_;
+  bool is_paused_ = false;
   Console errors_;
   workspace::OutputBuffer build_output_;
   std::string activity_;
