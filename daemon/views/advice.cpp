@@ -114,12 +114,11 @@ class Adviser {
 
   void consider_dominant_line(const profile::Metric& metric) {
     const SummaryLine* line = first_of(summary_.top_lines);
-    if (line == nullptr || line->percent < dominant_percent || !is_worth_fixing(*line)) return;
+    if (line == nullptr || !line->source || line->percent <= dominant_percent || !is_worth_fixing(*line)) return;
     std::string text = fmt::format("It accounts for {}", amount(value_text(line->total, metric.unit)));
     if (line->average_size && metric.unit == "bytes") text += " in " + objects_text(*line->total_objects);
     const std::string label = in_sentence(summary_.totals[metric.column].label);
-    add(*line,
-        fmt::format("One {} has {} of the {}", line->source ? "line" : "function", percent_text(line->percent), label),
+    add(*line, fmt::format("One line has {} of the {}", percent_text(line->percent), label),
         text + ". A change anywhere else can save less.");
   }
 

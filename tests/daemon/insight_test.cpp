@@ -35,6 +35,7 @@ void check_advice(const std::vector<Record>& records, const std::string& expecte
 TEST(Advice, IsSilentWhenNothingStandsOut) {
   check_advice(detailed_records_of("a@1 90000 10\nb@2 80000 10\nc@3 70000 10"), "");
   check_advice(detailed_records_of("a@1 100 2"), "");
+  check_advice(detailed_records_of("no_line 90000 10"), "");
 }
 
 TEST(Advice, NamesADominantLine) {
