@@ -65,12 +65,13 @@ export function formatTimeRange(fromMs: number, toMs: number): string {
 /** What a column of this metric holds, in a word. */
 export function quantityOf({ unit, label }: MetricTotal): string {
   if (millisecondsPer.has(unit)) return "time";
-  return printable(unit === "count" ? label.toLowerCase() : unit);
+  if (unit !== "count") return printable(unit);
+  return /objects/i.test(label) ? "objects" : printable(label.toLowerCase());
 }
 
 export function formatValue(value: number, unit: string): string {
   if (unit === "bytes") return formatBytes(Math.round(value));
-  if (unit === "percent") return `${value > 0 ? "+" : ""}${formatCount(Number(value.toFixed(1)))}%`;
+  if (unit === "percent") return `${value >= 0.05 ? "+" : ""}${formatCount(Number(value.toFixed(1)) || 0)}%`;
   const scale = millisecondsPer.get(unit);
   if (scale !== undefined) return formatTime(value * scale);
   return unit === "count" ? formatCount(value) : `${formatCount(value)} ${printable(unit)}`;

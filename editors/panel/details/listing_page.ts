@@ -73,6 +73,7 @@ export class ListingPage implements DetailsPage {
 
   private tableOf(row: ListingRow, measure: (value: number) => string): HTMLElement {
     const current = this.shown?.subject?.frame?.source;
+    const isMachineCode = this.title === "Disassembly";
     const titles = ["Self", "Total", kinds[this.title].place, ""].map((text) => element("th", { scope: "col" }, text));
     const lines = row.lines.map((line, index) => {
       const cost = (value: number) => element("td", { class: "listing-cost" }, value === 0 ? "" : measure(value));
@@ -81,8 +82,9 @@ export class ListingPage implements DetailsPage {
       const code = element("td", { class: "listing-code" }, printable(line.text.replaceAll("\t", "    ")));
       const before = row.lines[index - 1]?.source;
       const startsLine = line.source?.line !== before?.line || line.source?.file !== before?.file;
-      if (line.address && line.source && startsLine) code.append(element("small", {}, shortLocation(line.source)));
+      if (isMachineCode && line.source && startsLine) code.append(element("small", {}, shortLocation(line.source)));
       const node = element("tr", {}, cost(line.self), total, this.placeOf(line), code);
+      node.classList.toggle("is-caption", isMachineCode && !line.address);
       node.classList.toggle("has-cost", line.total !== 0);
       node.classList.toggle("is-current", line.source?.line === current?.line && line.source?.file === current?.file);
       return node;

@@ -112,7 +112,8 @@ function drawPart(part: Part, kind: "node" | "edge", height: number): SVGGElemen
         const place = { x: pt[0], y: height - pt[1], "text-anchor": { l: "start", c: "middle", r: "end" }[align] };
         // The layout only estimates the font's widths, so the text is held to what it left room for.
         const size = { "font-size": fontSize, textLength: width, lengthAdjust: "spacingAndGlyphs" };
-        group.append(svgElement("text", { ...place, ...size }, printable(text)));
+        // xdot doubles each backslash.
+        group.append(svgElement("text", { ...place, ...size }, printable(text.replaceAll("\\\\", "\\"))));
         break;
       }
       default:

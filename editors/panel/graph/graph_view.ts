@@ -119,7 +119,7 @@ export class GraphView implements View {
     this.placedFor = question;
     this.viewport.fit();
     const { start } = this;
-    if (start && this.viewport.scale < legibleScale) this.viewport.centre(start, legibleScale);
+    if (start && this.viewport.scale < legibleScale) this.viewport.centre(start, 1);
   }
 
   private select(node: Node | undefined): void {

@@ -12,12 +12,14 @@ export class Toolbar {
   private readonly search = element("input", { type: "search", spellcheck: "false", autocomplete: "off" });
   private readonly searchBox = element("label", { class: "search" }, icon("search"), this.search);
   private readonly switches = new Map<Switch, Checkbox>();
+  private readonly switchGroup = element("div", { class: "switches" });
   readonly element = element(
     "div",
     { class: "query", role: "group", "aria-label": "Query" },
     this.metric,
     this.thread,
     this.searchBox,
+    this.switchGroup,
   );
 
   /** `onEnter`: the user is done typing and wants to go to the view. */
@@ -64,6 +66,6 @@ export class Toolbar {
   private addSwitch(name: Switch, label: string, tooltip: string): void {
     const checkbox = new Checkbox(label, tooltip, (isOn) => this.state.turn(name, isOn));
     this.switches.set(name, checkbox);
-    this.element.append(checkbox.element);
+    this.switchGroup.append(checkbox.element);
   }
 }

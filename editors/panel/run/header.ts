@@ -136,7 +136,7 @@ export class RunHeader {
   private showFacts(run: RunInfo): void {
     setText(this.status, statusOf(run).text);
     const details = [
-      run.duration_ms === undefined ? "" : formatDuration(run.duration_ms),
+      run.duration_ms ? formatDuration(run.duration_ms) : "",
       run.sample_bytes === undefined ? "" : `Estimated from a sample every ${formatValue(run.sample_bytes, "bytes")}`,
       collectionControl(run) === "start" ? "Not collecting" : "",
     ];

@@ -26,7 +26,7 @@ function measure(field: Measure, title: string, subtitle: string, unit: string, 
   return { field, title, subtitle, kind: "measure", unit, sort: field, shownFrom };
 }
 
-function share(shownFrom = 0): Column {
+function share(shownFrom: number): Column {
   return { field: "percent", title: "Share", subtitle: "of all", kind: "share", sort: "total", shownFrom };
 }
 
@@ -50,7 +50,7 @@ function ownColumns(metric: MetricTotal, known: ReadonlySet<string>, selfFrom: n
 export const treeColumns: ColumnSet = (metric, known) => {
   const from = (unit: string, width: number) => (unit === metric.unit ? width : 880);
   return [
-    share(),
+    share(400),
     ...ownColumns(metric, known, 430),
     measure("total_bytes", "Total", "bytes", "bytes", from("bytes", 0)),
     measure("self_bytes", "Self", "bytes", "bytes", from("bytes", 430)),
@@ -75,6 +75,20 @@ export const methodColumns: ColumnSet = (metric, known) => {
   ];
 };
 
+/** Source text needs the room, so a narrow table has the chosen metric alone. */
+export const lineColumns: ColumnSet = (metric) => {
+  const quantity = quantityOf(metric);
+  const [other, unit] = metric.unit === "bytes" ? (["objects", "count"] as const) : (["bytes", "bytes"] as const);
+  return [
+    share(880),
+    measure("self", "Self", quantity, metric.unit),
+    measure("total", "Total", quantity, metric.unit),
+    measure(`self_${other}`, "Self", other, unit, 980),
+    measure(`total_${other}`, "Total", other, unit, 980),
+    averageSize(1080),
+  ];
+};
+
 /** pprof's own, by its names. */
 export const topColumns: ColumnSet = (metric) => [
   measure("self", "Flat", quantityOf(metric), metric.unit),
@@ -94,7 +108,7 @@ export const typeColumns: ColumnSet = () => [
 ];
 
 export const peekColumns: ColumnSet = (metric) => [
-  { field: "percent_of_function", title: "Share", subtitle: "of function", kind: "share", shownFrom: 0 },
+  { field: "percent_of_function", title: "Share", subtitle: "of function", kind: "share", shownFrom: 440 },
   measure("total", "Calls", quantityOf(metric), metric.unit),
 ];
 

@@ -2,7 +2,7 @@ import type { Requests, RunInfo } from "../../../protocol/generated/messages.js"
 import { element } from "../dom.js";
 import { type Tab, Tabs } from "../tabs.js";
 import type { View, ViewContext, ViewInput } from "../view.js";
-import { methodColumns, topColumns } from "./columns.js";
+import { lineColumns, methodColumns, topColumns } from "./columns.js";
 import { lineRows, ListTable, methodRows } from "./list_table.js";
 import { TreeTable } from "./tree_table.js";
 
@@ -48,7 +48,7 @@ export class FunctionsView implements View {
         title: "Lines",
         noun: "Line",
         method: "heaplight/lines",
-        columns: methodColumns,
+        columns: lineColumns,
         sort: "self",
         rowsOf: lineRows,
         selectsFirst: true,

@@ -63,6 +63,13 @@ export class Chart {
     );
   }
 
+  /** Where a moment is, in window coordinates. */
+  lineAt(timeMs: number): DOMRect {
+    const { left, top, width, height } = (this.plot?.over ?? this.element).getBoundingClientRect();
+    const { fromMs = 0, toMs = 1 } = this.picture?.window ?? {};
+    return new DOMRect(left + (width * (timeMs - fromMs)) / (toMs - fromMs), top, 0, height);
+  }
+
   private get size(): { width: number; height: number } {
     return { width: Math.max(120, this.element.clientWidth), height: Math.max(40, this.element.clientHeight) };
   }
@@ -76,9 +83,16 @@ export class Chart {
     const units = [...new Set(shown.map(({ unit }) => unit))];
     const axis = { font, stroke: color("--dim-text"), ticks: { show: false }, gap: 4 };
     const grid = { stroke: color("--chart-grid"), width: 1 };
+    // An axis of one curve has its colour.
+    const strokeOf = (unit: string) => {
+      const [only, other] = shown.filter((series) => series.unit === unit);
+      return only && !other ? color(`--series-${timeline.series.indexOf(only) % 4}`) : axis.stroke;
+    };
     const valueAxes = units.map((unit, index): uPlot.Axis => ({
       ...axis,
       scale: unit,
+      stroke: strokeOf(unit),
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- uPlot only declares its enum.
       side: index === 0 ? 3 : 1,
       size: unit === "bytes" ? 54 : 42,
       space: 22,

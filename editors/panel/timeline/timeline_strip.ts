@@ -1,22 +1,23 @@
 import type { RunInfo, Timeline } from "../../../protocol/generated/messages.js";
 import { actionButton, handleKey, iconButton } from "../controls.js";
 import { button, element, setText } from "../dom.js";
-import { certaintyOf, formatTime } from "../figures.js";
+import { certaintyOf } from "../figures.js";
 import { icon } from "../icons.js";
 import type { QueryState, TimeRange } from "../query/query_state.js";
 import { isActive } from "../run/status.js";
 import { messageOf, printable } from "../text.js";
 import type { Services } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
-import { Chart } from "./chart.js";
+import { Chart, type ChartPicture } from "./chart.js";
 import { snapRange, stepBoundary } from "./epochs.js";
 import { Legend } from "./legend.js";
+import { Readout } from "./readout.js";
 
 /** About two for each pixel of a split. */
 const points = 1200;
 const narrowestWindowMs = 0.001;
-/** In a lower panel the views need the room, until the user asks for the timeline. */
-const roomyHeight = 640;
+/** In a smaller panel the views need the room, until the user asks for the timeline. */
+const roomy = "(width >= 560px) and (height >= 640px)";
 
 /** The heap over time, above the views. A range selected here narrows them all. */
 export class TimelineStrip {
@@ -24,7 +25,8 @@ export class TimelineStrip {
   private readonly chart: Chart;
   private readonly legend: Legend;
   private readonly toggle = button("timeline-toggle", () => this.setOpen(!this.isOpen), icon("chevron"), "Timeline");
-  private readonly readout = element("span", { class: "timeline-readout" });
+  private readonly remark = element("span", { class: "timeline-remark" });
+  private readonly readout = new Readout();
   private readonly zoomToRange = iconButton("zoom", "Zoom to the Range", () => this.zoomTo(this.query.narrowing.range));
   private readonly resetZoom = iconButton("fit", "Show the Whole Run", () => this.zoomTo(undefined));
   private readonly pause = actionButton("pause", "Pause", () => this.setPaused(true), "Hold the chart still");
@@ -69,11 +71,13 @@ export class TimelineStrip {
     });
     this.chart.element.addEventListener("keydown", (event) => this.onKey(event));
     this.chart.element.addEventListener("dblclick", () => this.zoomTo(undefined));
+    this.chart.element.addEventListener("blur", () => this.leave());
+    matchMedia(roomy).addEventListener("change", () => this.update());
     services.host.theme.onChange(() => this.chart.repaint());
     const buttons = [this.zoomToRange, this.resetZoom, this.pause, this.resume];
-    this.controls.append(this.legend.element, this.readout, ...buttons);
+    this.controls.append(this.legend.element, this.remark, ...buttons);
     const bar = element("div", { class: "timeline-bar" }, this.toggle, this.controls);
-    this.element = element("section", { class: "timeline" }, bar, this.chart.element);
+    this.element = element("section", { class: "timeline" }, bar, this.chart.element, this.readout.element);
   }
 
   show(run: RunInfo): void {
@@ -84,7 +88,7 @@ export class TimelineStrip {
   }
 
   private get isOpen(): boolean {
-    return this.services.choices.flag("timeline") ?? window.innerHeight >= roomyHeight;
+    return this.services.choices.flag("timeline") ?? matchMedia(roomy).matches;
   }
 
   private get takesRanges(): boolean {
@@ -97,6 +101,12 @@ export class TimelineStrip {
 
   private get window(): TimeRange {
     return this.zoom ?? { fromMs: 0, toMs: this.durationMs };
+  }
+
+  private get picture(): ChartPicture | undefined {
+    const { timeline, window } = this;
+    const isShown = (series: string) => this.legend.isShown(series);
+    return timeline && this.isOpen ? { timeline, window, range: this.query.narrowing.range, isShown } : undefined;
   }
 
   private update(): void {
@@ -119,18 +129,21 @@ export class TimelineStrip {
     this.resetZoom.hidden = !this.zoom;
     this.pause.hidden = !run || !isActive(run) || this.held !== undefined;
     this.resume.hidden = !this.held;
-    this.showReadout();
-    if (timeline && isOpen) {
-      this.chart.show({ timeline, range, window: this.window, isShown: (series) => this.legend.isShown(series) });
+    const hint = this.takesRanges && !range ? "Drag to select a range" : "";
+    setText(this.remark, printable(this.failure) || hint);
+    this.remark.classList.toggle("is-hint", !this.failure);
+    const { picture } = this;
+    if (picture) {
+      this.legend.show(picture.timeline);
+      this.chart.show(picture);
     }
+    this.showReadout();
   }
 
   private showReadout(): void {
-    const { run, timeline, cursorMs, window } = this;
-    if (run && timeline) this.legend.show(timeline, cursorMs, certaintyOf(run));
-    const time = cursorMs === undefined ? "" : `at ${formatTime(cursorMs, (window.toMs - window.fromMs) / 10)}`;
-    const hint = this.takesRanges && !this.query.narrowing.range ? "Drag to select a range" : "";
-    setText(this.readout, printable(this.failure) || time || hint);
+    const { run, picture, cursorMs } = this;
+    if (!run || !picture || cursorMs === undefined) this.readout.hide();
+    else this.readout.show(picture, cursorMs, this.chart.lineAt(cursorMs), certaintyOf(run));
   }
 
   private setOpen(isOpen: boolean): void {
@@ -147,6 +160,12 @@ export class TimelineStrip {
   private pointAt(timeMs: number | undefined): void {
     this.cursorMs = timeMs;
     this.showReadout();
+  }
+
+  private leave(): void {
+    this.anchorMs = undefined;
+    this.chart.pointAt(undefined);
+    this.pointAt(undefined);
   }
 
   private select(oneMs: number, otherMs: number): void {

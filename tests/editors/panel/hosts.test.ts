@@ -1,21 +1,12 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 
-import type { Knowledge, MethodRow, Query, RunInfo, ViewParams } from "../../../protocol/generated/messages.js";
+import type { MethodRow, Query, RunInfo, ViewParams } from "../../../protocol/generated/messages.js";
 import { eventually, expectText } from "../support/eventually.js";
 import { needs, tools } from "../support/tools.js";
-import { sampleFlame, sampleFrame, sampleRun } from "./samples.js";
+import { knowsAll, sampleFlame, sampleFrame, sampleRun } from "./samples.js";
 import { type Replies, useStage } from "./stage.js";
 
-const knowsAll: Knowledge = {
-  types: true,
-  sizes: true,
-  timeline: false,
-  time_ranges: true,
-  native_code: true,
-  lines: true,
-  machine_code: true,
-};
 const threads = [1, 2].map((id) => ({ id, label: `worker ${id}` }));
 const parse = sampleFrame("parse");
 const listing = [{ text: "return new Node;", source: parse.source, self: 1000, total: 1000, percent: 100 }];

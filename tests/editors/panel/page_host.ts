@@ -10,7 +10,8 @@ export interface HostTraits extends Pick<Host, "canRunTests" | "initialMetric" |
 
 declare global {
   interface Window {
-    askTest: Host["request"];
+    /** Resolves to the result as JSON. */
+    askTest: (method: string, params: unknown) => Promise<string>;
     tellTestOfSource: NonNullable<Host["openSource"]>;
     hostTraits: HostTraits;
     notifyPanel: (notice: Notice) => void;
@@ -30,7 +31,7 @@ const { hasEditor = true, ...traits } = window.hostTraits;
 
 mountPanel(document.body, {
   ...traits,
-  request: (method, params) => window.askTest(method, params),
+  request: async (method, params) => JSON.parse(await window.askTest(method, params)) as never,
   onNotification: (listener) => (window.notifyPanel = listener),
   openSource: hasEditor ? (source, mode) => window.tellTestOfSource(source, mode) : undefined,
   theme: { kind: () => themeKind, onChange: (listener) => themeListeners.push(listener) },

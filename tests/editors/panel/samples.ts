@@ -1,6 +1,17 @@
 // Replies of the kind that the daemon gives, written briefly.
 
-import type { Flame, FlameNode, MethodRow, RunInfo, TreeRow } from "../../../protocol/generated/messages.js";
+import type { Flame, FlameNode, Knowledge, MethodRow, RunInfo, TreeRow } from "../../../protocol/generated/messages.js";
+
+/** All but the timeline, which would need a reply of its own. */
+export const knowsAll: Knowledge = {
+  types: true,
+  sizes: true,
+  timeline: false,
+  time_ranges: true,
+  native_code: true,
+  lines: true,
+  machine_code: true,
+};
 
 export function sampleRun(changes: Partial<RunInfo> = {}, total = 1_000_000): RunInfo {
   return {

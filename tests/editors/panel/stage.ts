@@ -100,10 +100,11 @@ export function useStage(): (runs: RunInfo[], replies?: Replies, options?: Stage
     page.on("console", (message) => message.type() === "error" && pageErrors.push(message.text()));
     const stage = new Stage(page, runs);
     const allReplies: Replies = { "heaplight/runs": () => ({ runs: stage.runs }), ...replies };
-    await page.exposeFunction("askTest", (method: keyof Calls, params: never) => {
+    await page.exposeFunction("askTest", async (method: keyof Calls, params: never) => {
       const reply = allReplies[method];
-      if (reply) return reply(params);
-      if (request) return request(method, params);
+      // Playwright passes text on many times faster than a large object.
+      if (reply) return JSON.stringify(await reply(params));
+      if (request) return JSON.stringify(await request(method, params));
       throw new Error(`The test has no reply to ${method}.`);
     });
     await page.exposeFunction("tellTestOfSource", ({ file, line }: SourceLine, mode: OpenMode) => {

@@ -4,7 +4,7 @@ import { describe, it } from "node:test";
 import type { MethodsParams, PageParams, Tree, TreeParams } from "../../../protocol/generated/messages.js";
 import { eventually, expectText } from "../support/eventually.js";
 import { needs, tools } from "../support/tools.js";
-import { sampleBranch, sampleFlame, sampleFrame, sampleRun } from "./samples.js";
+import { knowsAll, sampleBranch, sampleFlame, sampleFrame, sampleRun } from "./samples.js";
 import { type Replies, useStage } from "./stage.js";
 
 const rowCount = 100_000;
@@ -119,6 +119,23 @@ describe("the tables", needs(tools.chromium), () => {
     await stage.window.getByText("callee_of_f1", { exact: true }).click();
     await stage.button("Open callee_of_f1.cpp:12").click();
     await stage.expectOpened("/src/callee_of_f1.cpp:12 focus");
+  });
+
+  it("mark each kind of type with its icon", async () => {
+    const kinds = ["value", "reference", "value_array", "reference_array", undefined] as const;
+    const rows = kinds.map((kind, index) => ({ ...sampleFrame(`Type${index}`), kind }));
+    const types = () => ({ metric: "alloc_space", rows, row_count: rows.length });
+    const stage = await open([sampleRun({ knows: knowsAll })], { ...replies, "heaplight/types": types });
+    await stage.showTab("Types");
+    await stage.rows("Types").last().waitFor();
+    const icons = stage.table("Types").getByRole("img");
+    assert.deepEqual(await icons.evaluateAll((each) => each.map((icon) => icon.getAttribute("title"))), [
+      "Value type",
+      "Reference type",
+      "Array of values",
+      "Array of references",
+    ]);
+    await stage.screenshot("type-kinds");
   });
 
   it("fit a narrow split", async () => {

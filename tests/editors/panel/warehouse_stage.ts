@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before } from "node:test";
+import { after, afterEach, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import type { ProfileTestParams, RunInfo } from "../../../protocol/generated/messages.js";
@@ -22,6 +22,12 @@ export class Warehouse {
     before(async () => {
       cpSync(fileURLToPath(new URL("warehouse", import.meta.url)), this.folder, { recursive: true });
       this.client = await startDaemon(this.folder);
+    });
+    // A test that fails must not leave its endless run to the next.
+    afterEach(async () => {
+      const { runs } = await this.daemon.request("heaplight/runs", undefined);
+      this.daemon.onRunUpdated = () => undefined;
+      for (const { run, state } of runs) if (state === "running") await this.daemon.request("heaplight/stop", { run });
     });
     after(async () => {
       await this.client?.stop();
@@ -44,8 +50,14 @@ export class Warehouse {
     const { daemon } = this;
     const request: StageOptions["request"] = (method, params) => daemon.request(method, params as never);
     const stage = await this.openStage(runs, {}, { viewport: { width: 760, height: 860 }, request, ...options });
-    // A run's last notice may outlive the page.
-    daemon.onRunUpdated = (run) => void stage.update(run).catch(() => undefined);
+    // On a busy machine, a queue of notices would starve the test's own clicks. Only the newest is passed on.
+    let newest: RunInfo | undefined;
+    let passed = Promise.resolve();
+    daemon.onRunUpdated = (run) => {
+      newest = run;
+      // A run's last notice may outlive the page.
+      passed = passed.then(() => (run === newest ? stage.update(run) : undefined)).catch(() => undefined);
+    };
     return stage;
   }
 

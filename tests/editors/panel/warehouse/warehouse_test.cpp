@@ -77,7 +77,7 @@ struct img {
 void mislabel();
 
 TEST(Warehouse, HasHostileNames) {
-  delete new img<script>;  // </td><img src=x onerror=alert(1)>
+  std::make_unique<img<script>>();  // </td><img src=x onerror=alert(1)>
   std::thread(deliver, "<b>\033[1m</b>").join();
   mislabel();
 }
