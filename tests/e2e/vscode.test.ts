@@ -2,7 +2,21 @@
 // The steps share one workbench, and each starts where the last one ended.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import {
+  copyFileSync,
+  writeFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -38,6 +52,12 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
   const runPicker = () => panel.root.getByRole("combobox", { name: "Run", exact: true });
   const daemons = () => server.processes.filter(({ command }) => command.includes("serve"));
 
+  function exampleRunFile(): string {
+    const folder = join(scratch, "cache/heaplight/runs");
+    const name = readdirSync(folder).find((each) => each.includes("SummarizesADay")) ?? assert.fail("No run file.");
+    return join(folder, name);
+  }
+
   function step(name: string, body: () => Promise<void>): void {
     it(name, async (context) => {
       if (hasFailed) {
@@ -70,7 +90,7 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     server.configure({ "heaplight.path": join(scratch, "missing"), "workbench.colorTheme": "Dark Modern" });
     const [address] = await Promise.all([server.start(), projects.configureServer()]);
     browser = await launchChromium();
-    const page = await browser.newPage({ viewport: { width: 1500, height: 820 }, deviceScaleFactor: 2 });
+    const page = await browser.newPage({ viewport: { width: 1560, height: 900 }, deviceScaleFactor: 2 });
     page.setDefaultTimeout(patienceMs);
     await page.goto(`${address}/?workspace=${encodeURIComponent(projects.workspaceFile)}`);
     workbench = new Workbench(page);
@@ -137,6 +157,33 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
       await panel.hoverCard.waitFor();
       await workbench.screenshot(`flame-graph-${kind}`);
     }
+  });
+
+  step("lays the graph out with WebAssembly, and opens a function's line", async () => {
+    await panel.showTab("Graph");
+    await panel.graph.getByRole("option", { name: /^orders::summarize,/ }).waitFor();
+    await workbench.screenshot("graph");
+    await workbench.openFile("report_test.cpp", exampleTest());
+    await panel.button("Fit").click();
+    await panel.graph.getByRole("option", { name: /^orders::summarize,/ }).dblclick();
+    await workbench.expectCursor("report.cpp", hotLine());
+  });
+
+  step("narrows the views to a range of the timeline", async () => {
+    const figures = async () => (await panel.selectedBlock.getAttribute("aria-label")) ?? "";
+    await panel.findBlock("TestBody");
+    const whole = await figures();
+    const box = (await panel.timeline.boundingBox()) ?? assert.fail("No timeline.");
+    const { mouse } = workbench.page;
+    await mouse.move(box.x + 0.3 * box.width, box.y + box.height / 2);
+    await mouse.down();
+    await mouse.move(box.x + 0.7 * box.width, box.y + box.height / 2, { steps: 4 });
+    await mouse.up();
+    await expectText(panel.chips, /\d/);
+    await eventually(async () => assert.notEqual(await figures(), whole));
+    await workbench.screenshot("time-range");
+    await panel.timeline.press("Escape");
+    await eventually(async () => assert.equal(await figures(), whole));
   });
 
   step("finds the leak among the bytes in use, by keyboard", async () => {
@@ -211,7 +258,7 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     await expectText(panel.rows("Back Traces").nth(1), /TestBody/);
     await panel.rows("Back Traces").nth(1).locator(".function-name").dblclick();
     await workbench.expectCursor("server_test.cpp", serverLine("count < 150"));
-    await panel.button("Total bytes").click();
+    await panel.table("Method List").getByRole("button", { name: "Total bytes" }).click();
     await expectText(panel.rows("Method List").last(), /keep_session/);
     await panel.rows("Method List").filter({ hasText: "TestBody" }).locator(".function-name").click();
     await panel.showTab("Merged Callees");
@@ -267,15 +314,13 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
   });
 
   step("opens a run file in a panel that was closed, and explains a file that is no run", async () => {
-    const folder = join(scratch, "cache/heaplight/runs");
-    const name = readdirSync(folder).find((each) => each.includes("SummarizesADay")) ?? assert.fail("No run file.");
     await workbench.page.getByRole("tab", { name: "Memory Profile" }).click({ button: "middle" });
     await workbench.page.locator("iframe.webview").waitFor({ state: "detached" });
-    await workbench.runCommand("Heaplight: Open a Run File");
-    await workbench.chooseFile(join(folder, name));
+    await workbench.runCommand("Heaplight: Open a Profile…");
+    await workbench.chooseFile(exampleRunFile());
     await expectRun(2, "OrderReport.SummarizesADay", "Passed");
     await panel.findBlock("orders::summarize");
-    await workbench.runCommand("Heaplight: Open a Run File");
+    await workbench.runCommand("Heaplight: Open a Profile…");
     await workbench.chooseFile(join(projects.orders, "README.md"));
     await workbench.notification(/README\.md/).waitFor();
     await workbench.runCommand("Notifications: Clear All Notifications");
@@ -289,15 +334,69 @@ describe("VS Code", needs(tools.chromium, tools.codeServer, tools.cmake, tools.h
     await workbench.screenshot("empty");
   });
 
+  step("samples, and starts paused, as the settings say", async () => {
+    // The theme shows when the workbench has read them.
+    server.configure({
+      "heaplight.sampleBytes": 4096,
+      "heaplight.startPaused": true,
+      "workbench.colorTheme": "Light Modern",
+    });
+    await panel.root.locator('html[data-theme="light"]').waitFor();
+    await workbench.openFile("server_test.cpp", serverLine("ServesForever"));
+    await workbench.runCommand(`Heaplight: ${action}`);
+    await panel.button("Start Collection").click(buildPatience);
+    await expectText(panel.total("Allocated objects"), /^≈ [1-9]/);
+    await panel.button("Stop").click();
+    await expectText(panel.status, "Stopped");
+  });
+
   step("saves before a run from the palette, and shows a compile error", async () => {
     await workbench.openFile("server_test.cpp", serverLine("count < 150"));
     await workbench.page.keyboard.type("oops;");
     await workbench.runCommand(`Heaplight: ${action}`);
-    await expectRun(4, "Server.HandlesRequests", "Not profiled");
+    await expectRun(5, "Server.HandlesRequests", "Not profiled");
     assert.match(readFileSync(serverFile(), "utf8"), /oops;/);
     await expectText(panel.placeholder, /oops/);
     await expectText(workbench.output, /error.*oops/);
     await workbench.screenshot("compile-error");
+  });
+
+  step("opens a profile from a URL", async () => {
+    const source = createServer((_, response) => response.end("main;download 7\n")).listen(0, "127.0.0.1");
+    await once(source, "listening");
+    source.unref();
+    await workbench.runCommand("View: Toggle Panel Visibility");
+    await workbench.runCommand("Heaplight: Open a Profile from a URL");
+    await workbench.answer(`http://127.0.0.1:${(source.address() as AddressInfo).port}/debug/pprof/heap`);
+    await expectText(runPicker().locator("option:checked"), /^Run 6 /);
+    await panel.findBlock("download");
+  });
+
+  step("opens a pprof file in a tab of its own, and follows the file", async () => {
+    const path = join(projects.orders, "orders.pb.gz");
+    execFileSync(tools.heaplight.path, ["export", exampleRunFile(), "--format", "pprof", "-o", path]);
+    await workbench.runCommand("View: Close All Editors");
+    await workbench.runCommand("View: Show Explorer");
+    await workbench.explorerEntry("orders.pb.gz").dblclick();
+    await panel.expectTab("Summary");
+    await panel.findBlock("orders::summarize");
+    await workbench.screenshot("pprof");
+    writeFileSync(path, "main;rewritten 7\n");
+    await expectText(panel.header, /orders\.pb\.gz.* 7\b/);
+    await panel.findBlock("rewritten");
+  });
+
+  step("leaves a .run file to its editor, and offers it in the explorer's menu", async () => {
+    writeFileSync(join(projects.orders, "installer.run"), "#!/bin/sh\n");
+    copyFileSync(exampleRunFile(), join(projects.orders, "day.run"));
+    await workbench.runCommand("View: Close All Editors");
+    await workbench.explorerEntry("installer.run").click();
+    await workbench.expectCursor("installer.run", 1);
+    await workbench.explorerEntry("day.run").click({ button: "right" });
+    await workbench.choose(await workbench.menuItem("Open in Heaplight"));
+    await expectText(panel.header.getByRole("heading"), "OrderReport.SummarizesADay");
+    await workbench.runCommand("Heaplight: Restart the Daemon");
+    await panel.findBlock("orders::summarize");
   });
 
   step("ends the daemon with the window", async () => {

@@ -9,7 +9,7 @@ import { eventually, expectText } from "../editors/support/eventually.js";
 import { PanelDriver } from "../editors/support/panel_driver.js";
 import { repository } from "../editors/support/tools.js";
 
-export const screenshots = join(repository, "build/screenshots");
+export const screenshots = join(repository, "build/screenshots/vscode");
 
 export class Workbench {
   readonly panel: PanelDriver;
@@ -37,6 +37,17 @@ export class Workbench {
 
   notification(text: string | RegExp): Locator {
     return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  explorerEntry(name: string): Locator {
+    return this.page.locator(".explorer-folders-view").getByRole("treeitem", { name });
+  }
+
+  /** Answers a question that takes text. */
+  async answer(text: string): Promise<void> {
+    await this.quickInput.getByText("to confirm").waitFor();
+    await this.quickInput.locator("input[type=text]").fill(text);
+    await this.page.keyboard.press("Enter");
   }
 
   async pick(text: string | RegExp): Promise<void> {
@@ -98,8 +109,13 @@ export class Workbench {
   }
 
   async openGutterMenu(line: number, entry: string): Promise<Locator> {
-    const item = this.page.getByRole("menuitem", { name: entry });
     await (await this.gutterIcon(line)).click({ button: "right" });
+    return this.menuItem(entry);
+  }
+
+  /** Points at an entry of the menu that is open. */
+  async menuItem(name: string): Promise<Locator> {
+    const item = this.page.getByRole("menuitem", { name });
     await item.hover();
     return item;
   }
