@@ -65,11 +65,12 @@ std::vector<std::string> largest_keys(const Json& methods, std::size_t count) {
 /// The views of one metric, with or without Just My Code.
 class Variant {
  public:
-  Variant(EmbeddedDaemon& daemon, const std::string& metric, bool just_my_code, std::size_t rows)
+  Variant(EmbeddedDaemon& daemon, const std::string& metric, bool just_my_code, std::size_t rows, bool is_small)
       : daemon_(daemon),
         knows_(daemon.run().knows.value_or(messages::Knowledge())),
         query_{{"metric", metric}, {"just_my_code", just_my_code}},
-        rows_(rows) {}
+        rows_(rows),
+        is_small_(is_small) {}
 
   [[nodiscard]] Json take() const {
     Json views = query_;
@@ -80,19 +81,17 @@ class Variant {
     views["inverted"] = pruned_tree(requests::tree.name, {{"invert", true}}, share(15));
     views["functions"] = pruned_tree(requests::functions.name, Json::object(), share(8));
     views["methods"] = largest_rows(requests::methods.name, share(10));
-    views["lines"] = largest_rows(requests::lines.name, share(6));
+    if (knows_.lines) views["lines"] = largest_rows(requests::lines.name, share(6));
     views["graph"] = ask(requests::graph.name);
     if (knows_.sizes) views["sizes"] = ask(requests::sizes.name);
     if (knows_.types) views["types"] = largest_rows(requests::types.name, share(3));
 
-    // Each detail is a pass over all stacks, which is quick only where the whole tree fits.
-    const bool is_small = views["tree"]["hidden_below_percent"] == 0;
-    const std::size_t details = is_small ? 150 : query_["metric"] == daemon_.metric() ? 20 : 4;
+    const std::size_t details = is_small_ ? 150 : query_["metric"] == daemon_.metric() ? 20 : 4;
     views["function_details"] = function_details(largest_keys(views["methods"]["rows"], details));
     views["type_details"] = knows_.types ? type_details(views["types"]["rows"], details, share(10)) : Json::array();
     if (knows_.sizes) {
       add_sizes_of_nodes(views["tree"]["rows"], details);
-      add_sizes_of_lines(views["lines"]["rows"], details);
+      if (knows_.lines) add_sizes_of_lines(views["lines"]["rows"], details);
     }
     return views;
   }
@@ -113,16 +112,9 @@ class Variant {
       const Json pruning{{"expand_all", true}, {"hide_below_percent", percent}, {"limit", rows}};
       return with(ask(method, with(params, pruning)), {{"hidden_below_percent", percent}});
     };
-    // From the middle, since the daemon takes long to open every node of a large tree.
-    Json tree = hiding_below(0.1);
-    if (is_whole(tree)) {
-      for (const double percent : {0.01, 0.0}) {
-        Json finer = hiding_below(percent);
-        if (!is_whole(finer)) break;
-        tree = std::move(finer);
-      }
-    }
-    for (const double percent : {0.3, 1.0, 3.0, 10.0}) {
+    // The daemon would take long to open every node of a large tree.
+    Json tree = hiding_below(is_small_ ? 0 : 0.01);
+    for (const double percent : {0.03, 0.1, 0.3, 1.0, 3.0, 10.0}) {
       if (!is_whole(tree)) tree = hiding_below(percent);
     }
     return tree;
@@ -208,6 +200,7 @@ class Variant {
   messages::Knowledge knows_;
   Json query_;
   std::size_t rows_;
+  bool is_small_;
 };
 
 std::vector<std::string> metrics_to_keep(const EmbeddedDaemon& daemon) {
@@ -216,6 +209,17 @@ std::vector<std::string> metrics_to_keep(const EmbeddedDaemon& daemon) {
     if (total.name != daemon.metric() && metrics.size() < most_metrics) metrics.push_back(total.name);
   }
   return metrics;
+}
+
+/// Each request is a pass over all stacks, even one that Just My Code or its metric leaves few rows. So only a small
+/// profile has time for the details of many functions.
+bool has_few_stacks(EmbeddedDaemon& daemon, const std::vector<std::string>& metrics) {
+  constexpr int most_nodes = 5000;
+  const Json counting{{"run", daemon.run().run}, {"expand_all", true}, {"hide_below_percent", 1e-4}, {"limit", 0}};
+  return std::ranges::all_of(metrics, [&](const std::string& metric) {
+    return daemon.ask(requests::tree.name, with(counting, {{"query", {{"metric", metric}}}}))["row_count"] <=
+           most_nodes;
+  });
 }
 
 }  // namespace
@@ -231,11 +235,13 @@ Json take_snapshot(EmbeddedDaemon& daemon) {
 
   const std::vector<std::string> metrics = metrics_to_keep(daemon);
   const std::size_t rows = std::min(most_rows / (2 * metrics.size()), most_rows_per_variant);
+  const bool is_small = has_few_stacks(daemon, metrics);
   // All at once, to keep the daemon's pool busy.
   std::vector<std::future<Json>> variants;
   for (const std::string& metric : metrics) {
     for (const bool just_my_code : {false, true}) {
-      variants.push_back(std::async(std::launch::async, &Variant::take, Variant(daemon, metric, just_my_code, rows)));
+      variants.push_back(
+          std::async(std::launch::async, &Variant::take, Variant(daemon, metric, just_my_code, rows, is_small)));
     }
   }
   for (std::future<Json>& variant : variants) snapshot["variants"].push_back(variant.get());

@@ -17,7 +17,7 @@ export function omissionsNote({ run, variants }: Snapshot): Note {
     return page && `all but the largest ${formatCount(page.rows.length)} of ${formatCount(page.row_count)} ${noun}`;
   };
   const omissions = [
-    hiddenBelow > 0 && `calls with less than ${hiddenBelow}% of the total, or a smaller share where there was room`,
+    hiddenBelow > 0 && `calls with less than ${hiddenBelow}% of the total (some trees keep smaller ones)`,
     trees.some((tree) => tree.rows.length < tree.row_count) && "the far ends of very deep stacks",
     cut("functions", (variant) => variant.methods),
     cut("lines", (variant) => variant.lines),
