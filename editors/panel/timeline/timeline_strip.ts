@@ -1,4 +1,4 @@
-import type { RunInfo, Timeline } from "../../../protocol/generated/messages.js";
+import type { RunInfo, Timeline, TimelineParams } from "../../../protocol/generated/messages.js";
 import { actionButton, handleKey, iconButton } from "../controls.js";
 import { button, element, setText } from "../dom.js";
 import { certaintyOf } from "../figures.js";
@@ -35,6 +35,7 @@ export class TimelineStrip {
   private readonly loader: ViewLoader<"heaplight/timeline">;
   private run: RunInfo | undefined;
   private timeline: Timeline | undefined;
+  private shownQuestion = "";
   private zoom: TimeRange | undefined;
   /** How the run stood when the chart was paused. */
   private held: { revision: number; durationMs: number } | undefined;
@@ -47,15 +48,11 @@ export class TimelineStrip {
     private readonly services: Services,
     private readonly query: QueryState,
   ) {
-    const onTimeline = (timeline: Timeline | undefined, failure = "") => {
-      [this.timeline, this.failure] = [timeline, failure];
+    const onError = (error: unknown) => {
+      this.failure = messageOf(error);
       this.render();
     };
-    this.loader = new ViewLoader(
-      services.host,
-      (timeline) => onTimeline(timeline),
-      (error) => onTimeline(this.timeline, messageOf(error)),
-    );
+    this.loader = new ViewLoader(services.host, (timeline, params) => this.onTimeline(timeline, params), onError);
     this.legend = new Legend(services.choices, () => this.render());
     this.chart = new Chart({
       onPoint: (timeMs) => this.pointAt(timeMs),
@@ -116,6 +113,14 @@ export class TimelineStrip {
       const part = zoom && this.services.abilities.hasDaemon ? { from_ms: zoom.fromMs, to_ms: zoom.toMs } : {};
       this.loader.load("heaplight/timeline", { run: run.run, points, ...part }, held?.revision ?? run.revision);
     }
+    this.render();
+  }
+
+  private onTimeline(timeline: Timeline, params: TimelineParams): void {
+    const question = JSON.stringify(params);
+    // A reply that was under way when the user paused would move the chart once more.
+    if (this.held && question === this.shownQuestion) return;
+    [this.timeline, this.shownQuestion, this.failure] = [timeline, question, ""];
     this.render();
   }
 

@@ -138,7 +138,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await expectText(stage.rows("By Module").filter({ hasText: "print_label" }), / 600 kB 600 kB$/);
     await stage.screenshot("by-module");
     await stage.showTab("Lines");
-    await expectText(stage.rows("Lines").first(), /^void\* label = std::malloc\(200\); .* 600 kB 600 kB$/);
+    await expectText(stage.rows("Lines").first(), /^void\* label = std::malloc\(200\); \S+:\d+ 600 kB 600 kB$/);
     await stage.screenshot("lines");
   });
 
@@ -175,6 +175,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.showTab("Graph");
     const node = stage.graph.getByRole("option", { name: /^print_label, Total 600 kB/ });
     const box = async () => (await node.boundingBox()) ?? assert.fail("The node is not drawn.");
+    await node.waitFor();
     await stage.button("Fit").click();
     await node.dblclick();
     await stage.expectOpened(warehouse.opening("malloc(200)", "reveal"));
@@ -184,14 +185,16 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.window.mouse.down();
     await stage.window.mouse.move(fitted.x + fitted.width / 2 + 50, fitted.y + fitted.height / 2, { steps: 2 });
     await stage.window.mouse.up();
-    assert.ok(Math.abs((await box()).x - fitted.x - 50) < 2);
+    await eventually(async () => assert.equal(Math.round((await box()).x - fitted.x), 50));
     await stage.window.mouse.wheel(0, -300);
     await eventually(async () => assert.ok((await box()).width > fitted.width * 1.5));
     await stage.press("0", "ArrowUp");
     await expectText(stage.window.locator(".selection-name"), /TestBody|External Code|deliver/);
+    const { width } = await box();
     await stage.button("Zoom Out").click();
+    assert.ok((await box()).width < width * 0.9);
     await stage.button("Zoom In").click();
-    assert.ok(Math.abs((await box()).width - fitted.width) < 1);
+    assert.ok(Math.abs((await box()).width - width) < 1);
 
     await stage.checkbox("Just My Code").uncheck();
     await stage.window.getByRole("combobox", { name: "Functions shown" }).selectOption("20");
@@ -208,7 +211,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await moveTo(0.5);
     await expectText(
       stage.window.locator(".timeline-readout"),
-      /ms Live bytes [\d.]+ k?B Live objects [\d,]+ Change .*% .*RSS\) [\d.]+ MB$/,
+      /s Live bytes [\d.]+ k?B Live objects [\d,]+ Change .*% .*RSS\) [\d.]+ MB$/,
     );
     await stage.screenshot("timeline-curves");
     for (const curve of [/RSS/, /^Change/]) await stage.button(curve).click();
@@ -228,6 +231,9 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.press("ArrowRight", "Shift+End");
     await expectRows(stage, "Top", "keep_receipt", 1);
     await stage.button("Zoom to the Range").click();
+    await stage.button("Show the Whole Run").click();
+    await moveTo(0.5);
+    await stage.window.mouse.wheel(0, -300);
     await stage.button("Show the Whole Run").click();
     await stage.press("+", "Escape");
     await stage.chips.waitFor({ state: "hidden" });

@@ -57,7 +57,6 @@ TEST(Warehouse, ShipsADay) {
   stack_pallets(5);
   std::thread(deliver, "courier").join();
   parcels.clear();
-  // Long enough for the receipt to have the run's last epochs to itself.
   usleep(20000);
   keep_receipt();
   usleep(5000);
