@@ -48,7 +48,7 @@ void Collector::sample() {
   const std::uint64_t before = now_ns_;
   read_clock();
   for (Process& process : processes_) {
-    if (now_ns_ != before && is_on_timeline(process)) process.reader.sample(now_ns_);
+    if (now_ns_ != before && is_on_timeline(process)) process.reader.sample();
   }
 }
 
@@ -62,7 +62,8 @@ void Collector::collect(bool is_last) {
   for (Process& process : processes_) process.has_ended = is_last || process.reader.memory().is_abandoned();
   read_clock();
   for (Process& process : processes_) {
-    if (is_on_timeline(process)) timeline_.add(process.number, process.reader.read(now_ns_, process.has_ended));
+    if (is_on_timeline(process))
+      timeline_.add(process.number, process.reader.read(process.has_ended ? std::optional(now_ns_) : std::nullopt));
   }
   catalog_.emit_new(host_);
   timeline_.emit();

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 #include <string>
+#include <tuple>
 #include <utility>
 
 namespace heaplight::runners::native {
@@ -39,18 +40,54 @@ std::int64_t level(std::int64_t value) { return std::clamp<std::int64_t>(value, 
 ProcessReader::ProcessReader(std::shared_ptr<const AgentMemory> memory, Binaries& binaries, Catalog& catalog)
     : memory_(std::move(memory)), stacks_(*memory_, binaries, catalog) {}
 
-void ProcessReader::sample(std::uint64_t now_ns) {
+Moment ProcessReader::look() const {
   const shared::Header& header = memory_->header();
-  moments_.push_back({now_ns, level(header.live_bytes), level(header.live_objects), resident_bytes()});
+  const auto clock = [&] {
+    const bool is_after_test = header.tests_begun != 0 && header.tests_begun == header.tests_ended;
+    return std::min(is_after_test ? header.test_end_ns.load() : header.clock_ns(), shared::monotonic_ns());
+  };
+  // Had this thread lost its core in between, the values would land at the wrong time.
+  constexpr std::uint64_t longest_look_ns = 20'000;
+  for (int tries_left = 3;; --tries_left) {
+    Moment moment{clock(), level(header.live_bytes), level(header.live_objects)};
+    if (clock() - moment.time_ns < longest_look_ns || tries_left == 0) return moment;
+  }
 }
 
-std::vector<Moment> ProcessReader::read(std::uint64_t now_ns, bool has_ended) {
-  read_agent_readings(now_ns);
-  Moment now{.time_ns = now_ns, .is_last = has_ended};
-  read_counters(now.changes);
-  now.live_bytes = level(live_bytes_);
-  now.live_objects = level(live_objects_);
-  if (has_ended) release_runtime_blocks(now);
+void ProcessReader::sample() {
+  Moment moment = look();
+  // While the program rests, what its threads have saved up stays unpublished, and the counters knew better.
+  const std::pair published(moment.live_bytes, moment.live_objects);
+  if (std::exchange(published_, published) != published) known_live_ = published;
+  std::tie(moment.live_bytes, moment.live_objects) = known_live_;
+  moment.rss_bytes = resident_bytes();
+  moments_.push_back(std::move(moment));
+}
+
+std::vector<Moment> ProcessReader::read(std::optional<std::uint64_t> end_ns) {
+  // Looking up symbols takes long, so none of it may come between copying the counters and reading the clock.
+  for (int rounds_left = 4; rounds_left > 0 && read_agent_readings(true); --rounds_left) {
+  }
+  const Moment before = look();
+  copy_counters();
+  Moment now = look();
+  published_ = {now.live_bytes, now.live_objects};
+  read_agent_readings(false);
+
+  for (std::uint32_t id = 1; id < counters_.size(); ++id) {
+    if (!advance(id, counters_[id].copied, now.changes)) is_damaged_ = true;
+  }
+  if (end_ns || published_ == std::pair(before.live_bytes, before.live_objects)) {
+    now.live_bytes = level(live_bytes_);
+    now.live_objects = level(live_objects_);
+  }
+  known_live_ = {now.live_bytes, now.live_objects};
+  if (end_ns) {
+    now.time_ns = *end_ns;
+    now.is_last = true;
+    for (Moment& moment : moments_) moment.time_ns = std::min(moment.time_ns, *end_ns);
+    release_runtime_blocks(now);
+  }
   moments_.push_back(std::move(now));
   return std::exchange(moments_, {});
 }
@@ -61,37 +98,35 @@ std::int64_t ProcessReader::resident_bytes() const {
   return memory_->is_abandoned() ? 0 : shared::resident_bytes_in(text.c_str(), getpagesize());
 }
 
-void ProcessReader::read_agent_readings(std::uint64_t now_ns) {
+bool ProcessReader::read_agent_readings(bool with_epochs) {
   const std::uint32_t count = memory_->reading_count();
-  track_new_counters();
+  if (readings_read_ >= count) return false;
+  const std::uint64_t now_ns = shared::monotonic_ns();
+  if (with_epochs) track_new_counters();
   while (readings_read_ < count) {
     const shared::Reading reading = memory_->reading(++readings_read_);
     Moment moment{std::min(reading.time_ns, now_ns), level(reading.live_bytes), level(reading.live_objects),
                   level(reading.rss_bytes)};
-    while (log_read_ < reading.log_size) {
+    while (with_epochs && log_read_ < reading.log_size) {
       const auto logged = memory_->logged_counts(log_read_ + 1);
       if (!logged) break;
       ++log_read_;
-      // Our own last reading may be ahead of this one, which is no damage.
+      // Our own last copy may be ahead of this one, which is no damage.
       if (logged->counter < counters_.size()) advance(logged->counter, logged->counts, moment.changes);
     }
     moments_.push_back(std::move(moment));
   }
+  return true;
 }
 
-void ProcessReader::read_counters(std::vector<SiteChange>& changes) {
+void ProcessReader::copy_counters() {
   // All frees are read before any allocation, so a running program never seems to free more than it has.
   track_new_counters();
-  for (std::uint32_t id = 1; id < counters_.size(); ++id) {
-    counters_[id].freed_bytes = memory_->counter(id).freed_bytes.get();
-    counters_[id].freed_objects = memory_->counter(id).freed_objects.get();
-  }
+  for (std::uint32_t id = 1; id < counters_.size(); ++id) counters_[id].copied = memory_->counter(id).counts();
   track_new_counters();
   for (std::uint32_t id = 1; id < counters_.size(); ++id) {
-    Counts now = memory_->counter(id).counts();
-    now.freed_bytes = counters_[id].freed_bytes;
-    now.freed_objects = counters_[id].freed_objects;
-    if (!advance(id, now, changes)) is_damaged_ = true;
+    counters_[id].copied.allocated_bytes = memory_->counter(id).allocated_bytes.get();
+    counters_[id].copied.allocated_objects = memory_->counter(id).allocated_objects.get();
   }
 }
 

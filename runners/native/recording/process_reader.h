@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "runners/native/recording/agent_memory.h"
@@ -41,10 +42,10 @@ class ProcessReader {
   [[nodiscard]] const AgentMemory& memory() const { return *memory_; }
 
   /// Notes the size of the heap, which costs far less than `read`.
-  void sample(std::uint64_t now_ns);
+  void sample();
 
-  /// All that has happened since the last call. It ends with a moment at `now_ns`.
-  std::vector<Moment> read(std::uint64_t now_ns, bool has_ended);
+  /// All that has happened since the last call. It ends with a moment now, or at `end_ns` if the process has ended.
+  std::vector<Moment> read(std::optional<std::uint64_t> end_ns);
 
   /// Who held what at the peak, if there has been a new one since the last call.
   std::optional<std::vector<SiteBytes>> read_new_peak(bool even_if_not_new);
@@ -56,12 +57,15 @@ class ProcessReader {
   struct KnownCounter {
     ResolvedSite site;
     Counts reported;
-    std::int64_t freed_bytes = 0, freed_objects = 0;
+    Counts copied;
   };
 
   [[nodiscard]] std::int64_t resident_bytes() const;
-  void read_agent_readings(std::uint64_t now_ns);
-  void read_counters(std::vector<SiteChange>& changes);
+  /// The time, and what the agent has published as live at it.
+  [[nodiscard]] Moment look() const;
+  /// False if there were none.
+  bool read_agent_readings(bool with_epochs);
+  void copy_counters();
   void track_new_counters();
   /// False if the counter cannot have come to `now`.
   bool advance(std::uint32_t id, const Counts& now, std::vector<SiteChange>& changes);
@@ -73,6 +77,8 @@ class ProcessReader {
   /// By the agent's ids.
   std::vector<KnownCounter> counters_;
   std::vector<Moment> moments_;
+  /// What was published at our latest look, and what we knew to be live then.
+  std::pair<std::int64_t, std::int64_t> published_, known_live_;
   std::int64_t live_bytes_ = 0, live_objects_ = 0;
   std::uint32_t readings_read_ = 0, log_read_ = 0;
   std::uint32_t peak_generation_ = 0;

@@ -134,6 +134,15 @@ TEST(Timeline, HoldsABriefPeakAndEndsAtWhatIsInUse) {
   EXPECT_THAT(run.epoch_ends_ns.size(), testing::AllOf(testing::Gt(50), testing::Lt(500)));
 }
 
+TEST(Timeline, OfAGrowingHeapNeverFallsThoughTwoSidesTakeReadings) {
+  std::vector<std::int64_t> objects = record_run({{scenarios, "only_grows"}}).gauges.at("live_objects");
+  EXPECT_EQ(objects.back(), 30'000);
+  // At the very end the runtime's own blocks go.
+  objects.pop_back();
+  EXPECT_GT(objects.size(), 500);
+  EXPECT_TRUE(std::ranges::is_sorted(objects)) << testing::PrintToString(objects);
+}
+
 TEST(Peak, OfBusyThreadsIsWithinItsStatedBound) {
   const RecordedRun run = record_run({{scenarios, "meeting"}});
   constexpr std::int64_t held_at_meeting = 4 * 20'000 * 100;

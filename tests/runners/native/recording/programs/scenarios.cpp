@@ -129,6 +129,13 @@ SITE void many_sizes() {
   for (std::size_t size = 0; size < 20; ++size) std::free(hold(used(size)));
 }
 
+SITE void only_grows() {
+  for (int step = 0; step < 300; ++step) {
+    for (int index = 0; index < 100; ++index) used(hold(8));
+    usleep(300);
+  }
+}
+
 SITE void meeting() {
   std::barrier all_hold_theirs(4);
   std::vector<std::jthread> threads(4);
