@@ -40,7 +40,7 @@ test  | have_library libjemalloc.so.2        | libjemalloc2                     
 test  | have_library libtcmalloc_minimal.so.4 | libtcmalloc-minimal4 libtcmalloc-minimal4t64 |
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
-test  | have go                              | golang-go                                 | go-nocgo
+lint  | have go                              | golang-go                                 | go-nocgo
 test  | have code-server                     |                                           | code-server
 bench | have heaptrack                       | heaptrack                                 |
 END

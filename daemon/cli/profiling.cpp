@@ -11,6 +11,7 @@
 #include "daemon/cli/terminal_host.h"
 #include "daemon/views/summary.h"
 #include "daemon/workspace/tests.h"
+#include "daemon/workspace/view_context.h"
 #include "runners/registry.h"
 
 namespace heaplight::cli {
@@ -59,7 +60,8 @@ std::optional<profile::Outcome> record(const std::optional<std::string>& output,
   messages::RunInfo run = views::run_info(*profile);
   if (recording.is_saved()) run.path = recording.path();
   Console console(streams == Streams::program ? STDERR_FILENO : STDOUT_FILENO);
-  print_summary(console, run, views::summary(*profile, {}), profile->metric({}).name);
+  const views::Context context = workspace::view_context(*profile, {profile->project_root});
+  print_summary(console, run, views::summary(*profile, {}, context), profile->metric({}).name);
   console.flush();
   return recording.is_saved() ? profile->outcome : std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "daemon/cli/signals.h"
+#include "protocol/run.pb.h"
 #include "protocol/text.h"
 
 namespace heaplight::cli {
@@ -39,6 +40,16 @@ TerminalHost::TerminalHost(workspace::Recording& recording, bool shares_terminal
       errors_(STDERR_FILENO) {
   catch_toggle_signal();
   catch_stop_signals(shares_terminal);
+}
+
+void TerminalHost::emit(const records::Record& record) {
+  recording_.add(record);
+  if (!record.has_mark()) return;
+  const bool is_stopped = record.mark().control() == "stop";
+  end_line();
+  errors_.line(fmt::format("heaplight: collection is {}; `kill -USR1 {}` {} it.", is_stopped ? "stopped" : "on",
+                           getpid(), is_stopped ? "starts" : "stops"));
+  errors_.flush();
 }
 
 void TerminalHost::progress(std::string_view activity) {
@@ -89,10 +100,6 @@ runners::StopLevel TerminalHost::stop_level() const { return requested_stop(); }
 std::optional<std::string> TerminalHost::take_control() {
   if (!std::exchange(is_pause_waiting_, false) && !take_toggle()) return std::nullopt;
   is_paused_ = !is_paused_;
-  end_line();
-  errors_.line(fmt::format("heaplight: collection is {}; `kill -USR1 {}` {} it.", is_paused_ ? "stopped" : "on",
-                           getpid(), is_paused_ ? "starts" : "stops"));
-  errors_.flush();
   return is_paused_ ? "stop" : "start";
 }
 

@@ -16,7 +16,7 @@ class TerminalHost : public runners::RunHost {
   /// It starts catching the signals that stop and pause a run.
   TerminalHost(workspace::Recording& recording, bool shares_terminal, bool start_paused);
 
-  void emit(const records::Record& record) override { recording_.add(record); }
+  void emit(const records::Record& record) override;
   void progress(std::string_view activity) override;
   /// Held back, since it is of interest only if the build fails. A terminal shows its last line meanwhile.
   void build_output(std::string_view text) override;

@@ -80,6 +80,7 @@ class Emitter {
     header.set_runner(profile_.format);
     header.set_title(title_);
     header.set_start_unix_ms(profile_.start_unix_ms);
+    header.set_default_metric_index(static_cast<std::uint32_t>(profile_.default_metric));
     header.set_sample_bytes(profile_.sample_bytes);
     header.set_knows_sizes(!profile_.sample_size_classes.empty());
     for (const ImportedProfile::Metric& metric : profile_.metrics) {

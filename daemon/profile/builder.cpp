@@ -181,6 +181,7 @@ class Builder::State {
     }
     profile_.title = header.title();
     profile_.sample_bytes = header.sample_bytes();
+    profile_.default_metric_index = header.default_metric_index();
     names_a_program_ = !header.command().empty() || header.has_test();
     profile_.runner = header.runner();
     profile_.project_root = header.project_root();

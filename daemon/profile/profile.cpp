@@ -9,20 +9,6 @@
 #include "protocol/run.pb.h"
 
 namespace heaplight::profile {
-namespace {
-
-/// Where a pprof file listed the metric that its import moved to the front: objects come just before their
-/// bytes, and any other default is the last.
-std::size_t index_of_default(const Profile& profile) {
-  const std::string& name = profile.metrics.front().name;
-  const std::string family = name.substr(0, name.rfind('_') + 1);
-  const bool is_bytes = name == family + "space";
-  const Metric* partner = profile.find_metric(family + (is_bytes ? "objects" : "space"));
-  if (partner == nullptr || (!is_bytes && name != family + "objects")) return profile.metrics.size() - 1;
-  return is_bytes ? partner->column : partner->column - 1;
-}
-
-}  // namespace
 
 const Metric* Profile::find_metric(const std::string& name) const {
   const auto found = std::ranges::find(metrics, name, &Metric::name);
@@ -36,7 +22,7 @@ const Metric& Profile::metric(const std::optional<std::string>& name) const {
   const char* const last = name->data() + name->size();
   if (const auto [end, error] = std::from_chars(name->data(), last, number);
       error == std::errc() && end == last && number < metrics.size()) {
-    const std::size_t place = is_imported ? index_of_default(*this) : 0;
+    const std::size_t place = std::min(default_metric_index, metrics.size() - 1);
     return metrics[number == place ? 0 : number < place ? number + 1 : number];
   }
   std::string names;

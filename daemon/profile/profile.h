@@ -145,7 +145,8 @@ struct Profile {
   bool has_native_code = false;
   bool has_wrappers = false;
 
-  std::vector<Metric> metrics;  ///< At least one. The first is the default.
+  std::vector<Metric> metrics;           ///< At least one. The first is the default.
+  std::size_t default_metric_index = 0;  ///< As in run.proto.
   GrowingTable<FileId, std::string> files;
   GrowingTable<FunctionId, Function> functions;
   GrowingTable<FrameId, Frame> frames;

@@ -257,6 +257,21 @@ TEST_F(Cli, AsksWhichBuildOnATerminalAndNamesTheFlagElsewhere) {
   check("heaplight test app_test.cpp:7", 0, HasSubstr("from two"));
 }
 
+TEST_F(Cli, SamplesAndPauses) {
+  folder.write("app.c", "#include <stdlib.h>\nint main() { return !malloc(5000); }");
+  check("cc -g -o app app.c && heaplight run --sample 4KiB ./app", 0, "", HasSubstr("about 5.0 kB"));
+  check_error("heaplight run --sample much -- ./app", "--sample");
+
+  Session run(folder, "exec heaplight run -o b.run --paused -- sh -c './app; echo ready; read _; ./app'",
+              Session::Line::terminal);
+  run.read_through("ready");
+  run.signal(SIGUSR1);
+  run.read_through("collection is on");
+  run.type("\n");
+  EXPECT_THAT(run.read_rest(), HasSubstr("Collection was stopped for part of this run"));
+  check("heaplight export b.run --format folded", 0, HasSubstr(";main 5000\n"));
+}
+
 TEST_F(Cli, RunPassesStreamsArgumentsAndStatusThrough) {
   check(R"(echo in | heaplight run -- sh -c 'cat; printf "<%s>" "$@"; exit 7' - '[a,b]' '' -- -o)", 7,
         "in\n<[a,b]><><--><-o>", HasSubstr("sh exited with status 7"));

@@ -70,16 +70,18 @@ TEST(ShortName, OfATypeKeepsTheArgumentsThatMatter) {
 
 TEST(Metric, HasPprofsIndexInAnImportWhoseDefaultWasMovedToTheFront) {
   const auto check_order = [](const std::vector<std::string>& imported, const std::vector<std::string>& in_file) {
-    std::vector<Record> records(2);
-    for (const std::string& name : imported) records.front().mutable_header()->add_metrics()->set_name(name);
-    records.back().mutable_outcome();
-    const auto profile = profile_of(records);
+    Record record;
+    records::Header& header = *record.mutable_header();
+    for (const std::string& name : imported) header.add_metrics()->set_name(name);
+    header.set_default_metric_index(std::ranges::find(in_file, imported.front()) - in_file.begin());
+    const auto profile = profile_of(std::vector{record});
     for (std::size_t i = 0; i < in_file.size(); ++i) EXPECT_EQ(profile->metric(std::to_string(i)).name, in_file[i]);
     EXPECT_THROW(std::ignore = profile->metric(std::to_string(in_file.size())), UserError);
   };
   const std::vector<std::string> heap{"alloc_objects", "alloc_space", "inuse_objects", "inuse_space"};
   check_order({heap[3], heap[0], heap[1], heap[2]}, heap);
   check_order({heap[1], heap[0], heap[2], heap[3]}, heap);
+  check_order({"b", "a", "c"}, {"a", "b", "c"});
   check_order({"cpu", "samples"}, {"samples", "cpu"});
 }
 
