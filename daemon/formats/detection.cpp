@@ -49,10 +49,10 @@ ImportedProfile read_foreign_profile(Input& input) {
   if (start.starts_with("\177ELF")) {
     refuse_as_foreign(input, "It is a program", "Profile it with `heaplight run`, or give it with --binary.");
   }
-  if (is_text(start)) {
+  if (!is_text(start) && starts_like_pprof(start)) return read_pprof(input);
+  // A name may hold a control character, but no text holds a null.
+  if (is_text(start) || start.find('\0') == std::string_view::npos) {
     if (std::optional<ImportedProfile> profile = read_text(input)) return std::move(*profile);
-  } else if (starts_like_pprof(start)) {
-    return read_pprof(input);
   }
   refuse_as_foreign(input, "Nor is it a pprof profile or folded stacks (`root;…;leaf VALUE` on each line)",
                     "Name a file of one of these kinds.");
