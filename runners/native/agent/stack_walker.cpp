@@ -3,6 +3,8 @@
 #include <ucontext.h>
 #include <unwind.h>
 
+#include <algorithm>
+
 namespace heaplight::agent {
 namespace {
 
@@ -55,26 +57,31 @@ inline bool StackWalker::step(FrameRule rule, NewFrame& frame, Registers& regist
   return registers.ip >= lowest_code_address;
 }
 
+inline bool StackWalker::is_at(const KnownFrame& frame, const Registers& registers) {
+  return frame.registers.sp == registers.sp && frame.registers.ip == registers.ip &&
+         (!frame.needs_bp || frame.registers.bp == registers.bp);
+}
+
+/// Null if none has. It goes from the leaf outward and stops at a change, so it reads only live stack memory.
+inline const StackWalker::Witness* StackWalker::last_changed(const Witness* first, std::size_t count) {
+#pragma GCC unroll 4
+  for (const Witness* end = first + count; end != first; --end) {
+    if (*end[-1].slot != end[-1].value) return end - 1;
+  }
+  return nullptr;
+}
+
 /// `candidates` counts the known frames that may still be on the stack. On success the last is this one.
 inline bool StackWalker::meets_known_frame(const Registers& registers, std::size_t& candidates) const {
   const KnownFrame* const known = known_.begin();
   while (candidates != 0 && known[candidates - 1].registers.sp < registers.sp) --candidates;
   if (candidates == 0) return false;
   const KnownFrame& frame = known[candidates - 1];
-  if (frame.registers.sp != registers.sp || frame.registers.ip != registers.ip ||
-      (frame.needs_bp && frame.registers.bp != registers.bp)) {
-    return false;
-  }
-
-  // From the leaf outward, stopping at the first change, so that only live stack memory is read.
+  if (!is_at(frame, registers)) return false;
   const Witness* const first = witnesses_.begin();
-  const Witness* unchecked = first + frame.witness_count;
-#pragma GCC unroll 4
-  for (; unchecked != first; --unchecked) {
-    if (*unchecked[-1].slot != unchecked[-1].value) break;
-  }
-  if (unchecked == first) return true;
-  while (candidates != 0 && first + known[candidates - 1].witness_count >= unchecked) --candidates;
+  const Witness* const changed = last_changed(first, frame.witness_count);
+  if (changed == nullptr) return true;
+  while (candidates != 0 && first + known[candidates - 1].witness_count > changed) --candidates;
   return false;
 }
 
@@ -108,7 +115,26 @@ inline bool StackWalker::meets_known_frame(const Registers& registers, std::size
   return node;
 }
 
-StackTrie::Index StackWalker::walk(Registers registers, StackTrie& trie, CodeMap& code, const SharedTables& tables) {
+StackTrie::Index StackWalker::walk(const Registers& registers, StackTrie& trie, CodeMap& code,
+                                   const SharedTables& tables) {
+  const std::size_t hash = spread(registers.ip + (reinterpret_cast<std::uintptr_t>(registers.sp) << 10));
+  ShortStack& kept = short_stacks_[hash % short_stacks_.size()];
+  if (is_at(kept.leaf, registers) && kept.generation == generation_ &&
+      last_changed(kept.witnesses.data(), kept.leaf.witness_count) == nullptr) {
+    return kept.leaf.node;
+  }
+
+  const StackTrie::Index node = walk_to_known_frame(registers, trie, code, tables);
+  if (known_.size() != 0 && known_.end()[-1].witness_count <= kept.witnesses.size()) {
+    kept.leaf = known_.end()[-1];
+    kept.generation = generation_;
+    std::copy_n(witnesses_.begin(), std::size_t{kept.leaf.witness_count}, kept.witnesses.begin());
+  }
+  return node;
+}
+
+[[gnu::noinline]] StackTrie::Index StackWalker::walk_to_known_frame(Registers registers, StackTrie& trie, CodeMap& code,
+                                                                    const SharedTables& tables) {
   const std::uintptr_t leaf = registers.ip;
   std::size_t candidates = known_.size();
   std::size_t added = 0;

@@ -3,8 +3,11 @@
 // Successive allocations share most of their stack, so the walker keeps the previous one, with every
 // word of memory that its walk depended on. On reaching a frame that was there before, it compares
 // those words instead of walking on. Equal depth alone would not do: two callers can reach it.
+//
+// A loop usually takes turns among a few short stacks, so the walker keeps some of those whole as well.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -29,10 +32,13 @@ struct Registers {
 
 class StackWalker {
  public:
-  StackTrie::Index walk(Registers registers, StackTrie& trie, CodeMap& code, const SharedTables& tables);
+  StackTrie::Index walk(const Registers& registers, StackTrie& trie, CodeMap& code, const SharedTables& tables);
 
   /// Call when the trie or the meaning of an address has changed.
-  void forget() { known_.resize(0); }
+  void forget() {
+    known_.resize(0);
+    ++generation_;
+  }
 
  private:
   struct Witness {
@@ -49,6 +55,12 @@ class StackWalker {
     std::uint32_t needs_bp : 1;
   };
 
+  struct alignas(64) ShortStack {
+    KnownFrame leaf;
+    std::uint64_t generation;
+    std::array<Witness, 21> witnesses;
+  };
+
   /// Where a frame keeps its caller's registers. Null for one that is not in memory.
   struct Slots {
     const std::uintptr_t* ip;
@@ -63,6 +75,9 @@ class StackWalker {
     bool uses_bp;
   };
 
+  static bool is_at(const KnownFrame& frame, const Registers& registers);
+  static const Witness* last_changed(const Witness* first, std::size_t count);
+  StackTrie::Index walk_to_known_frame(Registers registers, StackTrie& trie, CodeMap& code, const SharedTables& tables);
   static bool step(FrameRule rule, NewFrame& frame, Registers& registers);
   bool meets_known_frame(const Registers& registers, std::size_t& candidates) const;
   StackTrie::Index descend(std::size_t kept, std::size_t added, StackTrie& trie, const SharedTables& tables);
@@ -71,6 +86,9 @@ class StackWalker {
   PageVector<KnownFrame> known_;   // Root first.
   PageVector<Witness> witnesses_;  // Root first.
   PageVector<NewFrame> new_;       // Leaf first.
+  std::uint64_t generation_;
+  /// By a hash of the leaf's registers.
+  std::array<ShortStack, 128> short_stacks_;
 };
 
 }  // namespace heaplight::agent
