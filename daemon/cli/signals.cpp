@@ -74,7 +74,11 @@ void catch_toggle_signal() {
   sigaction(SIGUSR1, &action, nullptr);
 }
 
-bool take_toggle() { return toggles > 0 && toggles-- > 0; }
+bool take_toggle() {
+  if (toggles == 0) return false;
+  --toggles;
+  return true;
+}
 
 int exit_status_when_stopped() { return 128 + last_signal; }
 

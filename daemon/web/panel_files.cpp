@@ -15,7 +15,7 @@ std::string read_panel_file(std::string_view name) {
   const fs::path path = prefix / HEAPLIGHT_PANEL_DIR / name;
   if (!fs::is_regular_file(path, error)) {
     throw UserError(fmt::format("Heaplight's web page is not installed: there is no {}.", path.string()),
-                    "Run `npm ci && npm run build` in Heaplight's source folder. If you installed Heaplight, then "
+                    "Run `./dev build` in Heaplight's source folder. If you installed Heaplight, then "
                     "install it again, and keep its bin and share folders together.");
   }
   return InputFile(path).read_rest();

@@ -8,11 +8,13 @@
 #include "protocol/epochs.h"
 #include "protocol/run.pb.h"
 #include "tests/support/scratch.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::records {
 namespace {
 
 namespace fs = std::filesystem;
+using test::error_of;
 using testing::HasSubstr;
 
 const fs::path version_1_file = HEAPLIGHT_SOURCE_DIR "/tests/protocol/data/version_1.run";
@@ -46,16 +48,6 @@ struct Contents {
     return found;
   }
 };
-
-template <class Action>
-std::string error_of(Action action) {
-  try {
-    action();
-  } catch (const UserError& error) {
-    return error.what() + (" " + error.next_step());
-  }
-  return "no error";
-}
 
 class RunFile : public testing::Test {
  protected:
@@ -104,10 +96,10 @@ TEST_F(RunFile, CutAtAnyByteIsAPrefixOrAnError) {
 }
 
 TEST_F(RunFile, SaysWhatIsWrongWithAFile) {
-  EXPECT_THAT(error_reading(""), HasSubstr("bad.run is empty. Name a file that"));
+  EXPECT_THAT(error_reading(""), HasSubstr("bad.run is empty.\nName a file that"));
   EXPECT_THAT(error_reading("main;parse 50\n"), HasSubstr("is not a Heaplight run file"));
   EXPECT_THAT(error_reading("\x89HLRUN\r\n\x02"),
-              HasSubstr("has format version 2, and this Heaplight reads up to version 1. Update"));
+              HasSubstr("has format version 2, and this Heaplight reads up to version 1.\nUpdate"));
   EXPECT_THAT(error_reading("\x89HLRUN\r\n\x01\x02\xFF\xFF"), HasSubstr("is damaged"));
   EXPECT_THAT(error_of([&] { return Contents(scratch.path()); }), HasSubstr("is a folder"));
   EXPECT_THAT(error_of([&] { return Contents(file); }), HasSubstr("There is no file"));

@@ -9,7 +9,7 @@
 #include "tests/daemon/folded_run.h"
 #include "tests/daemon/formats/imported.h"
 #include "tests/daemon/session.h"
-#include "tests/runners/user_error.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::test {
 namespace {

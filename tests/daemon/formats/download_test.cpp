@@ -5,7 +5,7 @@
 #include "tests/daemon/formats/imported.h"
 #include "tests/daemon/formats/loopback_server.h"
 #include "tests/daemon/session.h"
-#include "tests/runners/user_error.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "daemon/formats/speedscope.h"
 #include "tests/daemon/folded_run.h"
 #include "tests/daemon/formats/imported.h"
-#include "tests/runners/user_error.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::test {
 namespace {

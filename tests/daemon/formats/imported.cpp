@@ -9,7 +9,7 @@
 #include "daemon/formats/gzip_writer.h"
 #include "daemon/formats/imported_records.h"
 #include "daemon/profile/builder.h"
-#include "tests/runners/user_error.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::test {
 

@@ -47,6 +47,8 @@ TEST(FoldedImport, ReadsTheFileHoweverItWasSaved) {
   }
 }
 
+TEST(FoldedImport, TakesANameWithAControlCharacter) { check("ring\a;b 1\n", "ring\a;b 1\n"); }
+
 TEST(FoldedImport, CountsStrayLinesInANote) {
   check("# taken on day 3\r\na;b 1\r\n\r\nwarning: lost events\r\n", "a;b 1\n",
         HasSubstr("in has 2 lines (from line 1)"));
@@ -162,7 +164,7 @@ TEST(SystemCode, IsGoOwnLibraryAndNotWhatLooksLikeIt) {
   EXPECT_TRUE(is_system_function("strings.Repeat", ""));
   EXPECT_FALSE(is_system_function("main.main", "/home/me/src/database/main.go"));
   EXPECT_FALSE(is_system_function("shop/cart.Add", "shop/cart/cart.go"));
-  EXPECT_FALSE(is_system_function("database/store.Put", "/work/store/put.go"));
+  EXPECT_FALSE(is_system_function("database/store.Put", "/srv/store/put.go"));
   EXPECT_FALSE(is_system_function("go.uber.org/zap.New", ""));
   EXPECT_FALSE(is_system_function("sort", "/app/src/sort/sort.c"));
 }

@@ -161,7 +161,7 @@ describe("heaplight view", needs(tools.heaplight), () => {
     const bare = new Installation();
     context.after(() => bare.remove());
     const profile = bare.write("shop.folded", shop);
-    assertRefused(await bare.run("view", profile), /is not installed.*\n.*npm run build/);
+    assertRefused(await bare.run("view", profile), /is not installed.*\n.*dev build/);
     assertRefused(await bare.run("export", profile, "--format", "html", "-o", "shop.html"), /is not installed/);
     assert.ok(!existsSync(join(bare.folder, "shop.html")));
   });

@@ -7,7 +7,7 @@
 #include "runners/registry.h"
 #include "runners/words.h"
 #include "tests/runners/native/scratch_project.h"
-#include "tests/runners/user_error.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::runners {
 namespace {

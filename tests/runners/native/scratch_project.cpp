@@ -7,7 +7,7 @@
 
 #include "runners/native/gtest/commands.h"
 #include "runners/process/tool.h"
-#include "tests/runners/user_error.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::test {
 

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "runners/process/descriptor.h"
-#include "tests/runners/user_error.h"
 #include "tests/support/scratch.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::runners {
 namespace {

@@ -4,8 +4,8 @@
 #include <csignal>
 
 #include "tests/runners/native/recording/recorded_run.h"
-#include "tests/runners/user_error.h"
 #include "tests/support/tools.h"
+#include "tests/support/user_error.h"
 
 namespace heaplight::test {
 namespace {
