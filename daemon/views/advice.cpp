@@ -129,8 +129,8 @@ class Adviser {
       return;
     }
     add(*line, fmt::format("Small blocks from one line are {} of the allocations", percent_text(line->percent)),
-        fmt::format("It allocated {} blocks of {:.0f} bytes on average. Keep such objects side by side in one array or "
-                    "pool.",
+        fmt::format("It allocated {} blocks of {:.0f} bytes on average. If they are copies of a container, move it or "
+                    "pass a reference. Otherwise keep such objects side by side in one array or pool.",
                     amount(count_text(line->total)), *line->average_size));
   }
 

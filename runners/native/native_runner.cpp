@@ -4,6 +4,7 @@
 #include <array>
 
 #include "protocol/run.pb.h"
+#include "protocol/text.h"
 #include "runners/native/gtest/commands.h"
 #include "runners/native/gtest/definitions.h"
 #include "runners/native/gtest/verdict.h"
@@ -105,7 +106,9 @@ class NativeRunner final : public Runner {
   [[nodiscard]] bool handles_file(const fs::path& file) const override {
     constexpr std::array<std::string_view, 14> extensions = {".cpp", ".cc",  ".cxx", ".c++", ".C",   ".h",   ".hpp",
                                                              ".hh",  ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".inc"};
-    return std::ranges::count(extensions, file.extension().native()) > 0;
+    // ".C" is C++ and ".c" is not, so the case is dropped only on a second try.
+    const std::string extension = file.extension();
+    return std::ranges::count(extensions, extension) + std::ranges::count(extensions, ascii_lowercase(extension)) > 0;
   }
 
   [[nodiscard]] bool handles_command(const std::vector<std::string>& /*command*/) const override { return true; }

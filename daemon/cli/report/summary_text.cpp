@@ -85,7 +85,11 @@ void print_totals(Console& console, const RunInfo& run) {
 void print_lines(Console& console, const std::string& heading, std::span<const messages::SummaryLine> lines,
                  const MetricTotal& metric) {
   if (lines.empty()) return;
-  TextTable table("rrrl--", indent);
+  // One long name must not push the code of every line off the screen.
+  constexpr std::size_t longest_aligned_name = 40;
+  const bool are_names_short =
+      std::ranges::all_of(lines, [](const auto& line) { return line.label.size() <= longest_aligned_name; });
+  TextTable table(are_names_short ? "rrrll-" : "rrrl--", indent);
   std::int64_t rest = metric.total;
   for (const messages::SummaryLine& line : lines) {
     const std::string bytes = line.total_bytes ? views::bytes_text(*line.total_bytes) : "";

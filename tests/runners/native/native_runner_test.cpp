@@ -161,6 +161,7 @@ TEST(ProgramRun, TellsHowTheProgramEnded) {
 
 TEST(Registry, KnowsCppFilesByName) {
   EXPECT_EQ(runner_for_file("notes.txt"), nullptr);
+  EXPECT_NE(runner_for_file("SUITE.CPP"), nullptr);
   EXPECT_EQ(runner_for_file("suite.hpp")->find_tests("\nTEST(A, B) {\n}"), std::vector<FoundTest>({{"A.B", 2, 3}}));
 }
 
