@@ -18,6 +18,10 @@ add_library(heaplight_options INTERFACE)
 target_include_directories(heaplight_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(heaplight_options SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(heaplight_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It mistakes a span that a temporary's method returns for a reference into that temporary.
+  target_compile_options(heaplight_options INTERFACE -Wno-dangling-reference)
+endif()
 
 # heaplight_library(NAME SOURCES file... [LINKS library...]) defines heaplight_NAME.
 function(heaplight_library name)

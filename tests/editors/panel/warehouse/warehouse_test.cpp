@@ -66,10 +66,10 @@ TEST(Warehouse, NeverCloses) {
   for (;;) receive(2000);
 }
 
-struct script {};
+struct script {};  // NOLINT(readability-identifier-naming): `img<script>` must read as HTML.
 
 template <typename>
-struct img {
+struct img {  // NOLINT(readability-identifier-naming)
   char pixels[64];
 };
 
