@@ -20,7 +20,6 @@ Collector::Collector(records::Header& header, bool is_test, Binaries& binaries, 
       timeline_(header, host) {
   header.set_knows_types(true);
   header.set_knows_sizes(true);
-  if (!is_test) timeline_.set_origin(agent::shared::monotonic_ns());
 }
 
 void Collector::add_process(std::shared_ptr<const AgentMemory> memory) {

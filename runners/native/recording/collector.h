@@ -28,7 +28,7 @@ struct ProcessTotals {
 
 class Collector {
  public:
-  /// Declares in `header` what the run knows. The timeline starts now, or with `is_test` when the test does.
+  /// Declares in `header` what the run knows. With `is_test`, the timeline is that of the test alone.
   Collector(records::Header& header, bool is_test, Binaries& binaries, Notes& notes, RunHost& host);
 
   void add_process(std::shared_ptr<const AgentMemory> memory);

@@ -69,6 +69,7 @@ void RunTimeline::add(int process, std::vector<Moment> moments) {
 
 void RunTimeline::emit() {
   std::ranges::stable_sort(pending_, {}, [](const auto& entry) { return entry.second.time_ns; });
+  if (!pending_.empty()) set_origin(pending_.front().second.time_ns);
   std::array gauges{new_gauges("live_bytes", "bytes"), new_gauges("live_objects", "count"),
                     new_gauges("rss_bytes", "bytes")};
   std::vector<SiteChange> changes;

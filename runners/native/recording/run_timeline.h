@@ -25,7 +25,7 @@ class RunTimeline {
   /// Declares the metrics in `header`.
   RunTimeline(records::Header& header, RunHost& host);
 
-  /// Times are on the agents' clock. What comes before the origin is put at it.
+  /// Times are on the agents' clock. Unless this is called first, the origin is the earliest moment.
   void set_origin(std::uint64_t clock_ns) { origin_ns_ = origin_ns_.value_or(clock_ns); }
   [[nodiscard]] std::uint64_t since_origin(std::uint64_t clock_ns) const;
 
