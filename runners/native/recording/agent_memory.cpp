@@ -55,6 +55,13 @@ AgentMemory::~AgentMemory() { munmap(layout_.header, layout_.size_bytes); }
 
 bool AgentMemory::is_abandoned() const { return flock(file_.get(), LOCK_SH | LOCK_NB) == 0; }
 
+std::uint64_t AgentMemory::clock_ns() const {
+  const std::uint32_t begun = header().tests_begun;
+  const bool is_after_test = begun != 0 && begun == header().tests_ended;
+  const std::uint64_t claimed = is_after_test ? header().test_end_ns.load() : header().clock_ns();
+  return std::min(claimed, shared::monotonic_ns());
+}
+
 template <class T>
 std::uint32_t AgentMemory::count_of(const shared::Table<T>& table, const std::atomic<std::uint32_t>& last) const {
   return std::min(last.load(), table.capacity - 1);

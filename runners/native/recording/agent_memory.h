@@ -41,6 +41,9 @@ class AgentMemory {
 
   [[nodiscard]] const agent::shared::Header& header() const { return *layout_.header; }
 
+  /// The process's clock, which stands still once its test has ended.
+  [[nodiscard]] std::uint64_t clock_ns() const;
+
   void set_paused(bool is_paused) const { layout_.header->is_paused = is_paused ? 1 : 0; }
 
   /// Ids from 1 to this can be read.

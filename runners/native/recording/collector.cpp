@@ -27,14 +27,15 @@ void Collector::add_process(std::shared_ptr<const AgentMemory> memory) {
 }
 
 void Collector::read_clock() {
-  const std::uint64_t now = agent::shared::monotonic_ns();
-  if (!is_test_) now_ns_ = now;
+  if (!is_test_) {
+    now_ns_ = agent::shared::monotonic_ns();
+    return;
+  }
   for (const Process& process : processes_) {
-    const agent::shared::Header& header = process.reader.memory().header();
-    const std::uint32_t begun = header.tests_begun;
-    if (!is_test_ || begun == 0) continue;
-    timeline_.set_origin(header.test_begin_ns);
-    now_ns_ = std::min(now, begun == header.tests_ended ? header.test_end_ns.load() : header.clock_ns());
+    const AgentMemory& memory = process.reader.memory();
+    if (memory.header().tests_begun == 0) continue;
+    timeline_.set_origin(memory.header().test_begin_ns);
+    now_ns_ = memory.clock_ns();
   }
 }
 

@@ -42,15 +42,11 @@ ProcessReader::ProcessReader(std::shared_ptr<const AgentMemory> memory, Binaries
 
 Moment ProcessReader::look() const {
   const shared::Header& header = memory_->header();
-  const auto clock = [&] {
-    const bool is_after_test = header.tests_begun != 0 && header.tests_begun == header.tests_ended;
-    return std::min(is_after_test ? header.test_end_ns.load() : header.clock_ns(), shared::monotonic_ns());
-  };
   // Had this thread lost its core in between, the values would land at the wrong time.
   constexpr std::uint64_t longest_look_ns = 20'000;
   for (int tries_left = 3;; --tries_left) {
-    Moment moment{clock(), level(header.live_bytes), level(header.live_objects)};
-    if (clock() - moment.time_ns < longest_look_ns || tries_left == 0) return moment;
+    Moment moment{memory_->clock_ns(), level(header.live_bytes), level(header.live_objects)};
+    if (memory_->clock_ns() - moment.time_ns < longest_look_ns || tries_left == 0) return moment;
   }
 }
 
