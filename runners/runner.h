@@ -2,9 +2,11 @@
 // Runners keep no state of a run in themselves, so any thread may call one, several at once.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,8 +22,36 @@ struct FoundTest {
   std::string name;  ///< As the framework spells it.
   int line = 0;      ///< From 1.
   int end_line = 0;
+  bool is_program = false;  ///< An entry point, such as `main`. `profile_test` builds and runs the whole program.
 
   bool operator==(const FoundTest&) const = default;
+};
+
+/// A test as its framework lists it.
+struct ListedTest {
+  std::string name;
+  std::filesystem::path file;  ///< Empty when the framework does not say.
+  int line = 0;                ///< 0 when unknown.
+};
+
+/// How a project builds that no runner can work out by itself.
+struct CustomBuild {
+  std::vector<std::string> command;  ///< Empty if the executable is only to be run.
+  std::filesystem::path folder;      ///< Where the command runs. Absolute, as is the executable.
+  std::filesystem::path executable;
+};
+
+/// What the user's settings and flags add to the way in which the project itself runs a test or program.
+struct Launch {
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> environment;
+  std::filesystem::path working_folder;  ///< Absolute; empty for the runner's choice.
+  /// From the header on; 0 for none. The host stops the run, so a runner needs it only to lift a limit of its own.
+  std::chrono::milliseconds timeout{0};
+  std::vector<std::string> build_flags;
+  bool warm_up = false;  ///< Run the test once unrecorded first, in the same process.
+  std::optional<CustomBuild> custom_build;
+  std::filesystem::path settings_folder;  ///< That of heaplight.toml; empty if there is none.
 };
 
 struct TestRequest {
@@ -32,11 +62,14 @@ struct TestRequest {
   std::string build;          ///< A build folder or preset that the user named; remembered for the project.
   bool choose_build = false;  ///< Forget the remembered build.
   std::uint64_t sample_bytes = 0;
+  bool is_program = false;  ///< As in FoundTest.
+  Launch launch;
 };
 
 struct ProgramRequest {
   std::vector<std::string> command;
   std::uint64_t sample_bytes = 0;
+  Launch launch;  ///< Its arguments are in `command` already.
 };
 
 /// A choice that only the user can make.
@@ -91,6 +124,12 @@ class Runner {
 
   /// `text` is UTF-8 and need not be saved, or even compile. Reads and runs nothing.
   [[nodiscard]] virtual std::vector<FoundTest> find_tests(std::string_view text) const = 0;
+
+  /// Builds, and asks the framework for the tests of the request's file. The request's name does not matter.
+  [[nodiscard]] virtual std::vector<ListedTest> list_tests(const TestRequest& request, RunHost& host) const = 0;
+  /// The real paths of the files that the test was last built from; none if that cannot be told. Builds nothing.
+  [[nodiscard]] virtual std::vector<std::filesystem::path> inputs_of(const TestRequest& request,
+                                                                     RunHost& host) const = 0;
 
   virtual void profile_test(const TestRequest& request, RunHost& host) const = 0;
   virtual void profile_program(const ProgramRequest& request, RunHost& host) const = 0;

@@ -35,6 +35,8 @@ lint  | have_llvm_tool clang-format          | clang-format-$llvm_version       
 lint  | have_llvm_tool clang-tidy            | clang-tidy-$llvm_version                  | clang-tools=$llvm_version
 lint  | have shellcheck                      | shellcheck                                | shellcheck
 test  | have make                            | make                                      | make
+test  | have meson                           | meson                                     | meson
+test  | have nvim                            | neovim                                    | nvim
 test  | have clang++                         | clang                                     | clangxx
 test  | have_library libjemalloc.so.2        | libjemalloc2                              |
 test  | have_library libtcmalloc_minimal.so.4 | libtcmalloc-minimal4 libtcmalloc-minimal4t64 |

@@ -51,6 +51,11 @@ void add_source_options(CLI::App& command, workspace::ProfileSource& source, std
       ->type_name("FOLDER");
 }
 
+void add_baseline_option(CLI::App& command, std::optional<std::string>& baseline) {
+  command.add_option("--baseline", baseline, "Compare with this profile, or with the test's previous or pinned run")
+      ->type_name("SOURCE|previous|pinned");
+}
+
 void add_test(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<TestOptions>(app, chosen, "test", "Build one test and profile it");
   command.add_option("FILE", options.place, "Its source file, or FILE:LINE with a line within it")
@@ -81,6 +86,7 @@ void add_list(CLI::App& app, Options& chosen) {
 void add_report(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ReportOptions>(app, chosen, "report", "Show a view of a run");
   add_source_options(command, options.source, options.metric);
+  add_baseline_option(command, options.baseline);
   command.add_option("--view", options.view, "One of " + view_names() + "; by default summary")->type_name("VIEW");
   command.add_option("--function", options.function, "The function that the view is about, or is narrowed to")
       ->type_name("NAME");
@@ -109,6 +115,15 @@ void add_export(CLI::App& app, Options& chosen) {
   command.add_option("-o,--output", options.output, "By default standard output")->type_name("FILE");
 }
 
+void add_diff(CLI::App& app, Options& chosen) {
+  auto [command, options] = add_command<DiffOptions>(app, chosen, "diff", "Show what changed between two profiles");
+  command.add_option("BEFORE", options.before.location, "Anything that report reads")->required()->type_name("");
+  command.add_option("AFTER", options.after.location, "Likewise")->required()->type_name("");
+  command.add_option("--metric,--sample_index", options.metric, metrics_help)->type_name("METRIC");
+  command.add_option("--limit", options.limit, "At most this many rows")->type_name("ROWS");
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
 void add_merge(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<MergeOptions>(app, chosen, "merge", "Join profiles into one run file");
   command.add_option("-o,--output", options.output, "The run file to write")->required()->type_name("RUN");
@@ -123,6 +138,7 @@ void add_merge(CLI::App& app, Options& chosen) {
 void add_view(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ViewOptions>(app, chosen, "view", "Show a profile in the browser");
   add_source_options(command, options.source, options.metric);
+  add_baseline_option(command, options.baseline);
   command.add_option("--http", options.address, "Where on loopback to serve it; by default any free port")
       ->type_name("[HOST]:PORT");
   command.add_flag("--no-browser", options.no_browser, "Only print the address");
@@ -163,7 +179,7 @@ Options parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   Options chosen;
-  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_merge, add_view, add_serve})
+  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_diff, add_merge, add_view, add_serve})
     add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(

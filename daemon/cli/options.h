@@ -46,6 +46,7 @@ struct ReportOptions {
   std::optional<double> from_ms;
   std::optional<double> to_ms;
   std::optional<std::string> sort;
+  std::optional<std::string> baseline;  ///< A source, or `previous` or `pinned`.
   std::optional<double> hide_below_percent;
   bool just_my_code = false;
   bool hide_native_code = false;
@@ -62,6 +63,14 @@ struct ExportOptions {
   std::optional<std::string> output;
 };
 
+struct DiffOptions {
+  workspace::ProfileSource before;
+  workspace::ProfileSource after;
+  std::optional<std::string> metric;
+  std::optional<std::int64_t> limit;
+  bool json = false;
+};
+
 struct MergeOptions {
   std::vector<workspace::ProfileSource> sources;
   std::string output;
@@ -70,7 +79,8 @@ struct MergeOptions {
 struct ViewOptions {
   workspace::ProfileSource source;
   std::optional<std::string> metric;
-  std::optional<std::string> address;  ///< [HOST]:PORT
+  std::optional<std::string> baseline;  ///< As for a report.
+  std::optional<std::string> address;   ///< [HOST]:PORT
   bool no_browser = false;
 };
 
@@ -81,8 +91,8 @@ struct Information {
   std::string text;
 };
 
-using Options = std::variant<TestOptions, RunOptions, ListOptions, ReportOptions, ExportOptions, MergeOptions,
-                             ViewOptions, ServeOptions, Information>;
+using Options = std::variant<TestOptions, RunOptions, ListOptions, ReportOptions, ExportOptions, DiffOptions,
+                             MergeOptions, ViewOptions, ServeOptions, Information>;
 
 /// Throws UserError.
 Options parse_options(int argc, const char* const* argv);

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "daemon/profile/growing_table.h"
+#include "daemon/profile/line_match.h"
 #include "protocol/epochs.h"
 #include "protocol/generated/messages.h"
 
@@ -144,6 +146,8 @@ struct Profile {
   bool has_addresses = false;
   bool has_native_code = false;
   bool has_wrappers = false;
+  bool is_warmed_up = false;
+  std::vector<std::string> build_flags;
 
   std::vector<Metric> metrics;           ///< At least one. The first is the default.
   std::size_t default_metric_index = 0;  ///< As in run.proto.
@@ -157,6 +161,8 @@ struct Profile {
   records::Epochs epochs;
   std::vector<Gauge> gauges;
   std::vector<Mark> marks;
+  /// The user's files as they were when they ran, where that was recorded.
+  std::map<FileId, std::shared_ptr<const LineHashes>> line_hashes;
 
   [[nodiscard]] FunctionId function_of(StackId stack) const { return frames[stacks[stack].frame].function; }
 

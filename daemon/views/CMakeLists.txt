@@ -20,3 +20,5 @@ heaplight_library(
           timeline.cpp
           tree.cpp
   LINKS heaplight_profile heaplight_text)
+
+add_subdirectory(marks)

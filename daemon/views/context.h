@@ -47,6 +47,9 @@ struct Context {
   std::function<MachineCode(const profile::Function& function, std::span<const std::uint64_t> addresses)> machine_code =
       [](const profile::Function& /*function*/, std::span<const std::uint64_t> /*addresses*/) { return MachineCode(); };
 
+  /// What the query's `baseline` stands for; null for no comparison.
+  std::shared_ptr<const profile::Profile> baseline;
+
   void throw_if_cancelled() const;
   /// A line's text without its indentation. Nothing if the file has a problem, since it might be another line.
   [[nodiscard]] std::optional<std::string> code_at(const std::optional<messages::SourceLine>& place) const;

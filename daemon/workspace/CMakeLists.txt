@@ -16,3 +16,6 @@ heaplight_library(
 target_link_libraries(heaplight_workspace PRIVATE heaplight_native_symbols PkgConfig::Capstone tomlplusplus::tomlplusplus)
 
 add_subdirectory(imports)
+add_subdirectory(budgets)
+add_subdirectory(editing)
+add_subdirectory(history)

@@ -46,6 +46,16 @@ std::vector<fs::path> source_files_under(const fs::path& root) {
   return files;
 }
 
+std::vector<messages::Test> found_in_text(const fs::path& file, std::string_view text, bool are_programs) {
+  std::vector<messages::Test> tests;
+  if (const runners::Runner* runner = runners::runner_for_file(file)) {
+    for (const runners::FoundTest& test : runner->find_tests(text)) {
+      if (test.is_program == are_programs) tests.push_back({test.name, file.string(), test.line, test.end_line});
+    }
+  }
+  return tests;
+}
+
 std::string listing(const std::vector<messages::Test>& tests) {
   constexpr std::size_t most_listed = 20;
   std::string text;
@@ -82,13 +92,11 @@ std::string read_source(const fs::path& file) {
 }
 
 std::vector<messages::Test> tests_in_text(const fs::path& file, std::string_view text) {
-  std::vector<messages::Test> tests;
-  if (const runners::Runner* runner = runners::runner_for_file(file)) {
-    for (const runners::FoundTest& test : runner->find_tests(text)) {
-      tests.push_back({test.name, file.string(), test.line, test.end_line});
-    }
-  }
-  return tests;
+  return found_in_text(file, text, false);
+}
+
+std::vector<messages::Test> programs_in_text(const fs::path& file, std::string_view text) {
+  return found_in_text(file, text, true);
 }
 
 std::vector<messages::Test> tests_under(const fs::path& path) {
@@ -126,8 +134,13 @@ ChosenTest resolve(const TestChoice& choice) {
     return whole.substr(0, whole.find_last_not_of('\n') + 1);
   };
   return {runner,
-          {file, name, static_cast<int>(line), choice.build, choice.choose_build, choice.sample_bytes},
+          {file, name, static_cast<int>(line), choice.build, choice.choose_build, choice.sample_bytes,
+           std::ranges::count(programs_in_text(choice.file, text), name, &messages::Test::name) > 0},
           without_last_line_end(text) != without_last_line_end(saved_text)};
 }
+
+ChosenTest resolve_file(const fs::path& file) { return resolve({.file = file, .name = file.filename()}); }
+
+void profile_chosen(const ChosenTest& test, runners::RunHost& host) { test.runner->profile_test(test.request, host); }
 
 }  // namespace heaplight::workspace

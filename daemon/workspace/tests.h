@@ -21,7 +21,20 @@ std::vector<messages::Test> tests_in_text(const std::filesystem::path& file, std
 /// The tests of a file, or of every file below a folder except in hidden and build folders. Throws UserError.
 std::vector<messages::Test> tests_under(const std::filesystem::path& path);
 
-/// A test as the user named it.
+/// The entry points of a file, which `tests_in_text` leaves out.
+std::vector<messages::Test> programs_in_text(const std::filesystem::path& file, std::string_view text);
+
+/// What the user gave for this one run. Each overrides heaplight.toml, and the environment adds to it.
+struct LaunchChoice {
+  std::optional<std::vector<std::string>> arguments;
+  std::vector<std::string> environment;  ///< NAME=VALUE
+  std::optional<std::string> working_folder;
+  std::optional<std::int64_t> timeout_ms;
+  std::optional<std::vector<std::string>> build_flags;
+  std::optional<bool> warm_up;
+};
+
+/// A test or an entry point as the user named it.
 struct TestChoice {
   std::filesystem::path file;
   std::string name;  ///< If empty, the test around `line`; if that is 0 too, the file's only test.
@@ -31,6 +44,7 @@ struct TestChoice {
   /// The editor's text, to which `line` refers.
   std::optional<std::string> open_text;
   std::uint64_t sample_bytes = 0;
+  LaunchChoice launch;
 };
 
 struct ChosenTest {
@@ -39,7 +53,13 @@ struct ChosenTest {
   bool has_unsaved_changes = false;
 };
 
-/// Throws UserError, which lists the file's tests where that helps.
+/// Applies the settings too. Throws UserError, which lists the file's tests where that helps.
 ChosenTest resolve(const TestChoice& choice);
+
+/// The same for a file as a whole, as Runner::list_tests wants it.
+ChosenTest resolve_file(const std::filesystem::path& file);
+
+/// Runner::profile_test, held to the launch's timeout.
+void profile_chosen(const ChosenTest& test, runners::RunHost& host);
 
 }  // namespace heaplight::workspace

@@ -25,9 +25,11 @@ enum class NoteLevel : std::uint8_t {
   info, warning, undercount,
 };
 
-/// A column to sort by. `self` and `total` are those of the query's metric.
+/// A column to sort by. `self` and `total` are those of the query's metric. The changes need a baseline, and sort by
+/// size whatever their sign.
 enum class SortColumn : std::uint8_t {
-  name, self, total, self_bytes, total_bytes, self_objects, total_objects, module, average_size,
+  name, self, total, self_bytes, total_bytes, self_objects, total_objects, module, average_size, self_change,
+  total_change,
 };
 
 /// What sort of type it is, where the runtime tells them apart.
@@ -38,6 +40,11 @@ enum class TypeKind : std::uint8_t {
 /// The level of a row in the Functions view.
 enum class RowKind : std::uint8_t {
   process, module, function,
+};
+
+/// Which run of a test's history another is compared with.
+enum class BaselineKind : std::uint8_t {
+  previous, pinned,
 };
 
 /// A line of a source file.
@@ -79,6 +86,10 @@ struct MetricTotal {
   std::int64_t total{};
   /// How far `total` may be below the truth.
   std::optional<std::int64_t> error_bound;
+  /// With a baseline that knows this metric: its total.
+  std::optional<std::int64_t> baseline_total;
+  /// Of `baseline_total`; absent if that is 0.
+  std::optional<double> change_percent;
 };
 
 /// The build that a test ran from.
@@ -116,6 +127,32 @@ struct ThreadInfo {
   std::string label;
 };
 
+/// A stored run that this one can be compared with.
+struct Baseline {
+  /// What a query calls it.
+  BaselineKind kind{};
+  std::int64_t start_unix_ms{};
+  /// This run's, each with the baseline's.
+  std::vector<MetricTotal> totals;
+  /// Why the two may not be comparable.
+  std::vector<Note> notes;
+};
+
+/// A limit of `heaplight.toml` that a test went over.
+struct Overrun {
+  /// `bytes`, `objects`, `peak` or `leaks`.
+  std::string limit;
+  /// What it is measured in.
+  std::string metric;
+  /// With the tolerance.
+  std::int64_t allowed{};
+  std::int64_t measured{};
+  /// One sentence.
+  std::string text;
+  /// Where the limit is set.
+  std::optional<SourceLine> setting;
+};
+
 /// A run as it stands.
 struct RunInfo {
   /// Its id.
@@ -149,6 +186,18 @@ struct RunInfo {
   std::optional<std::vector<ThreadInfo>> threads;
   /// What `heaplight/control` takes just now: `stop` while the run collects, `start` while it is paused.
   std::optional<std::vector<std::string>> controls;
+  /// The same for every run of one test or gutter program, from when it is started.
+  std::optional<std::string> test_id;
+  std::optional<std::int64_t> start_unix_ms;
+  /// A save started it, so it should not take the focus.
+  std::optional<bool> is_rerun;
+  /// Its test runs again on save.
+  std::optional<bool> is_watched;
+  /// It is its test's pinned run.
+  std::optional<bool> is_pinned;
+  /// The first is the one that hints compare with.
+  std::optional<std::vector<Baseline>> baselines;
+  std::optional<std::vector<Overrun>> overruns;
 };
 
 /// What every view is asked.
@@ -171,6 +220,9 @@ struct Query {
   std::optional<bool> just_my_code;
   /// If false, the runtime's own machine code is left out of stacks. True if absent.
   std::optional<bool> show_native_code;
+  /// Compares with `previous` or `pinned` from the test's history, or with the run of this id. The time range and the
+  /// thread do not apply to it.
+  std::optional<std::string> baseline;
 };
 
 /// A function, as views show it.
@@ -206,6 +258,11 @@ struct Costs {
   double percent{};
   /// `total_bytes` over `total_objects`.
   std::optional<double> average_size;
+  /// With a baseline: `self` less the baseline's. What only the baseline has is listed too.
+  std::optional<std::int64_t> self_change;
+  std::optional<std::int64_t> total_change;
+  /// `total_change` as a share of the baseline's total; absent if that is 0, so for what is new.
+  std::optional<double> change_percent;
 };
 
 /// Which run a view is of.
@@ -240,6 +297,12 @@ struct Summary {
   std::optional<std::vector<SummaryLine>> temporary_lines;
   /// The most important first.
   std::optional<std::vector<Advice>> advice;
+  /// With a baseline: the lines that changed most.
+  std::optional<std::vector<SummaryLine>> changed_lines;
+  /// Why the two runs may not be comparable.
+  std::optional<std::vector<Note>> baseline_notes;
+  /// Where the run knows it: the lines that left the most that nothing points to.
+  std::optional<std::vector<SummaryLine>> leak_lines;
 };
 
 /// The query's filter marks matches and hides nothing.
@@ -258,7 +321,7 @@ struct FlameNode : FunctionInfo, Costs {
   std::int64_t depth{};
   /// The left edge, from 0 to 1.
   double start{};
-  /// 1 for the zoomed node and its ancestors.
+  /// 1 for the zoomed node and its ancestors. With a baseline, each stack is as wide as the larger of its two values.
   double width{};
   double percent_of_parent{};
   /// Its name holds the filter, or as a remainder it hides one that does.
@@ -374,6 +437,8 @@ struct DocumentParams {
 /// The tests of a file.
 struct TestList {
   std::vector<Test> tests;
+  /// Its entry points, such as `main`, which are profiled as tests are.
+  std::optional<std::vector<Test>> programs;
 };
 
 /// Which test to profile: by name, or else by a line within it.
@@ -389,6 +454,16 @@ struct ProfileTestParams {
   /// Record about one allocation in this many bytes, and estimate the rest.
   std::optional<std::int64_t> sample_bytes;
   std::optional<bool> start_paused;
+  /// This and the next five override `heaplight.toml`.
+  std::optional<std::vector<std::string>> arguments;
+  /// Each is `NAME=VALUE`.
+  std::optional<std::vector<std::string>> environment;
+  std::optional<std::string> working_folder;
+  /// 0 for none.
+  std::optional<std::int64_t> timeout_ms;
+  std::optional<std::vector<std::string>> build_flags;
+  /// Run the test once unrecorded first, in the same process.
+  std::optional<bool> warm_up;
 };
 
 /// One run.
@@ -602,8 +677,126 @@ struct ControlParams {
   std::string control;
 };
 
+/// What `heaplight diff --json` prints.
+struct Diff {
+  std::string metric;
+  std::vector<MetricTotal> totals;
+  /// Why the two may not be comparable.
+  std::vector<Note> notes;
+  /// The functions that changed, by the size of `self_change`.
+  std::vector<MethodRow> rows;
+  /// The user's lines that changed, likewise.
+  std::vector<SummaryLine> lines;
+};
+
+/// A stored run of a test.
+struct HistoryEntry {
+  /// For `heaplight/open`.
+  std::string path;
+  std::int64_t start_unix_ms{};
+  std::optional<RunResult> result;
+  std::vector<MetricTotal> totals;
+  bool is_pinned{};
+};
+
+/// The stored runs of a test.
+struct History {
+  /// Newest first.
+  std::vector<HistoryEntry> entries;
+};
+
+/// A finished run of a test.
+struct PinParams : RunParams {
+  /// True if absent.
+  std::optional<bool> is_pinned;
+};
+
+/// A test, and how to run it on each save.
+struct WatchParams : ProfileTestParams {
+  /// If absent, the opposite of what it is.
+  std::optional<bool> is_watched;
+};
+
+/// A test that runs again on save.
+struct WatchedTest {
+  std::string test_id;
+  std::string uri;
+  std::string name;
+  /// Such as `Queued`; absent while it waits for a save.
+  std::optional<std::string> activity;
+  /// Its latest run with a profile.
+  std::optional<std::string> run;
+  /// Why its last run had no profile.
+  std::optional<Note> error;
+};
+
+/// The watched tests.
+struct WatchList {
+  std::vector<WatchedTest> tests;
+};
+
+/// One test of many that were profiled together.
+struct RankedTest {
+  std::string name;
+  std::string file;
+  std::int64_t line{};
+  std::optional<RunResult> result;
+  std::optional<double> duration_ms;
+  /// Empty if it has no profile.
+  std::vector<MetricTotal> totals;
+  /// Its run file.
+  std::optional<std::string> path;
+  /// Why it has no profile.
+  std::optional<Note> error;
+  std::vector<Overrun> overruns;
+  /// Its few largest lines, or with a baseline those that grew most.
+  std::vector<SummaryLine> lines;
+};
+
+/// Tests by the bytes that they allocate.
+struct Ranking {
+  /// Largest first.
+  std::vector<RankedTest> rows;
+};
+
+/// A line as the editor has it now.
+struct CursorParams {
+  std::string uri;
+  /// From 1.
+  std::int64_t line{};
+  /// If absent, the newest run that knows the file.
+  std::optional<std::string> run;
+  /// What the flame graph shows.
+  std::optional<Query> query;
+};
+
+/// Where a function is in the flame graph.
+struct FunctionPlace : FunctionInfo {
+  std::string run;
+  /// The id of its widest node.
+  std::vector<std::string> path;
+};
+
+/// A node of the flame graph.
+struct NodeParams : ViewParams {
+  /// Its id.
+  std::vector<std::string> path;
+};
+
+/// The lines that a node stands for, where they are now if the editor has changed the file.
+struct NodeLines {
+  /// Largest first. For a library's function, the user's lines that lead to it.
+  std::vector<SourceLine> lines;
+};
+
 namespace commands {
 inline constexpr Command<ProfileTestParams, RunInfo> profile_test{"heaplight.profileTest"};
+inline constexpr Command<WatchParams, WatchList> watch{"heaplight.watch"};
+inline constexpr Command<NoParams, WatchList> stop_watching{"heaplight.stopWatching"};
+inline constexpr Command<PinParams, RunInfo> pin{"heaplight.pin"};
+inline constexpr Command<DocumentParams, Ranking> profile_all{"heaplight.profileAll"};
+inline constexpr Command<DocumentParams, RunInfo> pick_test{"heaplight.pickTest"};
+inline constexpr Command<NoParams, RunList> clear_marks{"heaplight.clearMarks"};
 }  // namespace commands
 
 namespace requests {
@@ -627,11 +820,17 @@ inline constexpr Request<GraphParams, Graph> graph{"heaplight/graph"};
 inline constexpr Request<FunctionViewParams, Peek> peek{"heaplight/peek"};
 inline constexpr Request<FunctionViewParams, Listing> source{"heaplight/source"};
 inline constexpr Request<FunctionViewParams, Listing> disasm{"heaplight/disasm"};
+inline constexpr Request<DocumentParams, TestList> list_tests{"heaplight/listTests"};
+inline constexpr Request<RunParams, History> history{"heaplight/history"};
+inline constexpr Request<NoParams, WatchList> watched{"heaplight/watched"};
+inline constexpr Request<CursorParams, FunctionPlace> locate{"heaplight/locate"};
+inline constexpr Request<NodeParams, NodeLines> node_lines{"heaplight/nodeLines"};
 }  // namespace requests
 
 namespace notifications {
 inline constexpr Notification<RunInfo> run_updated{"heaplight/runUpdated"};
 inline constexpr Notification<Output> output{"heaplight/output"};
+inline constexpr Notification<WatchList> watched_changed{"heaplight/watchedChanged"};
 }  // namespace notifications
 
 }  // namespace heaplight::messages

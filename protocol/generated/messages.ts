@@ -9,14 +9,20 @@ export type RunResult = "exited" | "passed" | "failed" | "skipped" | "crashed" |
 /** With `undercount`, allocations went unseen: totals are a lower bound and a zero means unknown. */
 export type NoteLevel = "info" | "warning" | "undercount";
 
-/** A column to sort by. `self` and `total` are those of the query's metric. */
-export type SortColumn = "name" | "self" | "total" | "self_bytes" | "total_bytes" | "self_objects" | "total_objects" | "module" | "average_size";
+/**
+ * A column to sort by. `self` and `total` are those of the query's metric. The changes need a baseline, and sort by
+ * size whatever their sign.
+ */
+export type SortColumn = "name" | "self" | "total" | "self_bytes" | "total_bytes" | "self_objects" | "total_objects" | "module" | "average_size" | "self_change" | "total_change";
 
 /** What sort of type it is, where the runtime tells them apart. */
 export type TypeKind = "value" | "reference" | "value_array" | "reference_array";
 
 /** The level of a row in the Functions view. */
 export type RowKind = "process" | "module" | "function";
+
+/** Which run of a test's history another is compared with. */
+export type BaselineKind = "previous" | "pinned";
 
 /** A line of a source file. */
 export interface SourceLine {
@@ -57,6 +63,10 @@ export interface MetricTotal {
   total: number;
   /** How far `total` may be below the truth. */
   error_bound?: number;
+  /** With a baseline that knows this metric: its total. */
+  baseline_total?: number;
+  /** Of `baseline_total`; absent if that is 0. */
+  change_percent?: number;
 }
 
 /** The build that a test ran from. */
@@ -94,6 +104,32 @@ export interface ThreadInfo {
   label: string;
 }
 
+/** A stored run that this one can be compared with. */
+export interface Baseline {
+  /** What a query calls it. */
+  kind: BaselineKind;
+  start_unix_ms: number;
+  /** This run's, each with the baseline's. */
+  totals: MetricTotal[];
+  /** Why the two may not be comparable. */
+  notes: Note[];
+}
+
+/** A limit of `heaplight.toml` that a test went over. */
+export interface Overrun {
+  /** `bytes`, `objects`, `peak` or `leaks`. */
+  limit: string;
+  /** What it is measured in. */
+  metric: string;
+  /** With the tolerance. */
+  allowed: number;
+  measured: number;
+  /** One sentence. */
+  text: string;
+  /** Where the limit is set. */
+  setting?: SourceLine;
+}
+
 /** A run as it stands. */
 export interface RunInfo {
   /** Its id. */
@@ -127,6 +163,18 @@ export interface RunInfo {
   threads?: ThreadInfo[];
   /** What `heaplight/control` takes just now: `stop` while the run collects, `start` while it is paused. */
   controls?: string[];
+  /** The same for every run of one test or gutter program, from when it is started. */
+  test_id?: string;
+  start_unix_ms?: number;
+  /** A save started it, so it should not take the focus. */
+  is_rerun?: boolean;
+  /** Its test runs again on save. */
+  is_watched?: boolean;
+  /** It is its test's pinned run. */
+  is_pinned?: boolean;
+  /** The first is the one that hints compare with. */
+  baselines?: Baseline[];
+  overruns?: Overrun[];
 }
 
 /** What every view is asked. */
@@ -151,6 +199,11 @@ export interface Query {
   just_my_code?: boolean;
   /** If false, the runtime's own machine code is left out of stacks. True if absent. */
   show_native_code?: boolean;
+  /**
+   * Compares with `previous` or `pinned` from the test's history, or with the run of this id. The time range and the
+   * thread do not apply to it.
+   */
+  baseline?: string;
 }
 
 /** A function, as views show it. */
@@ -188,6 +241,11 @@ export interface Costs {
   percent: number;
   /** `total_bytes` over `total_objects`. */
   average_size?: number;
+  /** With a baseline: `self` less the baseline's. What only the baseline has is listed too. */
+  self_change?: number;
+  total_change?: number;
+  /** `total_change` as a share of the baseline's total; absent if that is 0, so for what is new. */
+  change_percent?: number;
 }
 
 /** Which run a view is of. */
@@ -222,6 +280,12 @@ export interface Summary {
   temporary_lines?: SummaryLine[];
   /** The most important first. */
   advice?: Advice[];
+  /** With a baseline: the lines that changed most. */
+  changed_lines?: SummaryLine[];
+  /** Why the two runs may not be comparable. */
+  baseline_notes?: Note[];
+  /** Where the run knows it: the lines that left the most that nothing points to. */
+  leak_lines?: SummaryLine[];
 }
 
 /** The query's filter marks matches and hides nothing. */
@@ -240,7 +304,7 @@ export interface FlameNode extends FunctionInfo, Costs {
   depth: number;
   /** The left edge, from 0 to 1. */
   start: number;
-  /** 1 for the zoomed node and its ancestors. */
+  /** 1 for the zoomed node and its ancestors. With a baseline, each stack is as wide as the larger of its two values. */
   width: number;
   percent_of_parent: number;
   /** Its name holds the filter, or as a remainder it hides one that does. */
@@ -358,6 +422,8 @@ export interface DocumentParams {
 /** The tests of a file. */
 export interface TestList {
   tests: Test[];
+  /** Its entry points, such as `main`, which are profiled as tests are. */
+  programs?: Test[];
 }
 
 /** Which test to profile: by name, or else by a line within it. */
@@ -373,6 +439,16 @@ export interface ProfileTestParams {
   /** Record about one allocation in this many bytes, and estimate the rest. */
   sample_bytes?: number;
   start_paused?: boolean;
+  /** This and the next five override `heaplight.toml`. */
+  arguments?: string[];
+  /** Each is `NAME=VALUE`. */
+  environment?: string[];
+  working_folder?: string;
+  /** 0 for none. */
+  timeout_ms?: number;
+  build_flags?: string[];
+  /** Run the test once unrecorded first, in the same process. */
+  warm_up?: boolean;
 }
 
 /** One run. */
@@ -586,10 +662,134 @@ export interface ControlParams {
   control: string;
 }
 
+/** What `heaplight diff --json` prints. */
+export interface Diff {
+  metric: string;
+  totals: MetricTotal[];
+  /** Why the two may not be comparable. */
+  notes: Note[];
+  /** The functions that changed, by the size of `self_change`. */
+  rows: MethodRow[];
+  /** The user's lines that changed, likewise. */
+  lines: SummaryLine[];
+}
+
+/** A stored run of a test. */
+export interface HistoryEntry {
+  /** For `heaplight/open`. */
+  path: string;
+  start_unix_ms: number;
+  result?: RunResult;
+  totals: MetricTotal[];
+  is_pinned: boolean;
+}
+
+/** The stored runs of a test. */
+export interface History {
+  /** Newest first. */
+  entries: HistoryEntry[];
+}
+
+/** A finished run of a test. */
+export interface PinParams extends RunParams {
+  /** True if absent. */
+  is_pinned?: boolean;
+}
+
+/** A test, and how to run it on each save. */
+export interface WatchParams extends ProfileTestParams {
+  /** If absent, the opposite of what it is. */
+  is_watched?: boolean;
+}
+
+/** A test that runs again on save. */
+export interface WatchedTest {
+  test_id: string;
+  uri: string;
+  name: string;
+  /** Such as `Queued`; absent while it waits for a save. */
+  activity?: string;
+  /** Its latest run with a profile. */
+  run?: string;
+  /** Why its last run had no profile. */
+  error?: Note;
+}
+
+/** The watched tests. */
+export interface WatchList {
+  tests: WatchedTest[];
+}
+
+/** One test of many that were profiled together. */
+export interface RankedTest {
+  name: string;
+  file: string;
+  line: number;
+  result?: RunResult;
+  duration_ms?: number;
+  /** Empty if it has no profile. */
+  totals: MetricTotal[];
+  /** Its run file. */
+  path?: string;
+  /** Why it has no profile. */
+  error?: Note;
+  overruns: Overrun[];
+  /** Its few largest lines, or with a baseline those that grew most. */
+  lines: SummaryLine[];
+}
+
+/** Tests by the bytes that they allocate. */
+export interface Ranking {
+  /** Largest first. */
+  rows: RankedTest[];
+}
+
+/** A line as the editor has it now. */
+export interface CursorParams {
+  uri: string;
+  /** From 1. */
+  line: number;
+  /** If absent, the newest run that knows the file. */
+  run?: string;
+  /** What the flame graph shows. */
+  query?: Query;
+}
+
+/** Where a function is in the flame graph. */
+export interface FunctionPlace extends FunctionInfo {
+  run: string;
+  /** The id of its widest node. */
+  path: string[];
+}
+
+/** A node of the flame graph. */
+export interface NodeParams extends ViewParams {
+  /** Its id. */
+  path: string[];
+}
+
+/** The lines that a node stands for, where they are now if the editor has changed the file. */
+export interface NodeLines {
+  /** Largest first. For a library's function, the user's lines that lead to it. */
+  lines: SourceLine[];
+}
+
 /** Run by `workspace/executeCommand`, with `params` as the only argument. */
 export interface Commands {
   /** Builds and profiles one test, and replies when the run has ended. Cancelling it or its progress stops the run. */
   "heaplight.profileTest": { params: ProfileTestParams; result: RunInfo };
+  /** Turns re-running on save on or off for a test, which is remembered. Turning it on runs the test. */
+  "heaplight.watch": { params: WatchParams; result: WatchList };
+  /** Turns re-running on save off for every test. */
+  "heaplight.stopWatching": { params: undefined; result: WatchList };
+  /** Makes a run the one that later runs of its test are compared with, or no longer. */
+  "heaplight.pin": { params: PinParams; result: RunInfo };
+  /** Profiles every test of a file or folder, and replies when all have ended. */
+  "heaplight.profileAll": { params: DocumentParams; result: Ranking };
+  /** Builds a file's tests, asks which of those that the framework lists to profile, and profiles it. */
+  "heaplight.pickTest": { params: DocumentParams; result: RunInfo };
+  /** Removes every hint, total and diagnostic from the source. The runs stay. */
+  "heaplight.clearMarks": { params: undefined; result: RunList };
 }
 
 /** From a client to the daemon. */
@@ -637,6 +837,19 @@ export interface Requests {
   "heaplight/source": { params: FunctionViewParams; result: Listing };
   /** Costs beside the machine code. */
   "heaplight/disasm": { params: FunctionViewParams; result: Listing };
+  /**
+   * Builds a file's tests and asks their framework for them, which also finds those behind macros, and each value of
+   * a parameterized one.
+   */
+  "heaplight/listTests": { params: DocumentParams; result: TestList };
+  /** The stored runs of a run's test. */
+  "heaplight/history": { params: RunParams; result: History };
+  /** The tests that run again on save. */
+  "heaplight/watched": { params: undefined; result: WatchList };
+  /** Finds the function around a line in the flame graph. It is an error if the function allocated nothing. */
+  "heaplight/locate": { params: CursorParams; result: FunctionPlace };
+  /** The source lines of a node. */
+  "heaplight/nodeLines": { params: NodeParams; result: NodeLines };
 }
 
 /** From the daemon to a client. */
@@ -645,4 +858,6 @@ export interface Notifications {
   "heaplight/runUpdated": { params: RunInfo };
   /** Build and test output. */
   "heaplight/output": { params: Output };
+  /** A test is watched, or no longer, or its activity changed. */
+  "heaplight/watchedChanged": { params: WatchList };
 }

@@ -41,6 +41,7 @@ void decode(const JsonReader& json, NoteLevel& value) {
 
 constexpr std::string_view sort_column_names[] = {
     "name", "self", "total", "self_bytes", "total_bytes", "self_objects", "total_objects", "module", "average_size",
+    "self_change", "total_change",
 };
 
 void encode(SortColumn value, Json& json) {
@@ -73,6 +74,18 @@ void encode(RowKind value, Json& json) {
 
 void decode(const JsonReader& json, RowKind& value) {
   value = static_cast<RowKind>(json.one_of(row_kind_names));
+}
+
+constexpr std::string_view baseline_kind_names[] = {
+    "previous", "pinned",
+};
+
+void encode(BaselineKind value, Json& json) {
+  encode(baseline_kind_names[static_cast<std::size_t>(value)], json);
+}
+
+void decode(const JsonReader& json, BaselineKind& value) {
+  value = static_cast<BaselineKind>(json.one_of(baseline_kind_names));
 }
 
 void encode(const SourceLine& value, Json& json) {
@@ -121,6 +134,8 @@ void encode(const MetricTotal& value, Json& json) {
   write_field(json, "unit", value.unit);
   write_field(json, "total", value.total);
   write_field(json, "error_bound", value.error_bound);
+  write_field(json, "baseline_total", value.baseline_total);
+  write_field(json, "change_percent", value.change_percent);
 }
 
 void decode(const JsonReader& json, MetricTotal& value) {
@@ -129,6 +144,8 @@ void decode(const JsonReader& json, MetricTotal& value) {
   read_field(json, "unit", value.unit);
   read_field(json, "total", value.total);
   read_field(json, "error_bound", value.error_bound);
+  read_field(json, "baseline_total", value.baseline_total);
+  read_field(json, "change_percent", value.change_percent);
 }
 
 void encode(const BuildInfo& value, Json& json) {
@@ -180,6 +197,40 @@ void decode(const JsonReader& json, ThreadInfo& value) {
   read_field(json, "label", value.label);
 }
 
+void encode(const Baseline& value, Json& json) {
+  make_object(json);
+  write_field(json, "kind", value.kind);
+  write_field(json, "start_unix_ms", value.start_unix_ms);
+  write_field(json, "totals", value.totals);
+  write_field(json, "notes", value.notes);
+}
+
+void decode(const JsonReader& json, Baseline& value) {
+  read_field(json, "kind", value.kind);
+  read_field(json, "start_unix_ms", value.start_unix_ms);
+  read_field(json, "totals", value.totals);
+  read_field(json, "notes", value.notes);
+}
+
+void encode(const Overrun& value, Json& json) {
+  make_object(json);
+  write_field(json, "limit", value.limit);
+  write_field(json, "metric", value.metric);
+  write_field(json, "allowed", value.allowed);
+  write_field(json, "measured", value.measured);
+  write_field(json, "text", value.text);
+  write_field(json, "setting", value.setting);
+}
+
+void decode(const JsonReader& json, Overrun& value) {
+  read_field(json, "limit", value.limit);
+  read_field(json, "metric", value.metric);
+  read_field(json, "allowed", value.allowed);
+  read_field(json, "measured", value.measured);
+  read_field(json, "text", value.text);
+  read_field(json, "setting", value.setting);
+}
+
 void encode(const RunInfo& value, Json& json) {
   make_object(json);
   write_field(json, "run", value.run);
@@ -201,6 +252,13 @@ void encode(const RunInfo& value, Json& json) {
   write_field(json, "knows", value.knows);
   write_field(json, "threads", value.threads);
   write_field(json, "controls", value.controls);
+  write_field(json, "test_id", value.test_id);
+  write_field(json, "start_unix_ms", value.start_unix_ms);
+  write_field(json, "is_rerun", value.is_rerun);
+  write_field(json, "is_watched", value.is_watched);
+  write_field(json, "is_pinned", value.is_pinned);
+  write_field(json, "baselines", value.baselines);
+  write_field(json, "overruns", value.overruns);
 }
 
 void decode(const JsonReader& json, RunInfo& value) {
@@ -223,6 +281,13 @@ void decode(const JsonReader& json, RunInfo& value) {
   read_field(json, "knows", value.knows);
   read_field(json, "threads", value.threads);
   read_field(json, "controls", value.controls);
+  read_field(json, "test_id", value.test_id);
+  read_field(json, "start_unix_ms", value.start_unix_ms);
+  read_field(json, "is_rerun", value.is_rerun);
+  read_field(json, "is_watched", value.is_watched);
+  read_field(json, "is_pinned", value.is_pinned);
+  read_field(json, "baselines", value.baselines);
+  read_field(json, "overruns", value.overruns);
 }
 
 void encode(const Query& value, Json& json) {
@@ -236,6 +301,7 @@ void encode(const Query& value, Json& json) {
   write_field(json, "within", value.within);
   write_field(json, "just_my_code", value.just_my_code);
   write_field(json, "show_native_code", value.show_native_code);
+  write_field(json, "baseline", value.baseline);
 }
 
 void decode(const JsonReader& json, Query& value) {
@@ -248,6 +314,7 @@ void decode(const JsonReader& json, Query& value) {
   read_field(json, "within", value.within);
   read_field(json, "just_my_code", value.just_my_code);
   read_field(json, "show_native_code", value.show_native_code);
+  read_field(json, "baseline", value.baseline);
 }
 
 void encode(const FunctionInfo& value, Json& json) {
@@ -281,6 +348,9 @@ void encode(const Costs& value, Json& json) {
   write_field(json, "total_objects", value.total_objects);
   write_field(json, "percent", value.percent);
   write_field(json, "average_size", value.average_size);
+  write_field(json, "self_change", value.self_change);
+  write_field(json, "total_change", value.total_change);
+  write_field(json, "change_percent", value.change_percent);
 }
 
 void decode(const JsonReader& json, Costs& value) {
@@ -292,6 +362,9 @@ void decode(const JsonReader& json, Costs& value) {
   read_field(json, "total_objects", value.total_objects);
   read_field(json, "percent", value.percent);
   read_field(json, "average_size", value.average_size);
+  read_field(json, "self_change", value.self_change);
+  read_field(json, "total_change", value.total_change);
+  read_field(json, "change_percent", value.change_percent);
 }
 
 void encode(const ViewParams& value, Json& json) {
@@ -337,6 +410,9 @@ void encode(const Summary& value, Json& json) {
   write_field(json, "in_use_lines", value.in_use_lines);
   write_field(json, "temporary_lines", value.temporary_lines);
   write_field(json, "advice", value.advice);
+  write_field(json, "changed_lines", value.changed_lines);
+  write_field(json, "baseline_notes", value.baseline_notes);
+  write_field(json, "leak_lines", value.leak_lines);
 }
 
 void decode(const JsonReader& json, Summary& value) {
@@ -345,6 +421,9 @@ void decode(const JsonReader& json, Summary& value) {
   read_field(json, "in_use_lines", value.in_use_lines);
   read_field(json, "temporary_lines", value.temporary_lines);
   read_field(json, "advice", value.advice);
+  read_field(json, "changed_lines", value.changed_lines);
+  read_field(json, "baseline_notes", value.baseline_notes);
+  read_field(json, "leak_lines", value.leak_lines);
 }
 
 void encode(const FlameParams& value, Json& json) {
@@ -544,10 +623,12 @@ void decode(const JsonReader& json, DocumentParams& value) {
 void encode(const TestList& value, Json& json) {
   make_object(json);
   write_field(json, "tests", value.tests);
+  write_field(json, "programs", value.programs);
 }
 
 void decode(const JsonReader& json, TestList& value) {
   read_field(json, "tests", value.tests);
+  read_field(json, "programs", value.programs);
 }
 
 void encode(const ProfileTestParams& value, Json& json) {
@@ -559,6 +640,12 @@ void encode(const ProfileTestParams& value, Json& json) {
   write_field(json, "choose_build", value.choose_build);
   write_field(json, "sample_bytes", value.sample_bytes);
   write_field(json, "start_paused", value.start_paused);
+  write_field(json, "arguments", value.arguments);
+  write_field(json, "environment", value.environment);
+  write_field(json, "working_folder", value.working_folder);
+  write_field(json, "timeout_ms", value.timeout_ms);
+  write_field(json, "build_flags", value.build_flags);
+  write_field(json, "warm_up", value.warm_up);
 }
 
 void decode(const JsonReader& json, ProfileTestParams& value) {
@@ -569,6 +656,12 @@ void decode(const JsonReader& json, ProfileTestParams& value) {
   read_field(json, "choose_build", value.choose_build);
   read_field(json, "sample_bytes", value.sample_bytes);
   read_field(json, "start_paused", value.start_paused);
+  read_field(json, "arguments", value.arguments);
+  read_field(json, "environment", value.environment);
+  read_field(json, "working_folder", value.working_folder);
+  read_field(json, "timeout_ms", value.timeout_ms);
+  read_field(json, "build_flags", value.build_flags);
+  read_field(json, "warm_up", value.warm_up);
 }
 
 void encode(const RunParams& value, Json& json) {
@@ -921,6 +1014,179 @@ void encode(const ControlParams& value, Json& json) {
 void decode(const JsonReader& json, ControlParams& value) {
   read_field(json, "run", value.run);
   read_field(json, "control", value.control);
+}
+
+void encode(const Diff& value, Json& json) {
+  make_object(json);
+  write_field(json, "metric", value.metric);
+  write_field(json, "totals", value.totals);
+  write_field(json, "notes", value.notes);
+  write_field(json, "rows", value.rows);
+  write_field(json, "lines", value.lines);
+}
+
+void decode(const JsonReader& json, Diff& value) {
+  read_field(json, "metric", value.metric);
+  read_field(json, "totals", value.totals);
+  read_field(json, "notes", value.notes);
+  read_field(json, "rows", value.rows);
+  read_field(json, "lines", value.lines);
+}
+
+void encode(const HistoryEntry& value, Json& json) {
+  make_object(json);
+  write_field(json, "path", value.path);
+  write_field(json, "start_unix_ms", value.start_unix_ms);
+  write_field(json, "result", value.result);
+  write_field(json, "totals", value.totals);
+  write_field(json, "is_pinned", value.is_pinned);
+}
+
+void decode(const JsonReader& json, HistoryEntry& value) {
+  read_field(json, "path", value.path);
+  read_field(json, "start_unix_ms", value.start_unix_ms);
+  read_field(json, "result", value.result);
+  read_field(json, "totals", value.totals);
+  read_field(json, "is_pinned", value.is_pinned);
+}
+
+void encode(const History& value, Json& json) {
+  make_object(json);
+  write_field(json, "entries", value.entries);
+}
+
+void decode(const JsonReader& json, History& value) {
+  read_field(json, "entries", value.entries);
+}
+
+void encode(const PinParams& value, Json& json) {
+  encode(static_cast<const RunParams&>(value), json);
+  write_field(json, "is_pinned", value.is_pinned);
+}
+
+void decode(const JsonReader& json, PinParams& value) {
+  decode(json, static_cast<RunParams&>(value));
+  read_field(json, "is_pinned", value.is_pinned);
+}
+
+void encode(const WatchParams& value, Json& json) {
+  encode(static_cast<const ProfileTestParams&>(value), json);
+  write_field(json, "is_watched", value.is_watched);
+}
+
+void decode(const JsonReader& json, WatchParams& value) {
+  decode(json, static_cast<ProfileTestParams&>(value));
+  read_field(json, "is_watched", value.is_watched);
+}
+
+void encode(const WatchedTest& value, Json& json) {
+  make_object(json);
+  write_field(json, "test_id", value.test_id);
+  write_field(json, "uri", value.uri);
+  write_field(json, "name", value.name);
+  write_field(json, "activity", value.activity);
+  write_field(json, "run", value.run);
+  write_field(json, "error", value.error);
+}
+
+void decode(const JsonReader& json, WatchedTest& value) {
+  read_field(json, "test_id", value.test_id);
+  read_field(json, "uri", value.uri);
+  read_field(json, "name", value.name);
+  read_field(json, "activity", value.activity);
+  read_field(json, "run", value.run);
+  read_field(json, "error", value.error);
+}
+
+void encode(const WatchList& value, Json& json) {
+  make_object(json);
+  write_field(json, "tests", value.tests);
+}
+
+void decode(const JsonReader& json, WatchList& value) {
+  read_field(json, "tests", value.tests);
+}
+
+void encode(const RankedTest& value, Json& json) {
+  make_object(json);
+  write_field(json, "name", value.name);
+  write_field(json, "file", value.file);
+  write_field(json, "line", value.line);
+  write_field(json, "result", value.result);
+  write_field(json, "duration_ms", value.duration_ms);
+  write_field(json, "totals", value.totals);
+  write_field(json, "path", value.path);
+  write_field(json, "error", value.error);
+  write_field(json, "overruns", value.overruns);
+  write_field(json, "lines", value.lines);
+}
+
+void decode(const JsonReader& json, RankedTest& value) {
+  read_field(json, "name", value.name);
+  read_field(json, "file", value.file);
+  read_field(json, "line", value.line);
+  read_field(json, "result", value.result);
+  read_field(json, "duration_ms", value.duration_ms);
+  read_field(json, "totals", value.totals);
+  read_field(json, "path", value.path);
+  read_field(json, "error", value.error);
+  read_field(json, "overruns", value.overruns);
+  read_field(json, "lines", value.lines);
+}
+
+void encode(const Ranking& value, Json& json) {
+  make_object(json);
+  write_field(json, "rows", value.rows);
+}
+
+void decode(const JsonReader& json, Ranking& value) {
+  read_field(json, "rows", value.rows);
+}
+
+void encode(const CursorParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "uri", value.uri);
+  write_field(json, "line", value.line);
+  write_field(json, "run", value.run);
+  write_field(json, "query", value.query);
+}
+
+void decode(const JsonReader& json, CursorParams& value) {
+  read_field(json, "uri", value.uri);
+  read_field(json, "line", value.line);
+  read_field(json, "run", value.run);
+  read_field(json, "query", value.query);
+}
+
+void encode(const FunctionPlace& value, Json& json) {
+  encode(static_cast<const FunctionInfo&>(value), json);
+  write_field(json, "run", value.run);
+  write_field(json, "path", value.path);
+}
+
+void decode(const JsonReader& json, FunctionPlace& value) {
+  decode(json, static_cast<FunctionInfo&>(value));
+  read_field(json, "run", value.run);
+  read_field(json, "path", value.path);
+}
+
+void encode(const NodeParams& value, Json& json) {
+  encode(static_cast<const ViewParams&>(value), json);
+  write_field(json, "path", value.path);
+}
+
+void decode(const JsonReader& json, NodeParams& value) {
+  decode(json, static_cast<ViewParams&>(value));
+  read_field(json, "path", value.path);
+}
+
+void encode(const NodeLines& value, Json& json) {
+  make_object(json);
+  write_field(json, "lines", value.lines);
+}
+
+void decode(const JsonReader& json, NodeLines& value) {
+  read_field(json, "lines", value.lines);
 }
 
 }  // namespace heaplight::messages

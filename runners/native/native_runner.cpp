@@ -119,6 +119,14 @@ class NativeRunner final : public Runner {
     return tests;
   }
 
+  [[nodiscard]] std::vector<ListedTest> list_tests(const TestRequest& /*request*/, RunHost& /*host*/) const override {
+    return {};
+  }
+
+  [[nodiscard]] std::vector<fs::path> inputs_of(const TestRequest& request, RunHost& host) const override {
+    return build_inputs(request, host);
+  }
+
   void profile_test(const TestRequest& request, RunHost& host) const override {
     const TestPlan plan = plan_test(request, host);
     const gtest::ReportFile report;

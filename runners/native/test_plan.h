@@ -5,19 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "runners/native/test_program.h"
+#include "runners/native/test_build.h"
 #include "runners/runner.h"
 
 namespace heaplight::runners::native {
-
-struct BuildUsed {
-  std::filesystem::path project;
-  std::filesystem::path folder;
-  std::string configuration;
-  std::string preset;
-  std::string target;
-  bool is_private = false;
-};
 
 struct TestPlan {
   BuildUsed build;

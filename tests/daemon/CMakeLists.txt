@@ -25,3 +25,6 @@ set_property(
 
 add_subdirectory(formats)
 add_subdirectory(web)
+add_subdirectory(budgets)
+add_subdirectory(comparison)
+add_subdirectory(editing)

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import type { ProfileTestParams } from "../../../protocol/generated/messages.js";
+import type { ProfileTestParams, Requests } from "../../../protocol/generated/messages.js";
 import { Daemon } from "./daemon.js";
 import { showError } from "./errors.js";
 import { Gutter } from "./gutter.js";
@@ -24,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     answer: (method, params, token) =>
       method === "heaplight.profileTest"
         ? profiler.profile(params as ProfileTestParams)
-        : daemon.request(method, params, token),
+        : daemon.request(method as keyof Requests, params, token),
   };
   const panel = new PanelTab(daemon, pages);
   const profiler: Profiler = new Profiler(daemon, panel);

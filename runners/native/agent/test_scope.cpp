@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "runners/native/agent/leaks/leak_scan.h"
 #include "runners/native/agent/loaded_module.h"
 #include "runners/native/agent/process_state.h"
 #include "runners/native/agent/runner_link.h"
@@ -117,6 +118,7 @@ void end_test() {
   header.test_end_ns = header.clock_ns();
   ++header.tests_ended;
   outdate_threads();
+  scan_for_leaks();
 }
 
 /// Ends the test when the scope is left, by an exception too, unless told that the test goes on.

@@ -26,3 +26,7 @@ target_compile_definitions(
           EVERY_KIND_OBJECT="$<TARGET_OBJECTS:fixture_every_kind>")
 # The runner looks for its agent from the folder above its executable's.
 set_target_properties(native_runner_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_subdirectory(builds)
+add_subdirectory(frameworks)
+add_subdirectory(leaks)

@@ -1,0 +1,1 @@
+target_sources(heaplight_agent PRIVATE leak_scan.cpp)
