@@ -142,6 +142,7 @@ class Builder::State {
     for (const records::Type& type : record.types().types()) add_type(type);
     if (record.has_gauges()) add_gauges(record.gauges());
     if (record.has_mark()) add_mark(record.mark());
+    if (record.has_source_file()) add_source_file(record.source_file());
     if (record.has_sites()) add_sites(record.sites());
     if (record.has_epoch()) add_epoch(record.epoch());
     if (record.has_table()) add_table(record.table());
@@ -158,6 +159,19 @@ class Builder::State {
         std::ranges::none_of(profile_.notes, is_same)) {
       profile_.notes.push_back(std::move(note));
     }
+  }
+
+  [[nodiscard]] std::set<std::string> user_files() const {
+    std::vector<bool> is_user(profile_.files.size());
+    for (std::size_t i = 0; i < profile_.frames.size(); ++i) {
+      const Frame& frame = profile_.frames[static_cast<FrameId>(i)];
+      if (profile_.functions[frame.function].is_user) is_user[index(frame.file)] = true;
+    }
+    std::set<std::string> paths;
+    for (const auto& [path, file] : files_) {
+      if (is_user[index(file)] && !path.empty()) paths.insert(path);
+    }
+    return paths;
   }
 
  private:
@@ -189,6 +203,8 @@ class Builder::State {
     profile_.controls.assign(header.controls().begin(), header.controls().end());
     profile_.knows_types = header.knows_types();
     profile_.knows_sizes = header.knows_sizes();
+    profile_.is_warmed_up = header.is_warmed_up();
+    profile_.build_flags.assign(header.build().flags().begin(), header.build().flags().end());
     user_code_ = {.project_root = header.project_root(), .build_folder = header.build().folder()};
     try {
       if (code_rules_) user_code_.rules = code_rules_(header.project_root());
@@ -205,10 +221,15 @@ class Builder::State {
   }
 
   FileId file_id(const std::string& path) {
-    const auto [entry, is_new] = files_.try_emplace(path);
-    if (is_new)
-      entry->second = profile_.files.add(source_path_ ? source_path_(without_dots(path)) : without_dots(path));
+    const auto [entry, is_new] = files_.try_emplace(without_dots(path));
+    if (is_new) entry->second = profile_.files.add(source_path_ ? source_path_(entry->first) : entry->first);
     return entry->second;
+  }
+
+  void add_source_file(const records::SourceFile& record) {
+    if (record.path().empty()) return;
+    profile_.line_hashes[file_id(record.path())] =
+        std::make_shared<const LineHashes>(record.line_hashes().begin(), record.line_hashes().end());
   }
 
   void add_function(const records::Function& record) {
@@ -388,6 +409,8 @@ Builder::~Builder() = default;
 
 void Builder::add(const records::Record& record) { state_->add(record); }
 void Builder::add_note(messages::Note note) { state_->add_note(std::move(note)); }
+
+std::set<std::string> Builder::user_files() const { return state_->user_files(); }
 
 std::shared_ptr<const Profile> Builder::snapshot() const {
   return state_->has_header() ? std::make_shared<const Profile>(state_->profile()) : nullptr;

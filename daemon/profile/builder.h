@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "daemon/profile/profile.h"
@@ -41,6 +42,8 @@ class Builder {
 
   /// Null before the header. Its cost does not depend on the number of stacks.
   [[nodiscard]] std::shared_ptr<const Profile> snapshot() const;
+  /// The files that the user's frames are in, as the records name them.
+  [[nodiscard]] std::set<std::string> user_files() const;
 
  private:
   class State;

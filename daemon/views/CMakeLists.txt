@@ -3,6 +3,7 @@ heaplight_library(
   SOURCES advice.cpp
           blocks.cpp
           charged_lines.cpp
+          comparison.cpp
           context.cpp
           figures.cpp
           flame.cpp

@@ -4,6 +4,10 @@
 
 #include <utility>
 
+#include "daemon/views/run_info.h"
+#include "daemon/workspace/history/history.h"
+#include "daemon/workspace/history/source_hashes.h"
+#include "daemon/workspace/history/storing.h"
 #include "daemon/workspace/run_cache.h"
 #include "daemon/workspace/settings.h"
 #include "protocol/run.pb.h"
@@ -20,6 +24,19 @@ Recording::Recording(const std::optional<fs::path>& path, std::string_view title
       builder_(std::move(source_path), code_rules_from(folders)) {}
 
 void Recording::add(const records::Record& record) {
+  if (record.has_outcome()) {
+    finish(record);
+  } else {
+    append(record);
+  }
+  if (record.header().has_test()) {
+    test_file_ = record.header().test().file();
+    test_id_ = test_id(test_file_, record.header().test().name());
+  }
+  if (is_cached_ && (record.has_header() || record.has_outcome())) prune_run_cache(path_.parent_path());
+}
+
+void Recording::append(const records::Record& record) {
   // The builder checks the record, so only valid ones reach the file.
   builder_.add(record);
   try {
@@ -28,7 +45,35 @@ void Recording::add(const records::Record& record) {
     writer_.reset();
     warn(fmt::format("The run was not saved in full. {}", error.what()), error.next_step());
   }
-  if (is_cached_ && (record.has_header() || record.has_outcome())) prune_run_cache(path_.parent_path());
+}
+
+void Recording::finish(const records::Record& outcome) {
+  const auto using_history = [&](const auto& action) {
+    try {
+      if (!test_id_.empty()) action();
+    } catch (const UserError& error) {
+      warn(fmt::format("The run was not added to its test's history. {}", error.what()), error.next_step());
+    }
+  };
+  const std::set<std::string> sources = builder_.user_files();
+  std::set<std::string> hashed = sources;
+  using_history([&] {
+    hashed.insert(test_file_);
+    // A file that no longer allocates is in no stack, and yet its lines have a change to show.
+    for (std::string& file : sources_of_baselines(test_id_)) hashed.insert(std::move(file));
+  });
+  record_source_files(hashed, made_, [&](const records::Record& record) { append(record); });
+  append(outcome);
+
+  const std::shared_ptr<const profile::Profile> run = snapshot();
+  std::error_code ignored;
+  if (!run->outcome || run->outcome->result == messages::RunResult::stopped) return;
+  if (!is_saved() || !fs::is_regular_file(path_, ignored)) return;
+  using_history([&] {
+    add_to_history(
+        test_id_, path_,
+        {run->start_unix_ms, run->outcome->result, views::metric_totals(*run), {sources.begin(), sources.end()}});
+  });
 }
 
 void Recording::warn(std::string cause, std::string next_step) {

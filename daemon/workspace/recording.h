@@ -3,6 +3,7 @@
 // `folders` (the workspace's, or a ProfileSource's source roots) or of the current folder.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -15,7 +16,8 @@
 
 namespace heaplight::workspace {
 
-/// Takes the records of a live run. One thread at a time may use it.
+/// Takes the records of a live run, adds the hashes of its source files, and puts a test's run in its history.
+/// It is made before the build starts. One thread at a time may use it.
 class Recording {
  public:
   /// Without a path, the run goes to the cache. Throws UserError now if the file could not be written later.
@@ -33,6 +35,12 @@ class Recording {
   [[nodiscard]] bool is_saved() const { return writer_.has_value(); }
 
  private:
+  void append(const records::Record& record);
+  void finish(const records::Record& outcome);
+
+  std::chrono::system_clock::time_point made_ = std::chrono::system_clock::now();
+  std::string test_file_;  ///< Both are empty for a program.
+  std::string test_id_;
   std::filesystem::path path_;
   bool is_cached_;
   std::optional<records::RunFileWriter> writer_;
