@@ -7,7 +7,7 @@ add_subdirectory(symbols)
 
 heaplight_library(
   native_runner
-  SOURCES native_runner.cpp test_build.cpp test_plan.cpp
+  SOURCES launch.cpp native_runner.cpp test_build.cpp test_plan.cpp
   LINKS heaplight_native_cmake heaplight_native_gtest heaplight_native_recording heaplight_records)
 
 add_subdirectory(builds)

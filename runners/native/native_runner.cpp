@@ -8,7 +8,9 @@
 #include "runners/native/gtest/commands.h"
 #include "runners/native/gtest/definitions.h"
 #include "runners/native/gtest/verdict.h"
+#include "runners/native/launch.h"
 #include "runners/native/recording/recording.h"
+#include "runners/native/source/entry_point.h"
 #include "runners/native/test_plan.h"
 #include "runners/process/tool.h"
 
@@ -81,6 +83,7 @@ records::Header header_for(const TestRequest& request, const TestPlan& plan) {
   build.set_preset(plan.build.preset);
   build.set_target(plan.build.target);
   build.set_is_private(plan.build.is_private);
+  for (const std::string& flag : request.launch.build_flags) build.add_flags(flag);
   return header;
 }
 
@@ -101,14 +104,26 @@ Outcome::Result result_of(const gtest::Verdict& verdict) {
   return Outcome::FAILED;
 }
 
+void record_program(const Command& command, records::Header header, RunHost& host) {
+  throw_if_stopped(host);
+  const Recorded recorded = record(command, Scope::program, std::move(header), host);
+  const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
+  emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded.status, recorded, host);
+}
+
+void profile_main(const TestRequest& request, RunHost& host) {
+  const TestPlan plan = plan_program(request, host);
+  host.progress("Running the program");
+  RemarkingHost remarking(host, plan.remarks);
+  record_program(plan.invocation.command, header_for(request, plan), remarking);
+}
+
 class NativeRunner final : public Runner {
  public:
   [[nodiscard]] bool handles_file(const fs::path& file) const override {
-    constexpr std::array<std::string_view, 14> extensions = {".cpp", ".cc",  ".cxx", ".c++", ".C",   ".h",   ".hpp",
+    constexpr std::array<std::string_view, 14> extensions = {".cpp", ".cc",  ".cxx", ".c++", ".c",   ".h",   ".hpp",
                                                              ".hh",  ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".inc"};
-    // ".C" is C++ and ".c" is not, so the case is dropped only on a second try.
-    const std::string extension = file.extension();
-    return std::ranges::count(extensions, extension) + std::ranges::count(extensions, ascii_lowercase(extension)) > 0;
+    return std::ranges::count(extensions, ascii_lowercase(file.extension().string())) > 0;
   }
 
   [[nodiscard]] bool handles_command(const std::vector<std::string>& /*command*/) const override { return true; }
@@ -116,6 +131,10 @@ class NativeRunner final : public Runner {
   [[nodiscard]] std::vector<FoundTest> find_tests(std::string_view text) const override {
     std::vector<FoundTest> tests;
     for (gtest::Definition& definition : gtest::find_definitions(text)) tests.push_back(std::move(definition.test));
+    if (text.find("main") != std::string_view::npos) {
+      std::ranges::copy(find_entry_points(tokenize(text)), std::back_inserter(tests));
+    }
+    std::ranges::stable_sort(tests, {}, &FoundTest::line);
     return tests;
   }
 
@@ -128,6 +147,10 @@ class NativeRunner final : public Runner {
   }
 
   void profile_test(const TestRequest& request, RunHost& host) const override {
+    if (request.is_program) {
+      profile_main(request, host);
+      return;
+    }
     const TestPlan plan = plan_test(request, host);
     const gtest::ReportFile report;
     const Command command = gtest::command_to_run(plan.invocation, plan.filter, report.path());
@@ -143,13 +166,8 @@ class NativeRunner final : public Runner {
   }
 
   void profile_program(const ProgramRequest& request, RunHost& host) const override {
-    const Command command{.arguments = request.command};
-    const std::string title = find_program(command).filename();
-    throw_if_stopped(host);
-    const Recorded recorded = record(command, Scope::program, header_for(title, request.sample_bytes), host);
-
-    const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
-    emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded.status, recorded, host);
+    const Command command = placed({.arguments = request.command}, request.launch);
+    record_program(command, header_for(find_program(command).filename(), request.sample_bytes), host);
   }
 };
 

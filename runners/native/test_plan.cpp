@@ -7,6 +7,9 @@
 #include "runners/native/gtest/commands.h"
 #include "runners/native/gtest/filter.h"
 #include "runners/native/gtest/selection.h"
+#include "runners/native/launch.h"
+#include "runners/native/source/entry_point.h"
+#include "runners/storage/text_file.h"
 
 namespace heaplight::runners::native {
 namespace {
@@ -32,7 +35,7 @@ TestPlan plan_test(const TestRequest& request, RunHost& host) {
   std::optional<UserError> first_miss;
   build_until(request, host, [&](const BuiltProgram& built) {
     const gtest::WantedTest wanted = gtest::wanted_by(request);
-    const TestProgram& program = built.program;
+    const TestProgram program = launched(built.program, request.launch);
     const gtest::Report listed = gtest::list_tests(program, gtest::invocation_for(program, request.name), host);
     const gtest::Report chosen = gtest::select(wanted, listed);
     if (chosen.empty()) {
@@ -48,6 +51,22 @@ TestPlan plan_test(const TestRequest& request, RunHost& host) {
   });
   if (!plan) throw UserError(first_miss.value());
   return *plan;
+}
+
+TestPlan plan_program(const TestRequest& request, RunHost& host) {
+  TestPlan plan;
+  build_until(request, host, [&](const BuiltProgram& built) {
+    // The arguments that CTest has for it are those of some test.
+    Command command = built.program.invocations.front().command;
+    command.arguments = {built.program.executable};
+    command.arguments.insert(command.arguments.end(), request.launch.arguments.begin(), request.launch.arguments.end());
+    plan = {.build = built.build, .invocation = {placed(command, request.launch)}, .remarks = built.remarks};
+    return true;
+  });
+  for (const FoundTest& main : find_entry_points(tokenize(read_text(request.file).value_or("")))) {
+    if (plan.line == 0 || main.line == request.line) plan.line = main.line;
+  }
+  return plan;
 }
 
 }  // namespace heaplight::runners::native

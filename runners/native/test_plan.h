@@ -21,4 +21,7 @@ struct TestPlan {
 /// Builds the test's executable and confirms that the test is in it. The build folder is free again afterwards.
 TestPlan plan_test(const TestRequest& request, RunHost& host);
 
+/// Builds the executable whose `main` is in the request's file.
+TestPlan plan_program(const TestRequest& request, RunHost& host);
+
 }  // namespace heaplight::runners::native

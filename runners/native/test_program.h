@@ -32,4 +32,14 @@ struct TestProgram {
   std::vector<Invocation> invocations;  ///< At least one.
 };
 
+/// The program by itself, with the same folder, environment and arguments.
+inline Invocation unwrapped(Invocation invocation, const TestProgram& program) {
+  auto& arguments = invocation.command.arguments;
+  const std::size_t wrapper_size = invocation.program_index ? *invocation.program_index + 1 : arguments.size();
+  arguments.erase(arguments.begin(), arguments.begin() + static_cast<std::ptrdiff_t>(wrapper_size));
+  arguments.insert(arguments.begin(), program.executable);
+  invocation.program_index = 0;
+  return invocation;
+}
+
 }  // namespace heaplight::runners::native

@@ -46,16 +46,6 @@ Command without_our_options(Command command) {
   return command;
 }
 
-/// The same folder, environment and arguments.
-Invocation unwrapped(Invocation invocation, const TestProgram& program) {
-  auto& arguments = invocation.command.arguments;
-  const std::size_t wrapper_size = invocation.program_index ? *invocation.program_index + 1 : arguments.size();
-  arguments.erase(arguments.begin(), arguments.begin() + static_cast<std::ptrdiff_t>(wrapper_size));
-  arguments.insert(arguments.begin(), program.executable);
-  invocation.program_index = 0;
-  return invocation;
-}
-
 /// Valgrind replaces the allocator itself, and a filter inside a shell command would override ours.
 bool wrapper_is_in_the_way(const Invocation& invocation) {
   const auto& arguments = invocation.command.arguments;

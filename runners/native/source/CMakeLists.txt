@@ -1,1 +1,1 @@
-heaplight_library(native_source SOURCES include_graph.cpp lexer.cpp new_expression.cpp LINKS heaplight_storage heaplight_text)
+heaplight_library(native_source SOURCES entry_point.cpp include_graph.cpp lexer.cpp new_expression.cpp LINKS heaplight_storage heaplight_text)
