@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
+#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/build_choice.h"
 #include "runners/native/cmake/ctest.h"
+#include "runners/native/cmake/inputs.h"
 #include "runners/native/recording/recording.h"
 
 namespace heaplight::runners::native {
@@ -25,21 +29,23 @@ std::vector<Remark> remarks_on(const cmake::OpenBuild& build, const cmake::Execu
   return remarks;
 }
 
-/// Flags do not tell all: a step after the link, or a compiler's wrapper, may strip the executable.
-void build_with_debug_information(cmake::OpenBuild& build, const TestRequest& request, RunHost& host) {
-  build.folder.build(build.executables.front());
-  if (build.why_private || has_debug_information(build.executables.front().file)) return;
-  build = cmake::replace_with_private(std::move(build), request, host);
-  build.folder.build(build.executables.front());
-}
-
 }  // namespace
 
 void build_until(const TestRequest& request, RunHost& host, const std::function<bool(const BuiltProgram&)>& take) {
+  const RequestTime requested = RequestTime::clock::now();
   cmake::OpenBuild build = cmake::choose_build(request, host);
-  build_with_debug_information(build, request, host);
+  const auto make = [&](const cmake::Executable& executable) {
+    cmake::remember_choice(request, build.folder, executable);
+    build.folder.build(executable, requested);
+  };
+  make(build.executables.front());
+  // Flags do not tell all: a step after the link, or a compiler's wrapper, may strip the executable.
+  if (!build.why_private && !has_debug_information(build.executables.front().file)) {
+    build = cmake::replace_with_private(std::move(build), request, host);
+    make(build.executables.front());
+  }
   for (const cmake::Executable& executable : build.executables) {
-    if (&executable != &build.executables.front()) build.folder.build(executable);
+    if (&executable != &build.executables.front()) make(executable);
     host.progress("Looking for " + request.name);
     if (take({{build.folder.project(), build.folder.path(), executable.configuration, build.origin.preset,
                executable.target, build.why_private.has_value()},
@@ -50,6 +56,13 @@ void build_until(const TestRequest& request, RunHost& host, const std::function<
   }
 }
 
-std::vector<std::filesystem::path> build_inputs(const TestRequest& /*request*/, RunHost& /*host*/) { return {}; }
+std::vector<fs::path> build_inputs(const TestRequest& request, RunHost& /*host*/) {
+  std::set<fs::path> files;
+  for (const fs::path& file : cmake::inputs_of(request)) {
+    std::error_code error;
+    if (fs::path found = fs::canonical(file, error); !error) files.insert(std::move(found));
+  }
+  return {files.begin(), files.end()};
+}
 
 }  // namespace heaplight::runners::native

@@ -22,6 +22,9 @@ struct Command {
   std::map<std::string, std::optional<std::string>> environment;
   /// The time that the child has to shut down, from `terminate` until it is killed.
   std::chrono::milliseconds grace = std::chrono::seconds(10);
+  /// If set, an absolute path that is free. It is a folder for as long as the child or any descendant lives, and then
+  /// goes with all that is in it, even if Heaplight was killed.
+  std::filesystem::path scratch_folder;
 };
 
 struct ExitStatus {

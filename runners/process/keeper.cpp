@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -83,6 +84,17 @@ class Descendants {
   std::array<pid_t, 4096> ids_{};
   std::size_t count_ = 0;
 };
+
+/// Follows no link.
+void remove_tree(int parent, const char* name, int depth_left = 16) {
+  if (unlinkat(parent, name, 0) == 0 || depth_left == 0) return;
+  const Descriptor folder(openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  for_each_entry(folder, [&](const char* entry) {
+    if (const std::string_view text = entry; text != "." && text != "..")
+      remove_tree(folder.get(), entry, depth_left - 1);
+  });
+  unlinkat(parent, name, AT_REMOVEDIR);
+}
 
 class Keeper {
  public:
@@ -179,8 +191,13 @@ bool fork_under_keeper(const KeeperSetup& setup) {
   std::signal(SIGCHLD, SIG_DFL);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t keeper = getpid();
+  const bool has_scratch = *setup.scratch_folder != '\0';
+  if (has_scratch && mkdir(setup.scratch_folder, S_IRWXU) != 0) return false;
   const pid_t child = fork();
-  if (child < 0) return false;
+  if (child < 0) {
+    if (has_scratch) rmdir(setup.scratch_folder);
+    return false;
+  }
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != keeper) _exit(1);
@@ -195,6 +212,7 @@ bool fork_under_keeper(const KeeperSetup& setup) {
     if (descriptor != setup.line && descriptor != setup.output) close(descriptor);
   });
   Keeper(setup, child).run();
+  if (has_scratch) remove_tree(AT_FDCWD, setup.scratch_folder);
   _exit(0);
 }
 

@@ -16,6 +16,7 @@ struct KeeperSetup {
   int line = -1;    ///< A socket. Its end of file means that nobody wants the child any more.
   int output = -1;  ///< The reading end of the child's output, if any.
   std::chrono::milliseconds grace{};
+  const char* scratch_folder = "";  ///< As in Command.
 };
 
 /// Call it in the child of a fork, with every signal blocked. That process becomes the keeper and never

@@ -76,8 +76,9 @@ class ChildSetup {
 
   template <class Launcher, class Path>
   error_code on_exec_setup(Launcher& /*launcher*/, const Path& /*program*/, const char* const*& /*arguments*/) {
-    const bool is_ready = fork_under_keeper({descriptors_.keeper_line, descriptors_.output_reader, command_.grace}) &&
-                          (shares_terminal() || leave_terminal()) &&
+    const KeeperSetup keeper{descriptors_.keeper_line, descriptors_.output_reader, command_.grace,
+                             command_.scratch_folder.c_str()};
+    const bool is_ready = fork_under_keeper(keeper) && (shares_terminal() || leave_terminal()) &&
                           (command_.directory.empty() || chdir(command_.directory.c_str()) == 0);
     if (!is_ready) return {errno, boost::system::system_category()};
     inheritance_.apply();

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "protocol/error.h"
@@ -31,9 +30,9 @@ ToolResult run_tool(Command command, RunHost& host, ToolOutput output) {
       result.status = *status;
       return result;
     }
-    // A tool is not on the terminal, so Ctrl-C has not reached it.
-    const StopLevel level = host.stop_level();
-    if (level != StopLevel::none) child.stop(std::max(level, StopLevel::terminate));
+    // A tool is not on the terminal, so Ctrl-C has not reached it. Nor is it killed at once: make would leave a
+    // half-written object that looks up to date.
+    if (host.stop_level() != StopLevel::none) child.stop(StopLevel::terminate);
   }
 }
 

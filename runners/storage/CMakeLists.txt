@@ -1,1 +1,4 @@
-heaplight_library(storage SOURCES folder_lock.cpp text_file.cpp user_folders.cpp LINKS heaplight_files heaplight_process)
+heaplight_library(
+  storage
+  SOURCES folder_lock.cpp memo.cpp text_file.cpp user_folders.cpp
+  LINKS heaplight_files heaplight_process)

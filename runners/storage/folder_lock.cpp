@@ -17,7 +17,7 @@ FolderLock FolderLock::acquire(const std::filesystem::path& folder, RunHost& hos
     if (auto lock = try_acquire(folder)) return std::move(*lock);
     if (!has_waited) host.progress("Waiting for another run in " + folder.string());
     throw_if_stopped(host);
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    std::this_thread::sleep_for(std::chrono::milliseconds(4));
   }
 }
 

@@ -13,8 +13,8 @@ heaplight_library(
           code_model.cpp
           ctest.cpp
           executables.cpp
-          first_error.cpp
           flags.cpp
+          inputs.cpp
           list_file.cpp
           open_build.cpp
           presets.cpp
@@ -22,4 +22,4 @@ heaplight_library(
           private_options.cpp
           projects.cpp
           remembered_builds.cpp
-  LINKS heaplight_native_source nlohmann_json::nlohmann_json)
+  LINKS heaplight_native_builds heaplight_native_source nlohmann_json::nlohmann_json)

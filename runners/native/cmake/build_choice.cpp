@@ -6,7 +6,7 @@
 #include <exception>
 
 #include "protocol/error.h"
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/remembered_builds.h"
 #include "runners/words.h"
 

@@ -5,19 +5,9 @@
 #include <thread>
 
 #include "protocol/error.h"
-#include "runners/native/cmake/first_error.h"
-#include "runners/native/cmake/paths.h"
-#include "runners/process/tool.h"
+#include "runners/native/builds/paths.h"
 
 namespace heaplight::runners::native::cmake {
-namespace {
-
-std::string reason_for(const ToolResult& result, const fs::path& folder) {
-  std::string error = first_error(result.output, folder);
-  return error.empty() ? fmt::format("cmake {}.", describe(result.status)) : error;
-}
-
-}  // namespace
 
 BuildFolder::BuildFolder(fs::path project, fs::path folder, Environment environment, RunHost& host)
     : project_(std::move(project)),
@@ -39,10 +29,6 @@ Command BuildFolder::command(const std::string& tool) const {
   // An IDE often brings a CMake of its own, and another version would regenerate its build.
   const std::string own = cache_.value(tool == "cmake" ? "CMAKE_COMMAND" : "CMAKE_CTEST_COMMAND");
   Command command{.arguments = {is_file(own) ? own : tool}, .directory = folder_, .environment = environment_};
-  // Errors are recognized by their English words. Unlike LC_ALL, this does not spoil ccache's keys.
-  command.environment["LANGUAGE"] = "en";
-  // Under make, these name a job server that the child cannot reach.
-  for (const char* name : {"MAKEFLAGS", "MFLAGS", "MAKELEVEL"}) command.environment.try_emplace(name, std::nullopt);
   if (has_program(command)) return command;
   throw UserError(fmt::format("{} is a CMake project, but there is no {} on PATH.", project_.string(), tool),
                   "Install CMake 3.15 or later, or start the editor from a shell that has it on PATH.");
@@ -57,10 +43,10 @@ void BuildFolder::configure(const std::vector<std::string>& options) {
 
   host_->progress("Configuring " + project_.filename().string());
   add_query(folder_);
-  const ToolResult result = run_tool(cmake, *host_, ToolOutput::shown);
+  const ToolResult result = run_build_tool(cmake, *host_);
   if (!result.status.succeeded()) {
     throw UserError(fmt::format("CMake could not configure {} in {}: {}", project_.string(), folder_.string(),
-                                reason_for(result, project_)),
+                                reason_for(result, cmake, project_)),
                     "Fix that and run again. If the project needs options, configure a build folder with them and "
                     "name it with --build.");
   }
@@ -81,22 +67,29 @@ std::vector<Executable> BuildFolder::executables_of(const fs::path& file) {
                   "Use CMake 3.15 or later, and keep the project's paths in UTF-8.");
 }
 
-void BuildFolder::build(const Executable& executable) {
-  Command cmake = command("cmake");
-  cmake.arguments.insert(cmake.arguments.end(), {"--build", folder_, "--target", executable.target});
-  if (!executable.configuration.empty())
-    cmake.arguments.insert(cmake.arguments.end(), {"--config", executable.configuration});
-  const bool is_serial = cache_.value("CMAKE_GENERATOR").ends_with("Makefiles");
-  if (is_serial && !variable_of(cmake, "CMAKE_BUILD_PARALLEL_LEVEL")) {
-    cmake.arguments.insert(cmake.arguments.end(),
-                           {"--parallel", std::to_string(std::max(1U, std::thread::hardware_concurrency()))});
+Command BuildFolder::build_command(const Executable& executable) const {
+  Command build = command("cmake");
+  const std::string generator = cache_.value("CMAKE_GENERATOR");
+  const bool has_level = variable_of(build, "CMAKE_BUILD_PARALLEL_LEVEL").has_value();
+  // CMake takes longer to start than Ninja does to find that nothing has changed.
+  if (const std::string ninja = cache_.value("CMAKE_MAKE_PROGRAM");
+      generator == "Ninja" && is_file(ninja) && !has_level && !variable_of(build, "VERBOSE")) {
+    build.arguments = {ninja, executable.target};
+    return build;
   }
 
-  host_->progress("Building " + executable.target);
-  const ToolResult result = run_tool(cmake, *host_, ToolOutput::shown);
-  if (result.status.succeeded()) return;
-  throw UserError(fmt::format("{} does not build: {}", executable.target, reason_for(result, folder_)),
-                  "Fix that and run again. The build's output has the rest.");
+  build.arguments.insert(build.arguments.end(), {"--build", folder_, "--target", executable.target});
+  if (!executable.configuration.empty())
+    build.arguments.insert(build.arguments.end(), {"--config", executable.configuration});
+  if (generator.ends_with("Makefiles") && !has_level) {
+    build.arguments.insert(build.arguments.end(),
+                           {"--parallel", std::to_string(std::max(1U, std::thread::hardware_concurrency()))});
+  }
+  return build;
+}
+
+void BuildFolder::build(const Executable& executable, RequestTime requested) {
+  run_build(build_command(executable), executable.target, requested, *host_);
 }
 
 }  // namespace heaplight::runners::native::cmake

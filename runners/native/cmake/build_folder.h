@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runners/native/builds/build_step.h"
 #include "runners/native/cmake/executables.h"
 #include "runners/native/cmake/presets.h"
 #include "runners/process/child.h"
@@ -26,7 +27,8 @@ class BuildFolder {
   /// Configures again only if CMake's inputs have changed, or the file is new and a glob may want it.
   std::vector<Executable> executables_of(const std::filesystem::path& file);
 
-  void build(const Executable& executable);
+  /// `requested` is as for `run_build`.
+  void build(const Executable& executable, RequestTime requested);
 
   /// `cmake` or `ctest`, of the CMake that configured this folder, with the folder's environment.
   [[nodiscard]] Command command(const std::string& tool) const;
@@ -44,6 +46,8 @@ class BuildFolder {
   void read_cache_again();
 
  private:
+  [[nodiscard]] Command build_command(const Executable& executable) const;
+
   std::filesystem::path project_;
   std::filesystem::path folder_;
   Environment environment_;

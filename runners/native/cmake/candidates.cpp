@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::native::cmake {

@@ -2,9 +2,12 @@
 
 #include <sys/stat.h>
 
+#include <map>
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::native::cmake {
@@ -57,15 +60,18 @@ Target::Kind kind_of(const std::string& type) {
   return type == "OBJECT_LIBRARY" ? Target::Kind::objects : Target::Kind::other;
 }
 
-Target parse_target(const json& fields, const fs::path& source_root, const fs::path& build_root) {
+Target parse_target(const json& fields, const fs::path& source_root, const fs::path& build_root,
+                    const std::map<std::string, std::size_t>& indexes) {
   Target target{.id = text_at(fields, "id"), .name = text_at(fields, "name"), .kind = kind_of(text_at(fields, "type"))};
   target.binary_folder = tidy(build_root / text_at(fields.at("paths"), "build"));
   if (const json& artifacts = part_at(fields, "artifacts"); !artifacts.empty()) {
     target.artifact = tidy(build_root / text_at(artifacts.front(), "path"));
   }
   target.link_flags = joined(part_at(part_at(fields, "link"), "commandFragments"));
-  for (const json& dependency : part_at(fields, "dependencies"))
-    target.dependency_ids.push_back(text_at(dependency, "id"));
+  for (const json& dependency : part_at(fields, "dependencies")) {
+    if (const auto found = indexes.find(text_at(dependency, "id")); found != indexes.end())
+      target.dependencies.push_back(found->second);
+  }
 
   for (const json& group : part_at(fields, "compileGroups")) {
     CompileGroup& added = target.groups.emplace_back();
@@ -80,56 +86,64 @@ Target parse_target(const json& fields, const fs::path& source_root, const fs::p
   return target;
 }
 
-/// The files of one reply refer to each other by name.
-class Reply {
- public:
-  explicit Reply(const fs::path& build)
-      : build_(build), index_(latest_index(build)), answers_(read_json(index_).at("reply").at(client)) {}
+/// What CMake answered when it last generated a build.
+struct Reply {
+  fs::path index;
+  Time generated;
+  std::vector<fs::path> inputs;
+  CodeModel model;
 
-  [[nodiscard]] bool is_current() const {
-    const Time generated = modified(index_);
-    const json inputs = follow(answers_.at(inputs_query));
-    const fs::path source_root = text_at(inputs.at("paths"), "source");
-    const auto has_changed = [&](const json& input) {
-      return !input.value("isGenerated", false) && modified(source_root / text_at(input, "path")) > generated;
-    };
-    return modified(build_ / "CMakeCache.txt") <= generated && std::ranges::none_of(inputs.at("inputs"), has_changed);
+  [[nodiscard]] bool is_current(const fs::path& build) const {
+    return modified(build / "CMakeCache.txt") <= generated &&
+           std::ranges::none_of(inputs, [&](const fs::path& input) { return modified(input) > generated; });
   }
-
-  [[nodiscard]] CodeModel model() const {
-    const json fields = follow(answers_.at(model_query));
-    CodeModel model{.source_folder = text_at(fields.at("paths"), "source")};
-    const fs::path build_root = text_at(fields.at("paths"), "build");
-    for (const json& configuration : fields.at("configurations")) {
-      Configuration& added = model.configurations.emplace_back();
-      added.name = text_at(configuration, "name");
-      for (const json& target : configuration.at("targets")) {
-        added.targets.push_back(parse_target(follow(target), model.source_folder, build_root));
-      }
-    }
-    return model;
-  }
-
- private:
-  [[nodiscard]] json follow(const json& reference) const {
-    return read_json(index_.parent_path() / text_at(reference, "jsonFile"));
-  }
-
-  fs::path build_;
-  fs::path index_;
-  json answers_;
 };
 
-std::optional<CodeModel> read_reply(const fs::path& build, bool must_be_current) {
-  try {
-    const Reply reply(build);
-    if (must_be_current && !reply.is_current()) return std::nullopt;
-    return reply.model();
-  } catch (const json::exception&) {
-    return std::nullopt;
-  } catch (const std::out_of_range&) {
-    return std::nullopt;
+Reply parse_reply(const fs::path& index) {
+  // The files of one reply refer to each other by name.
+  const auto follow = [&](const json& reference) {
+    return read_json(index.parent_path() / text_at(reference, "jsonFile"));
+  };
+  Reply reply{index, modified(index)};
+  const json answers = read_json(index).at("reply").at(client);
+  const json fields = follow(answers.at(model_query));
+  CodeModel& model = reply.model;
+  model.source_folder = text_at(fields.at("paths"), "source");
+  const fs::path build_root = text_at(fields.at("paths"), "build");
+  for (const json& configuration : fields.at("configurations")) {
+    Configuration& added = model.configurations.emplace_back();
+    added.name = text_at(configuration, "name");
+    std::map<std::string, std::size_t> indexes;
+    for (const json& target : configuration.at("targets")) indexes.emplace(text_at(target, "id"), indexes.size());
+    for (const json& target : configuration.at("targets"))
+      added.targets.push_back(parse_target(follow(target), model.source_folder, build_root, indexes));
   }
+
+  const json files = follow(answers.at(inputs_query));
+  for (const json& input : files.at("inputs")) {
+    if (input.value("isGenerated", false)) continue;
+    reply.inputs.push_back(model.source_folder / text_at(input, "path"));
+    if (!input.value("isCMake", false)) model.list_files.push_back(reply.inputs.back());
+  }
+  return reply;
+}
+
+/// CMake writes a new index whenever it generates, so a process need parse each reply only once.
+std::shared_ptr<const Reply> read_reply(const fs::path& build) {
+  static std::mutex mutex;
+  static std::map<fs::path, std::shared_ptr<const Reply>> replies;
+  const fs::path index = latest_index(build);
+  const std::scoped_lock lock(mutex);
+  auto& reply = replies[build];
+  if (reply && reply->index == index && reply->generated == modified(index)) return reply;
+  try {
+    reply = std::make_shared<const Reply>(parse_reply(index));
+  } catch (const json::exception&) {
+    reply = nullptr;
+  } catch (const std::out_of_range&) {
+    reply = nullptr;
+  }
+  return reply;
 }
 
 }  // namespace
@@ -141,9 +155,29 @@ void add_query(const fs::path& build) {
   }
 }
 
-std::optional<CodeModel> read_current_model(const fs::path& build) { return read_reply(build, true); }
+std::vector<const Target*> closure_of(const Target& target, const Configuration& configuration) {
+  std::vector<const Target*> closure = {&target};
+  std::set<const Target*> seen = {&target};
+  for (std::size_t next = 0; next < closure.size(); ++next) {
+    for (const std::size_t index : closure[next]->dependencies) {
+      const Target* dependency = &configuration.targets[index];
+      if (seen.insert(dependency).second) closure.push_back(dependency);
+    }
+  }
+  return closure;
+}
 
-std::optional<CodeModel> read_model(const fs::path& build) { return read_reply(build, false); }
+std::shared_ptr<const CodeModel> read_current_model(const fs::path& build) {
+  const auto reply = read_reply(build);
+  if (!reply || !reply->is_current(build)) return nullptr;
+  return {reply, &reply->model};
+}
+
+std::shared_ptr<const CodeModel> read_model(const fs::path& build) {
+  const auto reply = read_reply(build);
+  if (!reply) return nullptr;
+  return {reply, &reply->model};
+}
 
 bool may_be_new_to(const fs::path& build, const fs::path& file) {
   // A folder's status changes when it gains an entry, and when it is moved.

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -27,8 +27,8 @@ struct Target {
   std::vector<CompileGroup> groups;
   /// Headers, and the sources of a unity build.
   std::vector<std::filesystem::path> other_sources;
-  std::string link_flags;  ///< The libraries too.
-  std::vector<std::string> dependency_ids;
+  std::string link_flags;                 ///< The libraries too.
+  std::vector<std::size_t> dependencies;  ///< Among the targets of its configuration.
 };
 
 struct Configuration {
@@ -39,16 +39,20 @@ struct Configuration {
 struct CodeModel {
   std::filesystem::path source_folder;  ///< As CMake spells it, and so as debug information does.
   std::vector<Configuration> configurations;
+  std::vector<std::filesystem::path> list_files;  ///< All that CMake read, but for its own and what it generated.
 };
+
+/// The target itself, and then what it depends on, nearest first.
+std::vector<const Target*> closure_of(const Target& target, const Configuration& configuration);
 
 /// Asks CMake for a model whenever it generates this build from now on.
 void add_query(const std::filesystem::path& build);
 
-/// Nothing unless there is a model, and CMake has generated it since its inputs last changed.
-std::optional<CodeModel> read_current_model(const std::filesystem::path& build);
+/// Null unless there is a model, and CMake has generated it since its inputs last changed.
+std::shared_ptr<const CodeModel> read_current_model(const std::filesystem::path& build);
 
 /// Whatever CMake generated last. For right after it has run, when no clock can be in doubt.
-std::optional<CodeModel> read_model(const std::filesystem::path& build);
+std::shared_ptr<const CodeModel> read_model(const std::filesystem::path& build);
 
 /// Whether `file` may have come into its folder after CMake last ran, and so after a glob looked there.
 bool may_be_new_to(const std::filesystem::path& build, const std::filesystem::path& file);

@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runners/native/cmake/first_error.h"
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/first_error.h"
+#include "runners/native/builds/paths.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"

@@ -1,10 +1,9 @@
 #include "runners/native/cmake/executables.h"
 
 #include <map>
-#include <set>
 #include <tuple>
 
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/native/source/include_graph.h"
 #include "runners/words.h"
 
@@ -60,19 +59,6 @@ class OwnerSearch {
   IncludeGraph includes_;
 };
 
-/// The target itself, and then what it depends on, nearest first.
-std::vector<const Target*> closure_of(const Target& target, const std::map<std::string, const Target*>& targets) {
-  std::vector<const Target*> closure = {&target};
-  std::set<std::string> seen = {target.id};
-  for (std::size_t index = 0; index < closure.size(); ++index) {
-    for (const std::string& id : closure[index]->dependency_ids) {
-      const auto found = targets.find(id);
-      if (found != targets.end() && seen.insert(id).second) closure.push_back(found->second);
-    }
-  }
-  return closure;
-}
-
 /// A dependency may be only a matter of build order.
 bool is_part_of(const Target& executable, const Target& part) {
   if (part.kind == Target::Kind::library) return contains(executable.link_flags, part.artifact.filename().native());
@@ -89,13 +75,10 @@ bool uses_framework(const Target* target) {
 }
 
 std::vector<Executable> executables_in(const Configuration& configuration, const Owners& owners) {
-  std::map<std::string, const Target*> targets;
-  for (const Target& target : configuration.targets) targets[target.id] = &target;
-
   std::multimap<std::tuple<int, bool, std::size_t, std::string>, Executable> ranked;
   for (const Target& target : configuration.targets) {
     if (target.kind != Target::Kind::executable) continue;
-    const auto closure = closure_of(target, targets);
+    const auto closure = closure_of(target, configuration);
     const auto owner = std::ranges::find_if(
         closure, [&](const Target* part) { return owners.contains(part->id) && is_part_of(target, *part); });
     if (owner == closure.end()) continue;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/private_build.h"
 
 namespace heaplight::runners::native::cmake {

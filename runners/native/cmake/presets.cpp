@@ -5,7 +5,7 @@
 #include <regex>
 #include <set>
 
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/words.h"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "runners/native/cmake/paths.h"
+#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/private_options.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"

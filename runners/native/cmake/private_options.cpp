@@ -1,7 +1,7 @@
 #include "runners/native/cmake/private_options.h"
 
+#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/flags.h"
-#include "runners/native/cmake/paths.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::native::cmake {

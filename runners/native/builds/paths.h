@@ -1,11 +1,11 @@
-// Compares paths that CMake, the editor and the user may each have spelled through other symbolic links.
+// Compares paths that a build, the editor and the user may each have spelled through other symbolic links.
 #pragma once
 
 #include <algorithm>
 #include <filesystem>
 #include <vector>
 
-namespace heaplight::runners::native::cmake {
+namespace heaplight::runners::native {
 
 namespace fs = std::filesystem;
 
@@ -48,4 +48,4 @@ inline std::vector<fs::path> entries_of(const fs::path& folder) {
   return entries;
 }
 
-}  // namespace heaplight::runners::native::cmake
+}  // namespace heaplight::runners::native
