@@ -18,14 +18,19 @@ struct Weight {
   std::int64_t objects = 0;
   /// The sum of each stack's value without its sign, so that a gain does not hide a loss. CallTree sets it.
   std::int64_t magnitude = 0;
+  std::int64_t before = 0;  ///< The baseline's value.
 
   Weight& operator+=(const Weight& other) {
-    return *this = {value + other.value, bytes + other.bytes, objects + other.objects, magnitude + other.magnitude};
+    return *this = {value + other.value, bytes + other.bytes, objects + other.objects, magnitude + other.magnitude,
+                    before + other.before};
   }
   Weight& operator-=(const Weight& other) {
-    return *this += {-other.value, -other.bytes, -other.objects, -other.magnitude};
+    return *this += {-other.value, -other.bytes, -other.objects, -other.magnitude, -other.before};
   }
-  [[nodiscard]] bool is_zero() const { return value == 0 && bytes == 0 && objects == 0 && magnitude == 0; }
+  [[nodiscard]] bool is_zero() const {
+    return value == 0 && bytes == 0 && objects == 0 && magnitude == 0 && before == 0;
+  }
+  [[nodiscard]] std::int64_t change() const { return value - before; }
 };
 
 /// The stacks that reach one function through the same functions, whatever their lines.

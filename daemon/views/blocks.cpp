@@ -79,10 +79,11 @@ std::int64_t largest_in(std::uint32_t size_class) {
 
 }  // namespace
 
-messages::TypeList type_list(const profile::Profile& profile, const messages::MethodsParams& params,
+messages::TypeList type_list(const profile::Profile& recorded, const messages::MethodsParams& params,
                              const Context& context) {
-  require_types(profile);
-  const Selection selection(profile, params.query, context);
+  require_types(recorded);
+  const Selection selection(recorded, params.query, context, {.compared = Compared::types});
+  const profile::Profile& profile = selection.profile();
   std::vector<TypeSum> sums = sum_by_type(selection);
   std::erase_if(sums, [&](const TypeSum& sum) {
     const profile::Type& type = profile.types[sum.type];
@@ -115,7 +116,7 @@ messages::Sizes sizes(const profile::Profile& profile, const messages::SizesPara
   // A histogram needs both bytes and objects, which the peak and the temporaries do not have.
   if (!profile.metric(query.metric).name.starts_with("inuse_") && profile.find_metric("alloc_space") != nullptr)
     query.metric = "alloc_space";
-  const Selection selection(profile, query, context);
+  const Selection selection(profile, query, context, {.compared = Compared::nothing});
   const std::vector<bool> is_asked_for = stacks_asked_for(selection, params);
   std::map<std::uint32_t, Weight> by_class;
   Weight all;

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <string>
 
 #include "daemon/views/figures.h"
@@ -48,7 +47,7 @@ std::vector<messages::MetricTotal> compared_totals(const Profile& profile, const
     const profile::Metric* old = baseline.find_metric(total.name);
     if (old == nullptr || old->unit != total.unit) continue;
     total.baseline_total = old->total;
-    if (old->total != 0) total.change_percent = percent(total.total - old->total, std::abs(old->total));
+    total.change_percent = change_percent(total.total, old->total);
   }
   return totals;
 }

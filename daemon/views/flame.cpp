@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <unordered_map>
 #include <utility>
 
 #include "daemon/views/selection.h"
@@ -11,20 +13,43 @@ namespace heaplight::views {
 namespace {
 
 using profile::CallNode;
+using profile::index;
 
 constexpr double default_min_share = 0.001;
+
+/// By stack, with all that it calls: how wide it is in a comparison. Stacks that pass through the same functions are
+/// drawn as one, so it is their sums that decide which run is the wider.
+std::vector<std::int64_t> compared_widths(const profile::Profile& profile, const profile::CallTree& tree) {
+  std::vector<std::size_t> first_alike(profile.stacks.size());
+  std::vector<std::int64_t> widths(first_alike.size());
+  std::vector<std::int64_t> widths_before(first_alike.size());
+  std::unordered_map<std::uint64_t, std::size_t> by_call;
+  for (std::size_t i = 1; i < widths.size(); ++i) {
+    const auto stack = static_cast<profile::StackId>(i);
+    const std::size_t caller = first_alike[index(profile.stacks[stack].parent)];
+    if (tree.total(stack).is_zero()) continue;
+    first_alike[i] = by_call.try_emplace(caller << 32 | index(profile.function_of(stack)), i).first->second;
+    widths[first_alike[i]] += tree.self(stack).magnitude;
+    widths_before[first_alike[i]] += std::abs(tree.self(stack).before);
+  }
+  std::ranges::transform(widths, widths_before, widths.begin(), std::ranges::max);
+  for (std::size_t i = widths.size() - 1; i > 0; --i) {
+    widths[index(profile.stacks[static_cast<profile::StackId>(i)].parent)] += widths[i];
+  }
+  return widths;
+}
 
 class FlameLayout {
  public:
   FlameLayout(const profile::Profile& profile, const messages::FlameParams& params, const Context& context)
-      : profile_(profile),
-        selection_(profile, params.query, context),
+      : selection_(profile, params.query, context),
         tree_(selection_.profile(), selection_.weights()),
         leads_to_match_(selection_.stacks_that_lead_to_a_match(tree_)) {
     flame_.metric = selection_.metric().name;
+    if (selection_.compares()) compared_widths_ = compared_widths(selection_.profile(), tree_);
     CallNode zoomed = add_path(params.zoom.value_or(std::vector<std::string>()));
     flame_.zoomed = last_index();
-    full_width_ = static_cast<double>(zoomed.total.magnitude);
+    full_width_ = static_cast<double>(width_of(zoomed));
     narrowest_ = std::max(1.0, params.min_share.value_or(default_min_share) * full_width_);
     add_descendants(zoomed);
     if (selection_.has_filter()) sum_matches();
@@ -38,11 +63,19 @@ class FlameLayout {
     CallNode node;
     std::int64_t parent = 0;
     std::int64_t start = 0;  ///< In the metric's unit, so that rounding does not add up along a row.
+    std::int64_t width = 0;
     std::size_t hidden = 0;  ///< For a remainder, how many siblings it stands for.
     bool hides_match = false;
   };
 
   [[nodiscard]] std::int64_t last_index() const { return std::ssize(flame_.nodes) - 1; }
+
+  [[nodiscard]] std::int64_t width_of(const CallNode& node) const {
+    if (!selection_.compares()) return node.total.magnitude;
+    std::int64_t width = 0;
+    for (const CallNode::Member& member : node.members) width += compared_widths_[index(member.stack)];
+    return width;
+  }
 
   messages::FlameNode& add_block(const CallNode& node, std::int64_t parent) {
     messages::FlameNode block{selection_.describe(node.function, tree_.heaviest_frame(node)),
@@ -63,7 +96,7 @@ class FlameLayout {
     for (const std::string& key : keys) {
       std::vector<CallNode> children = tree_.children(node);
       const auto next = std::ranges::find_if(children, [&](const CallNode& child) {
-        return child.total.magnitude > 0 && profile_.functions[child.function].key == key;
+        return width_of(child) > 0 && selection_.profile().functions[child.function].key == key;
       });
       if (next == children.end()) break;
       node = std::move(*next);
@@ -80,7 +113,7 @@ class FlameLayout {
       pending_.pop_back();
       messages::FlameNode& block = add_block(next.node, next.parent);
       block.start = static_cast<double>(next.start) / full_width_;
-      block.width = static_cast<double>(next.node.total.magnitude) / full_width_;
+      block.width = static_cast<double>(next.width) / full_width_;
       if (next.hidden == 0) {
         push_children(next.node, next.start);
         continue;
@@ -96,13 +129,18 @@ class FlameLayout {
   void push_children(const CallNode& node, std::int64_t start) {
     const auto first = std::ssize(pending_);
     Pending remainder{.parent = last_index()};
-    for (CallNode& child : tree_.children(node)) {
-      const std::int64_t value = child.total.magnitude;
+    std::vector<CallNode> children = tree_.children(node);
+    if (selection_.compares()) {
+      std::ranges::stable_sort(children, std::greater(), [&](const CallNode& child) { return width_of(child); });
+    }
+    for (CallNode& child : children) {
+      const std::int64_t value = width_of(child);
       if (static_cast<double>(value) >= narrowest_) {
-        pending_.push_back({std::move(child), last_index(), start});
+        pending_.push_back({std::move(child), last_index(), start, value});
         start += value;
       } else if (value > 0) {
         ++remainder.hidden;
+        remainder.width += value;
         remainder.node.self += child.self;
         remainder.node.total += child.total;
         remainder.hides_match |= selection_.matches(child.function) || any_member(child, leads_to_match_);
@@ -123,10 +161,10 @@ class FlameLayout {
     flame_.matched_percent = percent(matched, selection_.whole());
   }
 
-  const profile::Profile& profile_;
   Selection selection_;
   profile::CallTree tree_;
   std::vector<bool> leads_to_match_;
+  std::vector<std::int64_t> compared_widths_;
   double full_width_ = 0;
   double narrowest_ = 0;
   std::vector<Pending> pending_;

@@ -100,7 +100,10 @@ void list_source(ListingRow& row, const Selection& selection, const profile::Fun
     if (frame.file != profile::FileId::unknown && frame.line > 0) by_file[frame.file][frame.line] = sum;
   }
   for (const auto& [file, costs] : by_file) list_file(row, selection, function, file, costs);
-  if (by_file.empty()) {
+  if (by_file.empty() && selection.compares() && row.total == 0) {
+    row.problem = {messages::NoteLevel::info, fmt::format("The lines of {} that allocated are gone.", function.label),
+                   "Open the baseline to see them."};
+  } else if (by_file.empty()) {
     row.problem = {messages::NoteLevel::info, fmt::format("The profile has no source lines for {}.", function.label),
                    "Build it with debug information (-g) and profile again."};
   }
@@ -143,9 +146,12 @@ void list_instructions(ListingRow& row, const Selection& selection, const profil
   }
 }
 
-messages::Listing listing(const Profile& profile, const FunctionViewParams& params, const Context& context,
+messages::Listing listing(const Profile& recorded, const FunctionViewParams& params, const Context& context,
                           FrameGrouping grouping, decltype(list_source) list_lines) {
-  const Selection selection(profile, params.query, context, as_list);
+  // The addresses of two builds have nothing to do with each other.
+  const Compared compared = grouping == FrameGrouping::function_and_address ? Compared::nothing : Compared::functions;
+  const Selection selection(recorded, params.query, context, as_list_of(compared));
+  const Profile& profile = selection.profile();
   const CallTree tree(selection.profile(), selection.weights());
   std::vector<FunctionSum> sums = functions_asked_for(selection, sum_by_function(selection.profile(), tree), params);
   put_user_code_first(sums, selection.profile(), tree);

@@ -115,7 +115,7 @@ messages::Graph graph(const profile::Profile& profile, const messages::GraphPara
   const std::int64_t node_count = params.node_count.value_or(default_node_count);
   if (node_count < 0) throw UserError("The number of nodes is negative.", "Use 0 or more.");
   // As one node, external code would be the caller and the callee of everything.
-  const Selection selection(profile, params.query, context, as_list);
+  const Selection selection(profile, params.query, context, as_list_of(Compared::nothing));
   const profile::CallTree tree(selection.profile(), selection.matching_weights());
   // Pruning goes by what the filter leaves, or the graph of a small function would be empty.
   const std::int64_t matched = tree.total(profile::StackId::root).magnitude;

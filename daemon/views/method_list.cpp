@@ -16,12 +16,12 @@ RowOrder order_of(const messages::MethodsParams& params) {
 
 }  // namespace
 
-messages::MethodList method_list(const profile::Profile& profile, const messages::MethodsParams& params,
+messages::MethodList method_list(const profile::Profile& recorded, const messages::MethodsParams& params,
                                  const Context& context) {
-  const Selection selection(profile, params.query, context, as_list);
+  const Selection selection(recorded, params.query, context, as_list);
+  const profile::Profile& profile = selection.profile();
   const Page page(params);
-  std::vector<FunctionSum> methods =
-      sum_by_function(selection.profile(), profile::CallTree(selection.profile(), selection.weights()));
+  std::vector<FunctionSum> methods = sum_by_function(profile, profile::CallTree(profile, selection.weights()));
   context.throw_if_cancelled();
   std::erase_if(methods, [&](const FunctionSum& method) {
     return method.total.is_zero() || (selection.has_filter() && !selection.matches(method.function));
@@ -42,12 +42,13 @@ messages::MethodList method_list(const profile::Profile& profile, const messages
   return list;
 }
 
-messages::LineList line_list(const profile::Profile& profile, const messages::MethodsParams& params,
+messages::LineList line_list(const profile::Profile& recorded, const messages::MethodsParams& params,
                              const Context& context) {
-  require_lines(profile);
-  const Selection selection(profile, params.query, context, as_list);
-  std::vector<FrameSum> lines = sum_by_frames(
-      selection.profile(), profile::CallTree(selection.profile(), selection.weights()), FrameGrouping::line);
+  require_lines(recorded);
+  const Selection selection(recorded, params.query, context, as_list_of(Compared::lines));
+  const profile::Profile& profile = selection.profile();
+  std::vector<FrameSum> lines =
+      sum_by_frames(profile, profile::CallTree(profile, selection.weights()), FrameGrouping::line);
   context.throw_if_cancelled();
   std::erase_if(lines, [&](const FrameSum& line) {
     const profile::Frame& frame = profile.frames[line.frame];

@@ -35,6 +35,10 @@ std::partial_ordering compare(SortColumn column, const SortValues& left, const S
       return by_size(left.total.objects, right.total.objects);
     case SortColumn::average_size:
       return average_size(left.total) <=> average_size(right.total);
+    case SortColumn::self_change:
+      return by_size(left.self.change(), right.self.change());
+    case SortColumn::total_change:
+      return by_size(left.total.change(), right.total.change());
     case SortColumn::self:
       break;
   }

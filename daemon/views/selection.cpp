@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "daemon/profile/baseline/joined_profile.h"
 #include "daemon/views/function_lookup.h"
 #include "daemon/views/query_scope.h"
 #include "protocol/error.h"
@@ -48,36 +50,68 @@ std::vector<bool> stacks_within(const profile::Profile& profile, const std::stri
   return marks;
 }
 
+const Metric* counterpart(const Metric& metric, const profile::Profile& baseline) {
+  const Metric* found = baseline.find_metric(metric.name);
+  return found != nullptr && found->unit == metric.unit ? found : nullptr;
+}
+
+/// Null if there is no baseline, or it cannot answer what is asked.
+const Metric* metric_to_compare(const profile::Profile& recorded, const messages::Query& query,
+                                const profile::Profile* baseline, Compared compared) {
+  if (baseline == nullptr || compared == Compared::nothing) return nullptr;
+  const bool needs_lines = compared == Compared::lines && recorded.has_lines && baseline->has_frames();
+  const bool needs_types = compared == Compared::types || query.type;
+  if ((needs_lines && !baseline->has_lines) || (needs_types && !baseline->knows_types)) return nullptr;
+  return counterpart(recorded.metric(query.metric), *baseline);
+}
+
+std::optional<profile::LineHashes> hashes_on_disk(const Context& context, const std::string& file) {
+  const std::shared_ptr<const SourceText> source = context.source_text(file);
+  if (source->problem || source->lines.empty()) return std::nullopt;
+  std::string text;
+  for (const std::string& line : source->lines) (text += line) += '\n';
+  return profile::hash_lines(text);
+}
+
 }  // namespace
 
 double percent(std::int64_t part, std::int64_t whole) {
   return whole == 0 ? 0 : 100 * (static_cast<double>(part) / static_cast<double>(whole));
 }
 
+std::optional<double> change_percent(std::int64_t value, std::int64_t before) {
+  return before == 0 ? std::nullopt : std::optional(percent(value - before, std::abs(before)));
+}
+
 Selection::Selection(const profile::Profile& recorded, const std::optional<messages::Query>& query,
                      const Context& context, Presentation presentation)
     : context_(context),
-      shown_(recorded),
+      baseline_metric_(metric_to_compare(recorded, query.value_or(messages::Query()), context.baseline.get(),
+                                         presentation.compared)),
+      own_sites_(recorded.sites.size()),
+      shown_(compares()
+                 ? joined_profile(recorded, *context.baseline, std::bind_front(hashes_on_disk, std::cref(context)))
+                 : recorded),
       metric_(shown_.metric(query ? query->metric : std::nullopt)),
       bytes_(partner(shown_, metric_, "bytes", "space")),
       objects_(partner(shown_, metric_, "count", "objects")) {
   const messages::Query asked = query.value_or(messages::Query());
   context.throw_if_cancelled();
   profile::ShownStacks stacks = profile::shown_stacks(
-      recorded,
+      shown_,
       {.external_code = asked.just_my_code.value_or(false) ? presentation.external_code : profile::ExternalCode::shown,
        .hides_native_code = !asked.show_native_code.value_or(true),
        .folds_recursion = presentation.folds_recursion});
+  epochs_ = find_epochs(recorded, asked.from_ms, asked.to_ms);
+  select_sites(shown_, asked);
   shown_.stacks = std::move(stacks.stacks);
   shown_of_recorded_ = std::move(stacks.of_recorded);
-  epochs_ = find_epochs(recorded, asked.from_ms, asked.to_ms);
-  select_sites(recorded, asked);
   weigh_sites();
 
   filter_ = ascii_lowercase(asked.filter.value_or(""));
-  matches_.resize(recorded.functions.size());
+  matches_.resize(shown_.functions.size());
   for (std::size_t i = 1; has_filter() && i < matches_.size(); ++i) {
-    const profile::Function& function = recorded.functions[static_cast<FunctionId>(i)];
+    const profile::Function& function = shown_.functions[static_cast<FunctionId>(i)];
     // The label too, since that is what the user sees and copies.
     matches_[i] = matches(function.label) || matches(function.name);
   }
@@ -95,7 +129,7 @@ void Selection::select_sites(const profile::Profile& recorded, const messages::Q
   for (std::size_t i = 0; i < is_selected_.size(); ++i) {
     const profile::Site& site = recorded.sites[static_cast<profile::SiteId>(i)];
     is_selected_[i] = is_within[index(site.stack)] && (!query.type || site.type == type) &&
-                      (!query.thread || std::cmp_equal(index(site.thread), *query.thread));
+                      (!query.thread || i >= own_sites_ || std::cmp_equal(index(site.thread), *query.thread));
   }
 }
 
@@ -111,6 +145,25 @@ void Selection::weigh_sites() {
     }
   }
   for (const Weight& weight : site_weights_) whole_ += std::abs(weight.value);
+  if (!compares()) return;
+  const std::vector<std::int64_t> before = baseline_values(*baseline_metric_);
+  for (std::size_t i = 0; i < before.size(); ++i) site_weights_[own_sites_ + i].before = before[i];
+}
+
+std::vector<std::int64_t> Selection::baseline_values(const Metric& old_metric) const {
+  const profile::Profile& baseline = *context_.baseline;
+  std::vector<std::int64_t> values = baseline.values_by_site(old_metric, {0, baseline.epochs.size()});
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!is_selected_[own_sites_ + i]) values[i] = 0;
+  }
+  return values;
+}
+
+std::optional<std::int64_t> Selection::baseline_total(const Metric& metric) const {
+  const Metric* old_metric = compares() ? counterpart(metric, *context_.baseline) : nullptr;
+  if (old_metric == nullptr) return std::nullopt;
+  const std::vector<std::int64_t> values = baseline_values(*old_metric);
+  return std::accumulate(values.begin(), values.end(), std::int64_t{0});
 }
 
 StackId Selection::stack_of(std::size_t site) const {
@@ -195,6 +248,11 @@ messages::Costs Selection::costs(const Weight& self, const Weight& total) const 
   }
   if (bytes_ != nullptr && objects_ != nullptr && total.objects != 0) {
     costs.average_size = static_cast<double>(total.bytes) / static_cast<double>(total.objects);
+  }
+  if (compares()) {
+    costs.self_change = self.change();
+    costs.total_change = total.change();
+    costs.change_percent = change_percent(total.value, total.before);
   }
   return costs;
 }

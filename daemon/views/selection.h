@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,15 +17,24 @@ namespace heaplight::views {
 
 /// 0 if `whole` is.
 double percent(std::int64_t part, std::int64_t whole);
+/// Nothing if `before` is 0.
+std::optional<double> change_percent(std::int64_t value, std::int64_t before);
+
+/// What a view compares with the context's baseline. If the baseline does not know that, nothing is compared.
+enum class Compared : std::uint8_t { functions, lines, types, nothing };
 
 /// How a view wants its stacks, beyond what the query says.
 struct Presentation {
   /// What Just My Code does. Lists charge external code to the user's, and trees show where it is.
   profile::ExternalCode external_code = profile::ExternalCode::folded;
   bool folds_recursion = false;
+  Compared compared = Compared::functions;
 };
 
-inline constexpr Presentation as_list{profile::ExternalCode::charged};
+constexpr Presentation as_list_of(Compared compared) {
+  return {.external_code = profile::ExternalCode::charged, .compared = compared};
+}
+inline constexpr Presentation as_list = as_list_of(Compared::functions);
 
 class Selection {
  public:
@@ -35,9 +45,13 @@ class Selection {
   Selection& operator=(const Selection&) = delete;
 
   /// The profile with its stacks as the query shows them. Its sites still name the recorded stacks: see `stack_of`.
+  /// In a comparison it holds the baseline too, so the ids in a view's sums are valid only here.
   [[nodiscard]] const profile::Profile& profile() const { return shown_; }
   [[nodiscard]] profile::StackId stack_of(std::size_t site) const;
   [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Whether weights have the baseline's values, and costs their changes.
+  [[nodiscard]] bool compares() const { return baseline_metric_ != nullptr; }
 
   [[nodiscard]] const profile::Metric& metric() const { return metric_; }
   /// What shares are shares of: all that is selected, whatever the filter, with negative values made positive.
@@ -48,6 +62,8 @@ class Selection {
   /// By site, and 0 for those that the query leaves out.
   [[nodiscard]] std::vector<std::int64_t> site_values(const profile::Metric& metric) const;
   [[nodiscard]] std::int64_t total(const profile::Metric& metric) const;
+  /// Of what the query selects in the baseline. Nothing unless it compares, and the baseline knows that metric.
+  [[nodiscard]] std::optional<std::int64_t> baseline_total(const profile::Metric& metric) const;
   [[nodiscard]] const std::vector<profile::Weight>& site_weights() const { return site_weights_; }
   /// By stack.
   [[nodiscard]] std::vector<profile::Weight> weights() const;
@@ -69,9 +85,13 @@ class Selection {
 
  private:
   void select_sites(const profile::Profile& recorded, const messages::Query& query);
+  /// By the baseline's site.
+  [[nodiscard]] std::vector<std::int64_t> baseline_values(const profile::Metric& old_metric) const;
   void weigh_sites();
 
   const Context& context_;
+  const profile::Metric* baseline_metric_;
+  std::size_t own_sites_;  ///< The baseline's come after these.
   profile::Profile shown_;
   std::vector<profile::StackId> shown_of_recorded_;
   const profile::Metric& metric_;

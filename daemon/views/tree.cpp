@@ -63,7 +63,7 @@ messages::Tree function_tree(const profile::Profile& profile, const messages::Fu
   const Selection selection(profile, unfiltered, context, presentation_of(params));
   CallTree calls(selection.profile(), selection.weights());
   std::vector<CallNode> roots;
-  roots.push_back((calls.*make_root)(find_function(profile, params.function)));
+  roots.push_back((calls.*make_root)(find_function(selection.profile(), params.function)));
   if (roots.front().members.empty()) roots.clear();
   return TreeRows(CallNodes(selection, calls, std::move(roots), {}), selection, params).list();
 }

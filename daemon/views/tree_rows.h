@@ -98,7 +98,9 @@ class TreeRows {
   [[nodiscard]] const std::string& key_of(const Node& node) const { return nodes_.names(node).key; }
 
   [[nodiscard]] std::vector<Node> shown(std::vector<Node> siblings) const {
-    std::erase_if(siblings, [&](const Node& node) { return static_cast<double>(node.total.magnitude) < least_shown_; });
+    std::erase_if(siblings, [&](const Node& node) {
+      return static_cast<double>(std::max(node.total.magnitude, std::abs(node.total.before))) < least_shown_;
+    });
     return siblings;
   }
 
