@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "protocol/utf16.h"
+
 namespace heaplight {
 namespace {
 
@@ -55,13 +57,8 @@ std::string from_utf16(std::string_view bytes, std::endian order) {
 }
 
 std::string to_utf8(std::string_view bytes) {
-  // Without a mark, UTF-16 shows by the zero bytes of the ASCII that source text starts with.
-  const auto has_zeros_at = [&](std::size_t at) {
-    return bytes.size() >= 4 && bytes[at] == 0 && bytes[at + 2] == 0 && bytes[1 - at] != 0;
-  };
-  if (bytes.starts_with("\xFF\xFE") || has_zeros_at(1)) return from_utf16(bytes, std::endian::little);
-  if (bytes.starts_with("\xFE\xFF") || has_zeros_at(0)) return from_utf16(bytes, std::endian::big);
-  return valid_utf8(bytes);
+  const std::optional<std::endian> order = utf16_order(bytes);
+  return order ? from_utf16(bytes, *order) : valid_utf8(bytes);
 }
 
 bool is_control(char32_t code) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "daemon/profile/pattern.h"
+
 namespace heaplight::profile {
 namespace {
 
@@ -48,22 +50,6 @@ bool holds_any(std::string_view path, std::span<const std::string_view> folders)
   return std::ranges::any_of(folders, [&](std::string_view folder) {
     return path.starts_with(folder.substr(1)) || path.find(folder) != std::string_view::npos;
   });
-}
-
-bool fits(std::string_view text, std::string_view pattern) {
-  std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return text == pattern;
-  if (!text.starts_with(pattern.substr(0, star))) return false;
-  text.remove_prefix(star);
-  pattern.remove_prefix(star + 1);
-  // The earliest place for a piece leaves the most room for the rest, so nothing is tried twice.
-  while ((star = pattern.find('*')) != std::string_view::npos) {
-    const std::size_t found = text.find(pattern.substr(0, star));
-    if (found == std::string_view::npos) return false;
-    text.remove_prefix(found + star);
-    pattern.remove_prefix(star + 1);
-  }
-  return text.ends_with(pattern);
 }
 
 bool names_any(const std::vector<std::string>& patterns, const Function& function) {

@@ -11,11 +11,13 @@ heaplight_library(
           settings.cpp
           source_files.cpp
           tests.cpp
+          timeout.cpp
           view_context.cpp
   LINKS heaplight_formats heaplight_runners heaplight_views Threads::Threads)
 target_link_libraries(heaplight_workspace PRIVATE heaplight_native_symbols PkgConfig::Capstone tomlplusplus::tomlplusplus)
 
 add_subdirectory(imports)
+add_subdirectory(settings)
 add_subdirectory(budgets)
 add_subdirectory(editing)
 add_subdirectory(history)

@@ -1,110 +1,57 @@
 #include "daemon/workspace/settings.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <toml++/toml.h>
-
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <optional>
 #include <string_view>
 #include <utility>
 
-#include "protocol/file.h"
-#include "protocol/text.h"
+#include "daemon/workspace/settings/setting.h"
+#include "protocol/error.h"
 
 namespace heaplight::workspace {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view file_name = "heaplight.toml";
-
-class SettingsFile {
- public:
-  explicit SettingsFile(const fs::path& file) : file_(fs::absolute(file)) {}
-
-  Settings read() {
-    toml::table tables;
-    try {
-      tables = toml::parse(decode_text(InputFile(file_).read_rest()));
-    } catch (const toml::parse_error& error) {
-      reject(error.source(), fmt::format("{}.", error.description()), "Correct its TOML syntax.");
-    }
-    for (const auto& [heading, content] : tables) {
-      if (!content.is_table()) reject_unknown(heading, std::string(heading.str()));
-      for (const auto& [key, value] : *content.as_table()) {
-        const std::string name = fmt::format("{}.{}", heading.str(), key.str());
-        const auto list = std::ranges::find(lists_, name, &List::name);
-        if (list == lists_.end()) reject_unknown(key, name);
-        read_list(value, *list);
-      }
-    }
-    return std::move(settings_);
-  }
-
- private:
-  struct List {
-    std::string_view name;
-    std::vector<std::string>* items = nullptr;
-    bool holds_paths = false;
-  };
-
-  [[noreturn]] void reject(const toml::source_region& place, std::string_view fault, std::string_view remedy) const {
-    throw UserError(fmt::format("{}:{}: {}", file_.string(), place.begin.line, fault),
-                    fmt::format("{} Until then, none of the file's settings apply.", remedy));
-  }
-
-  [[noreturn]] void reject_unknown(const toml::key& key, const std::string& name) const {
-    std::vector<std::string_view> names;
-    names.reserve(lists_.size());
-    for (const List& list : lists_) names.push_back(list.name);
-    reject(key.source(), fmt::format("There is no setting `{}`.", name),
-           fmt::format("Use one of: {}.", fmt::join(names, ", ")));
-  }
-
-  void read_list(const toml::node& value, const List& list) const {
-    const auto reject_shape = [&](const toml::node& wrong) {
-      reject(wrong.source(), fmt::format("`{}` takes a list of strings, none of them empty.", list.name),
-             R"(Write it as ["one", "two"].)");
-    };
-    if (!value.is_array()) reject_shape(value);
-    for (const toml::node& item : *value.as_array()) {
-      const std::string text = item.value_or(std::string());
-      if (text.empty()) reject_shape(item);
-      list.items->push_back(list.holds_paths && !text.starts_with('*') ? anchored(text) : text);
-    }
-  }
-
-  [[nodiscard]] std::string anchored(const std::string& path) const {
-    return (file_.parent_path() / path / "").lexically_normal().parent_path();
-  }
-
-  fs::path file_;
-  Settings settings_;
-  std::vector<List> lists_{
-      {"just_my_code.include_paths", &settings_.code_rules.included.paths, true},
-      {"just_my_code.exclude_paths", &settings_.code_rules.excluded.paths, true},
-      {"just_my_code.include_functions", &settings_.code_rules.included.functions},
-      {"just_my_code.exclude_functions", &settings_.code_rules.excluded.functions},
-      {"allocation.wrappers", &settings_.code_rules.wrappers},
-      {"source.roots", &settings_.source_roots, true},
-  };
+struct List {
+  std::string_view key;
+  std::vector<std::string>* items = nullptr;
+  bool holds_paths = false;
 };
 
-std::optional<fs::path> settings_in(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::is_regular_file(folder / file_name, ignored) ? std::optional(folder / file_name) : std::nullopt;
-}
-
-std::optional<fs::path> settings_at_or_above(fs::path folder) {
-  while (!settings_in(folder) && folder.has_relative_path()) folder = folder.parent_path();
-  return settings_in(folder);
+void read_lists(const Setting* table, const std::vector<List>& lists) {
+  if (table == nullptr) return;
+  std::vector<std::string_view> keys;
+  std::ranges::transform(lists, std::back_inserter(keys), &List::key);
+  table->allow_only(keys);
+  for (const Setting& setting : table->children) {
+    const List& list = *std::ranges::find(lists, setting.key, &List::key);
+    *list.items = setting.texts();
+    if (list.holds_paths) std::ranges::transform(setting.children, list.items->begin(), &Setting::path_pattern);
+  }
 }
 
 }  // namespace
 
-Settings read_settings(const fs::path& file) { return SettingsFile(file).read(); }
+Settings read_settings(const fs::path& file) {
+  Settings settings;
+  profile::CodeRules& rules = settings.code_rules;
+  try {
+    const Setting root =
+        read_setting_tree(file, std::to_array<std::string_view>({"just_my_code", "allocation", "source"}));
+    read_lists(root.find("just_my_code"), {{"include_paths", &rules.included.paths, true},
+                                           {"exclude_paths", &rules.excluded.paths, true},
+                                           {"include_functions", &rules.included.functions},
+                                           {"exclude_functions", &rules.excluded.functions}});
+    read_lists(root.find("allocation"), {{"wrappers", &rules.wrappers}});
+    read_lists(root.find("source"), {{"roots", &settings.source_roots, true}});
+  } catch (const UserError& error) {
+    throw UserError(error.what(), error.next_step() + " Until then, the file does not change how profiles are shown.");
+  }
+  return settings;
+}
 
 Settings find_settings(const std::string& project_root, const std::vector<std::string>& folders) {
   std::error_code ignored;

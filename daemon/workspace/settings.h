@@ -1,4 +1,4 @@
-// heaplight.toml, which docs/settings.md describes. It is read afresh for each profile.
+// What heaplight.toml says about how profiles are shown. It is read afresh for each. See docs/settings.md.
 #pragma once
 
 #include <filesystem>

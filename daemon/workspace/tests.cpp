@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <system_error>
 
+#include "daemon/workspace/settings/launches.h"
+#include "daemon/workspace/settings/selector.h"
+#include "daemon/workspace/timeout.h"
 #include "protocol/file.h"
 #include "protocol/text.h"
 #include "runners/registry.h"
@@ -21,29 +24,6 @@ bool holds_sources(const fs::path& folder) {
   const auto has = [&](const char* file) { return fs::exists(folder / file, ignored); };
   // A project that was configured in place has its cache beside its sources.
   return has("CMakeLists.txt") || !(has("CMakeCache.txt") || has("build.ninja") || has("CACHEDIR.TAG"));
-}
-
-/// Sorted. Links to folders are not followed, since they may form a cycle.
-std::vector<fs::path> source_files_under(const fs::path& root) {
-  std::vector<fs::path> files;
-  for (std::vector<fs::path> folders{root}; !folders.empty();) {
-    std::error_code error;
-    fs::directory_iterator entry(folders.back(), error);
-    if (error && folders.back() == root) {
-      throw UserError(fmt::format("Cannot read {}: {}.", root.string(), error.message()), "Check its permissions.");
-    }
-    folders.pop_back();
-    for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
-      std::error_code ignored;
-      if (fs::is_directory(entry->symlink_status(ignored))) {
-        if (holds_sources(entry->path())) folders.push_back(entry->path());
-      } else if (runners::runner_for_file(entry->path()) != nullptr) {
-        files.push_back(entry->path());
-      }
-    }
-  }
-  std::ranges::sort(files);
-  return files;
 }
 
 std::vector<messages::Test> found_in_text(const fs::path& file, std::string_view text, bool are_programs) {
@@ -66,19 +46,34 @@ std::string listing(const std::vector<messages::Test>& tests) {
   return text;
 }
 
-const messages::Test& test_at(const std::vector<messages::Test>& tests, const TestChoice& choice) {
+/// A file's entry point is meant only at its own lines, or if the file has no test.
+const messages::Test& test_at(const std::vector<messages::Test>& tests, const std::vector<messages::Test>& programs,
+                              const TestChoice& choice) {
   const std::string file = choice.file.string();
-  if (tests.empty()) {
+  for (const auto* found : {&tests, &programs}) {
+    for (const messages::Test& test : *found) {
+      if (test.line <= choice.line && choice.line <= test.end_line) return test;
+    }
+  }
+  if (tests.empty() && !programs.empty() && choice.line == 0) return programs.front();
+  if (tests.empty() && programs.empty()) {
     throw UserError(fmt::format("Found no test in {}.", file),
-                    "If a macro of your own defines the test, give its name as the framework spells it.");
+                    "If a macro of your own defines the test, give its name as the framework spells it. "
+                    "`heaplight list --framework` shows those names.");
   }
   if (choice.line == 0 && tests.size() == 1) return tests.front();
-  for (const messages::Test& test : tests) {
-    if (test.line <= choice.line && choice.line <= test.end_line) return test;
-  }
   throw UserError(choice.line == 0 ? fmt::format("{} has {} tests.", file, tests.size())
                                    : fmt::format("Line {} of {} is not within a test.", choice.line, file),
-                  "Choose one, as FILE:LINE or with --name:" + listing(tests));
+                  "Choose one, as FILE:LINE or with --name:" + listing(tests) + listing(programs));
+}
+
+/// Of several with one name, the one at `line` or else the first. Null if there is none.
+const messages::Test* find_named(const std::vector<messages::Test>& tests, const std::string& name, std::int64_t line) {
+  const messages::Test* found = nullptr;
+  for (const messages::Test& test : tests) {
+    if (test.name == name && (found == nullptr || (test.line <= line && line <= test.end_line))) found = &test;
+  }
+  return found;
 }
 
 }  // namespace
@@ -97,6 +92,28 @@ std::vector<messages::Test> tests_in_text(const fs::path& file, std::string_view
 
 std::vector<messages::Test> programs_in_text(const fs::path& file, std::string_view text) {
   return found_in_text(file, text, true);
+}
+
+std::vector<fs::path> source_files_under(const fs::path& root) {
+  std::vector<fs::path> files;
+  for (std::vector<fs::path> folders{root}; !folders.empty();) {
+    std::error_code error;
+    fs::directory_iterator entry(folders.back(), error);
+    if (error && folders.back() == root) {
+      throw UserError(fmt::format("Cannot read {}: {}.", root.string(), error.message()), "Check its permissions.");
+    }
+    folders.pop_back();
+    for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+      std::error_code ignored;
+      if (fs::is_directory(entry->symlink_status(ignored))) {
+        if (holds_sources(entry->path())) folders.push_back(entry->path());
+      } else if (runners::runner_for_file(entry->path()) != nullptr) {
+        files.push_back(entry->path());
+      }
+    }
+  }
+  std::ranges::sort(files);
+  return files;
 }
 
 std::vector<messages::Test> tests_under(const fs::path& path) {
@@ -123,24 +140,29 @@ ChosenTest resolve(const TestChoice& choice) {
   }
   const std::string& text = choice.open_text ? *choice.open_text : saved_text;
   const std::vector<messages::Test> tests = tests_in_text(choice.file, text);
+  const std::vector<messages::Test> programs = programs_in_text(choice.file, text);
   // A name is not held against the text: the framework knows tests that no source line spells out.
-  const std::string name = choice.name.empty() ? test_at(tests, choice).name : choice.name;
-  const auto named = std::ranges::find(tests, name, &messages::Test::name);
-  const std::int64_t line = named != tests.end() ? named->line : std::min(choice.line, std::ssize(text));
+  const std::string name = choice.name.empty() ? test_at(tests, programs, choice).name : choice.name;
+  const messages::Test* test = find_named(tests, name, choice.line);
+  const messages::Test* program = test == nullptr ? find_named(programs, name, choice.line) : nullptr;
+  const messages::Test* named = test != nullptr ? test : program;
+  const std::int64_t line = named != nullptr ? named->line : std::min(choice.line, std::ssize(text));
 
-  // The file's own link is kept, since it is by that name that a project lists it.
-  const fs::path file = fs::canonical(fs::absolute(choice.file).parent_path()) / choice.file.filename();
+  runners::TestRequest request{
+      project_path(choice.file), name, static_cast<int>(line), choice.build, choice.choose_build, choice.sample_bytes,
+      program != nullptr};
+  request.launch = launch_for(request, choice.launch);
   const auto without_last_line_end = [](std::string_view whole) {
     return whole.substr(0, whole.find_last_not_of('\n') + 1);
   };
-  return {runner,
-          {file, name, static_cast<int>(line), choice.build, choice.choose_build, choice.sample_bytes,
-           std::ranges::count(programs_in_text(choice.file, text), name, &messages::Test::name) > 0},
-          without_last_line_end(text) != without_last_line_end(saved_text)};
+  return {runner, std::move(request), without_last_line_end(text) != without_last_line_end(saved_text)};
 }
 
 ChosenTest resolve_file(const fs::path& file) { return resolve({.file = file, .name = file.filename()}); }
 
-void profile_chosen(const ChosenTest& test, runners::RunHost& host) { test.runner->profile_test(test.request, host); }
+void profile_chosen(const ChosenTest& test, runners::RunHost& host) {
+  run_within(test.request.launch.timeout, host,
+             [&](runners::RunHost& timed) { test.runner->profile_test(test.request, timed); });
+}
 
 }  // namespace heaplight::workspace

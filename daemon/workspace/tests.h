@@ -18,7 +18,11 @@ std::string read_source(const std::filesystem::path& file);
 /// Empty for a kind of file that no runner knows.
 std::vector<messages::Test> tests_in_text(const std::filesystem::path& file, std::string_view text);
 
-/// The tests of a file, or of every file below a folder except in hidden and build folders. Throws UserError.
+/// The files below a folder that a runner knows, except in hidden and build folders, sorted. Links to folders are not
+/// followed, since they may form a cycle. Throws UserError.
+std::vector<std::filesystem::path> source_files_under(const std::filesystem::path& root);
+
+/// The tests of a file, or of those files. Throws UserError.
 std::vector<messages::Test> tests_under(const std::filesystem::path& path);
 
 /// The entry points of a file, which `tests_in_text` leaves out.

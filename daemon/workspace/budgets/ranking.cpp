@@ -1,0 +1,34 @@
+#include "daemon/workspace/budgets/ranking.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/workspace/budgets/test_selection.h"
+
+namespace heaplight::workspace {
+
+using messages::RankedTest;
+using runners::StopLevel;
+
+messages::Ranking rank_tests(const std::filesystem::path& path, const std::stop_token& stop, const OnTestEnd& on_end) {
+  Batch batch({.stop_level = [&] { return stop.stop_requested() ? StopLevel::kill : StopLevel::none; },
+               .on_end =
+                   [&](const TestResult& result, std::size_t ended, std::size_t count) {
+                     if (on_end) on_end(result.row, ended, count);
+                   }});
+  std::vector<RankedTest> rows;
+  for (TestResult& result : batch.run(all_tests(path, batch).tests)) rows.push_back(std::move(result.row));
+  return ranking_of(std::move(rows));
+}
+
+messages::Ranking ranking_of(std::vector<RankedTest> rows) {
+  for (RankedTest& row : rows) {
+    std::error_code ignored;
+    if (row.path && !std::filesystem::exists(*row.path, ignored)) row.path.reset();
+  }
+  std::ranges::stable_sort(rows, std::greater(),
+                           [](const RankedTest& row) { return row.totals.empty() ? -1 : row.totals.front().total; });
+  return {std::move(rows)};
+}
+
+}  // namespace heaplight::workspace
