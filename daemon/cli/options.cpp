@@ -10,8 +10,8 @@ namespace heaplight::cli {
 namespace {
 
 constexpr const char* metrics_help =
-    "alloc_space (the default), alloc_objects, inuse_space, inuse_objects, peak_space, temporary_objects, or "
-    "an imported profile's own";
+    "alloc_space (the default), alloc_objects, inuse_space, inuse_objects, peak_space, temporary_objects, "
+    "leak_space, leak_objects, or an imported profile's own";
 
 /// A subcommand that, if it is the one given, leaves its options in `chosen`.
 template <class CommandOptions>

@@ -21,7 +21,7 @@ constexpr std::uint32_t most_stacks = 100'000'000;
 constexpr std::size_t most_function_bytes = 1 << 30;
 
 records::Metric::Kind kind_of(std::string_view metric) {
-  if (metric == "peak_space") return records::Metric::TABLE;
+  if (metric == "peak_space" || metric == "leak_space" || metric == "leak_objects") return records::Metric::TABLE;
   return metric.starts_with("inuse_") ? records::Metric::LEVEL : records::Metric::FLOW;
 }
 

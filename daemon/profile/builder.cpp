@@ -413,7 +413,12 @@ void Builder::add_note(messages::Note note) { state_->add_note(std::move(note));
 std::set<std::string> Builder::user_files() const { return state_->user_files(); }
 
 std::shared_ptr<const Profile> Builder::snapshot() const {
-  return state_->has_header() ? std::make_shared<const Profile>(state_->profile()) : nullptr;
+  if (!state_->has_header()) return nullptr;
+  auto profile = std::make_shared<Profile>(state_->profile());
+  // Tables that come last, as those of leaks do, are unknown until they arrive, which no view may take for zero.
+  std::vector<Metric>& metrics = profile->metrics;
+  while (metrics.size() > 1 && metrics.back().kind == Metric::Kind::table && !metrics.back().table) metrics.pop_back();
+  return profile;
 }
 
 }  // namespace heaplight::profile

@@ -19,6 +19,8 @@ std::string label_of(std::string metric) {
       {"inuse_objects", "Objects in use"},
       {"peak_space", "Peak bytes"},
       {"temporary_objects", "Temporary objects"},
+      {"leak_space", "Leaked bytes"},
+      {"leak_objects", "Leaked objects"},
       {"space", "Bytes"},
       {"cpu", "CPU time"},
       {"wall", "Wall time"},

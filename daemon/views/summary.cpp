@@ -45,6 +45,7 @@ messages::Summary summary(const profile::Profile& profile, const messages::ViewP
     return top_lines(in_metric, in_metric.weights());
   };
   if (auto lines = lines_in("inuse_space")) result.in_use_lines = std::move(*lines);
+  result.leak_lines = lines_in("leak_space");
   result.temporary_lines = lines_in("temporary_objects");
   if (!context.baseline) {
     result.advice = advice(selection, query, profile, result);

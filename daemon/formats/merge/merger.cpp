@@ -72,10 +72,13 @@ class Merger::State {
     } catch (const profile::InvalidRecord& error) {
       throw UserError(fmt::format("{} is damaged. {}", name, error.what()), "Leave it out, or profile again.");
     }
+    const auto checked = checker.snapshot();
+    // It has left out those that the run declared and never came to know.
+    run.metrics.resize(checked->metrics.size());
     join_header(run.header);
     join_metrics(run);
     if (runs_ == 0 || severity(run.outcome) > severity(outcome_)) outcome_ = run.outcome;
-    duration_ns_ += checker.snapshot()->duration_ns;
+    duration_ns_ += checked->duration_ns;
     ++runs_;
   }
 

@@ -19,8 +19,18 @@ enum class Spacing : std::uint8_t {
 
 struct Block {
   static constexpr std::uint64_t max_size = (std::uint64_t{1} << 40) - 1;
+  /// For `counter`: the block is not in the profile, but may hold the only pointer to one that is.
+  static constexpr std::uint32_t uncounted = (1U << 23) - 1;
 
-  std::uint64_t counter : 24;  ///< 0 for no block.
+  static Block at(const void* address, std::uint32_t counter, std::uint64_t size) {
+    return {counter, reinterpret_cast<std::uintptr_t>(address) >> 4 & 1, size};
+  }
+
+  [[nodiscard]] bool is_counted() const { return counter != 0 && counter != uncounted; }
+
+  std::uint64_t counter : 23;  ///< 0 for no block.
+  /// The bit of the address that glibc's spacing leaves out of the key.
+  std::uint64_t address_bit_4 : 1;
   std::uint64_t size : 40;
 };
 
@@ -41,8 +51,28 @@ class BlockMap {
     return block != nullptr ? block : add(Key(address, spacing));
   }
 
+  /// Calls `visit(address, block)` for every block. No other thread may run. The arrays are sparse, so
+  /// `for_each_index(array, function)` chooses which of their entries to look at.
+  template <class ForEachIndex, class Visit>
+  void for_each(ForEachIndex for_each_index, Visit visit) const {
+    for_each_index(branches_, [&](std::uint64_t branch_index) {
+      const Branch* const branch = branches_[branch_index];
+      if (branch == nullptr) return;
+      for_each_index(*branch, [&](std::uint64_t leaf_index) {
+        const Leaf* const leaf = (*branch)[leaf_index];
+        if (leaf == nullptr) return;
+        const std::uint64_t first_key = (branch_index << leaf_bits | leaf_index) << block_bits;
+        for_each_index(*leaf, [&](std::uint64_t index) {
+          if (const Block block = (*leaf)[index]; block.counter != 0)
+            visit(address_of(first_key | index, block), block);
+        });
+      });
+    });
+  }
+
  private:
   static constexpr unsigned address_bits = 48;
+  static constexpr std::uint64_t limit = std::uint64_t{1} << address_bits;
   static constexpr unsigned block_bits = 17;
   static constexpr unsigned leaf_bits = 18;
   static constexpr unsigned branch_bits = address_bits + 1 - block_bits - leaf_bits;
@@ -52,7 +82,6 @@ class BlockMap {
 
   struct Key {
     Key(const void* address, Spacing spacing) {
-      constexpr std::uint64_t limit = std::uint64_t{1} << address_bits;
       const std::uint64_t bits = reinterpret_cast<std::uintptr_t>(address) % limit;
       // The low bits go on top, so that aligned blocks have neighbouring entries and odd ones still have their own.
       const std::uint64_t key = spacing == Spacing::glibc ? bits >> 5 : limit | bits % 8 * (limit / 8) | bits / 8;
@@ -63,6 +92,11 @@ class BlockMap {
 
     std::size_t branch, leaf, block;
   };
+
+  static std::uintptr_t address_of(std::uint64_t key, Block block) {
+    if (key < limit) return key << 5 | std::uint64_t{block.address_bit_4} << 4;
+    return key % (limit / 8) * 8 + key % limit / (limit / 8);
+  }
 
   template <class T>
   static T* get_or_map(std::atomic<T*>& link) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "runners/native/agent/hook.h"
 #include "runners/native/agent/next_allocator.h"
@@ -13,7 +14,8 @@ using namespace heaplight::agent;
 namespace {
 
 void* resize(void* block, std::size_t size, const Registers& caller) {
-  return counted(size, next.spacing, caller, [&] {
+  const bool was_resizing = std::exchange(self.is_resizing, true);
+  void* const result = counted(size, next.spacing, caller, [&] {
     if (is_early_block(block)) {
       void* const moved = next.malloc(size);
       if (moved != nullptr) std::memcpy(moved, block, std::min(size, early_block_size(block)));
@@ -29,6 +31,8 @@ void* resize(void* block, std::size_t size, const Registers& caller) {
     }
     return resized;
   });
+  self.is_resizing = was_resizing;
+  return result;
 }
 
 }  // namespace

@@ -31,6 +31,8 @@ T* map_pages(std::size_t count) {
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
   madvise(pages, size, MADV_DONTFORK);
+  // No program gives both pieces of advice, so the scan for leaks knows our memory by them.
+  madvise(pages, size, MADV_RANDOM);
   return static_cast<T*>(pages);
 }
 
@@ -55,6 +57,11 @@ class PageVector {
 
   /// `count` must be within what was reserved.
   void resize(std::size_t count) { size_ = count; }
+
+  void release() {
+    unmap_pages(items_, capacity_);
+    *this = {};
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] T* begin() const { return items_; }

@@ -128,8 +128,14 @@ bool attach() {
     const KeepErrno keep;
     const Locked locked(process.mutex);
     if (process.link == Link::untried) {
+      const bool is_forked = is_wiped_on_fork;
       wipe_on_fork();
-      process.link = map_shared_memory() ? Link::attached : Link::declined;
+      const bool is_attached = map_shared_memory();
+      // A forked child knows nothing of the blocks it inherits, and a program is sampled to spare it the cost.
+      if (!is_attached || is_forked || (process.scope == Scope::program && process.sample_bytes != 0)) {
+        process.misses_blocks = true;
+      }
+      process.link = is_attached ? Link::attached : Link::declined;
       outdate_threads();
     }
   }

@@ -40,6 +40,7 @@ struct ThreadState {
 
 /// Threads claim counters this many at a time.
 inline constexpr std::uint32_t counter_batch = 16;
+static_assert(Block::uncounted > shared::Layout::max_counters - counter_batch, "The last batch is never whole.");
 
 /// The kernel zeroes this in a forked child, which thereby starts afresh however it was forked. That
 /// takes whole pages, of up to 64 KiB.
@@ -53,6 +54,8 @@ struct alignas(64 * 1024) ProcessState {
   std::uint32_t id = 0;
   /// 0 to record every allocation.
   std::uint64_t sample_bytes = 0;
+  /// Some live blocks are not in `blocks`, so no scan can tell what is reachable.
+  bool misses_blocks = false;
   SharedTables tables;
   /// The thread that writes each batch of counters.
   ThreadState** batch_owners = nullptr;
@@ -80,6 +83,7 @@ struct ThreadLocal {
   bool counts_frees = false;
   /// Older than the test that is running.
   bool is_outsider = false;
+  bool is_resizing = false;
   /// The process that `state` belongs to.
   std::uint32_t process_id = 0;
   ThreadState* state = nullptr;

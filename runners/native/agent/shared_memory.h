@@ -131,6 +131,15 @@ enum class Gap : std::uint32_t {
   own_operator_new = 8,
 };
 
+/// How the latest scan for leaks went.
+enum class LeakScan : std::uint32_t { none, done, blocks_missing, threads_not_stopped, failed };
+
+/// The blocks of one counter that nothing reachable points to.
+struct Lost {
+  std::int64_t bytes;
+  std::int64_t objects;
+};
+
 struct Header {
   // The highest id handed out so far. It may pass the table's capacity.
   std::atomic<std::uint32_t> modules;
@@ -143,6 +152,7 @@ struct Header {
   std::atomic<std::uint32_t> gaps;
   std::atomic<std::uint32_t> tests_begun;
   std::atomic<std::uint32_t> tests_ended;
+  std::atomic<LeakScan> leak_scan;
   /// Allocations made during a test by threads that are older than it.
   std::atomic<std::uint64_t> outsider_objects;
 
@@ -189,6 +199,7 @@ struct Layout {
 
   Header* header = nullptr;
   Table<Counter> counters;
+  Table<Lost> lost;  ///< By counter.
   Table<Node> nodes;
   Table<Location> locations;
   Table<Thread> threads;
@@ -210,6 +221,7 @@ struct Layout {
     };
     take(layout.header, 1);
     place(layout.counters, max_counters >> shrink);
+    place(layout.lost, max_counters >> shrink);
     place(layout.nodes, (1U << 26) >> shrink);
     place(layout.locations, (1U << 22) >> shrink);
     place(layout.threads, 1U << 16);

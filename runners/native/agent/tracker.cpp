@@ -93,7 +93,20 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::u
 }
 
 /// The block that had this address went back through a function that we do not hook.
-[[gnu::noinline]] void add_unseen_free(Block block) { add_free(&block, block); }
+[[gnu::noinline]] void add_unseen_free(Block block) {
+  if (block.is_counted()) add_free(&block, block);
+}
+
+/// The scan for leaks has to tell such a block from freed memory.
+[[gnu::noinline]] void add_uncounted(const void* block, std::uint64_t size, Spacing spacing) {
+  Block* const entry = process.blocks.find_or_add(block, spacing);
+  if (entry == nullptr) {
+    process.misses_blocks = true;
+    return;
+  }
+  add_unseen_free(*entry);
+  *entry = Block::at(block, Block::uncounted, size);
+}
 
 [[gnu::noinline]] void add_allocation(ThreadState& thread, const void* block, std::uint64_t size, Spacing spacing,
                                       const Registers& caller) {
@@ -111,12 +124,12 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::u
     node.counter = counter_for_new_stack(thread, node.shared_id, size);
   }
   const std::uint32_t id = node.counter == excluded ? 0 : counter_for_size(thread, node.counter, size);
-  if (id == 0) return;
 
   if (entry->counter != 0) [[unlikely]] {
     add_unseen_free(*entry);
   }
-  *entry = {id, size};
+  *entry = Block::at(block, id != 0 ? id : Block::uncounted, size);
+  if (id == 0) return;
   const std::int64_t objects = weight_of(size, process.sample_bytes);
   const std::int64_t bytes = objects * static_cast<std::int64_t>(size);
   shared::Counter& counter = counter_to_change(id);
@@ -133,15 +146,19 @@ void count_allocation(const void* block, std::size_t size, Spacing spacing, cons
     update_self();
   }
   shared::Header* const header = process.tables.header;
-  if (!self.counts_allocations) {
-    if (self.is_outsider) header->outsider_objects.fetch_add(1, std::memory_order_relaxed);
-    return;
+  size = std::min<std::uint64_t>(size, Block::max_size);
+  if (self.counts_allocations) {
+    ThreadState& thread = *self.state;
+    thread.latest_block = block;
+    if (header->is_paused.load(std::memory_order_relaxed) == 0 &&
+        (process.sample_bytes == 0 || thread.sampler.picks(size, process.sample_bytes))) {
+      add_allocation(thread, block, size, spacing, caller);
+      return;
+    }
+  } else if (self.is_outsider) {
+    header->outsider_objects.fetch_add(1, std::memory_order_relaxed);
   }
-  ThreadState& thread = *self.state;
-  thread.latest_block = block;
-  if (header->is_paused.load(std::memory_order_relaxed) != 0) return;
-  if (process.sample_bytes != 0 && !thread.sampler.picks(size, process.sample_bytes)) return;
-  add_allocation(thread, block, std::min<std::uint64_t>(size, Block::max_size), spacing, caller);
+  if (!process.misses_blocks) add_uncounted(block, size, spacing);
 }
 
 void count_free(const void* block, Spacing spacing) {
@@ -150,7 +167,7 @@ void count_free(const void* block, Spacing spacing) {
   const Doing doing(Activity::agent);
   const Block freed = *entry;
   *entry = {};
-  add_free(block, freed);
+  if (freed.is_counted()) add_free(block, freed);
 }
 
 DetachedBlock::DetachedBlock(const void* block, Spacing spacing)
@@ -161,7 +178,7 @@ DetachedBlock::DetachedBlock(const void* block, Spacing spacing)
 }
 
 void DetachedBlock::count_free() const {
-  if (block_.counter == 0) return;
+  if (!block_.is_counted()) return;
   const Doing doing(Activity::agent);
   add_free(address_, block_);
 }

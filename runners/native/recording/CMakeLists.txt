@@ -6,6 +6,7 @@ heaplight_library(
           catalog.cpp
           code_roles.cpp
           collector.cpp
+          leak_tables.cpp
           notes.cpp
           preload.cpp
           process_reader.cpp

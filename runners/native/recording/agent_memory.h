@@ -49,6 +49,7 @@ class AgentMemory {
   /// Ids from 1 to this can be read.
   [[nodiscard]] std::uint32_t counter_count() const;
   [[nodiscard]] const agent::shared::Counter& counter(std::uint32_t id) const { return layout_.counters[id]; }
+  [[nodiscard]] agent::shared::Lost lost(std::uint32_t counter) const { return layout_.lost[counter]; }
   [[nodiscard]] std::uint32_t module_count() const;
   [[nodiscard]] std::uint32_t reading_count() const;
   [[nodiscard]] agent::shared::Reading reading(std::uint32_t id) const { return layout_.readings[id]; }

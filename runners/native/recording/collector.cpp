@@ -17,7 +17,8 @@ Collector::Collector(records::Header& header, bool is_test, Binaries& binaries, 
       notes_(notes),
       host_(host),
       catalog_(header.project_root(), notes),
-      timeline_(header, host) {
+      timeline_(header, host),
+      leaks_(is_test, header.sample_bytes() != 0) {
   header.set_knows_types(true);
   header.set_knows_sizes(true);
 }
@@ -70,6 +71,7 @@ void Collector::collect(bool is_last) {
 
   for (Process& process : processes_) {
     update_peak(process);
+    if (process.has_ended) leaks_.add(process.reader, process.number == peak_process_);
     note_gaps(process.reader);
     if (!process.has_ended) continue;
     const agent::shared::Header& header = process.reader.memory().header();
@@ -78,6 +80,7 @@ void Collector::collect(bool is_last) {
     totals_.outsider_objects += header.outsider_objects;
   }
   std::erase_if(processes_, [](const Process& process) { return process.has_ended; });
+  if (is_last) leaks_.emit(host_, notes_);
 }
 
 void Collector::update_peak(Process& process) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runners/native/recording/catalog.h"
+#include "runners/native/recording/leak_tables.h"
 #include "runners/native/recording/notes.h"
 #include "runners/native/recording/process_reader.h"
 #include "runners/native/recording/run_timeline.h"
@@ -62,6 +63,7 @@ class Collector {
   RunHost& host_;
   Catalog catalog_;
   RunTimeline timeline_;
+  LeakTables leaks_;
   std::uint64_t now_ns_ = 0;
   std::vector<Process> processes_;
   ProcessTotals totals_;

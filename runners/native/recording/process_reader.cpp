@@ -179,4 +179,26 @@ std::optional<std::vector<SiteBytes>> ProcessReader::read_new_peak(bool even_if_
   return held;
 }
 
+std::vector<SiteLoss> ProcessReader::read_losses() {
+  std::vector<SiteLoss> losses;
+  for (std::uint32_t id = 1; id < counters_.size(); ++id) {
+    const KnownCounter& known = counters_[id];
+    const shared::Lost lost = memory_->lost(id);
+    if (lost.objects == 0 || known.site.is_runtime_owned) continue;
+    if (lost.objects < 0 || lost.objects > known.reported.allocated_objects || lost.bytes < 0 ||
+        lost.bytes > known.reported.allocated_bytes) {
+      is_damaged_ = true;
+    } else {
+      losses.push_back({known.site.id, lost});
+    }
+  }
+  return losses;
+}
+
+shared::Lost ProcessReader::left_in_use() const {
+  Moment end{.live_bytes = level(live_bytes_), .live_objects = level(live_objects_)};
+  release_runtime_blocks(end);
+  return {end.live_bytes, end.live_objects};
+}
+
 }  // namespace heaplight::runners::native

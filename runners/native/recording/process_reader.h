@@ -25,6 +25,11 @@ struct SiteBytes {
   std::int64_t bytes;
 };
 
+struct SiteLoss {
+  std::uint32_t site;
+  agent::shared::Lost lost;
+};
+
 /// A point of one process's timeline.
 struct Moment {
   std::uint64_t time_ns = 0;
@@ -49,6 +54,11 @@ class ProcessReader {
 
   /// Who held what at the peak, if there has been a new one since the last call.
   std::optional<std::vector<SiteBytes>> read_new_peak(bool even_if_not_new);
+
+  /// What the agent's scan found. Call after the last `read`.
+  std::vector<SiteLoss> read_losses();
+  /// The most that can have been lost: all that is in use and not the runtime's.
+  [[nodiscard]] agent::shared::Lost left_in_use() const;
 
   /// Whether some of the memory made no sense, and was left out.
   [[nodiscard]] bool is_damaged() const { return is_damaged_; }

@@ -17,7 +17,7 @@ struct NativeMetric {
   std::int64_t (*value)(const Counts&);
 };
 
-constexpr std::array<NativeMetric, 6> metrics{{
+constexpr std::array<NativeMetric, 8> metrics{{
     {"alloc_space", "bytes", records::Metric::FLOW, [](const Counts& counts) { return counts.allocated_bytes; }},
     {"alloc_objects", "count", records::Metric::FLOW, [](const Counts& counts) { return counts.allocated_objects; }},
     {"inuse_space", "bytes", records::Metric::LEVEL,
@@ -27,8 +27,12 @@ constexpr std::array<NativeMetric, 6> metrics{{
     {"peak_space", "bytes", records::Metric::TABLE, nullptr},
     {"temporary_objects", "count", records::Metric::FLOW,
      [](const Counts& counts) { return counts.temporary_objects; }},
+    {"leak_space", "bytes", records::Metric::TABLE, nullptr},
+    {"leak_objects", "count", records::Metric::TABLE, nullptr},
 }};
 static_assert(metrics[RunTimeline::peak_metric].kind == records::Metric::TABLE);
+static_assert(metrics[RunTimeline::leak_space_metric].kind == records::Metric::TABLE);
+static_assert(metrics[RunTimeline::leak_objects_metric].kind == records::Metric::TABLE);
 
 records::Record new_gauges(const char* name, const char* unit) {
   records::Record record;

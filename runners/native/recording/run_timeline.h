@@ -19,8 +19,10 @@ namespace heaplight::runners::native {
 
 class RunTimeline {
  public:
-  /// The index of `peak_space` among the header's metrics.
+  /// The indexes of the tables among the header's metrics.
   static constexpr std::uint32_t peak_metric = 4;
+  static constexpr std::uint32_t leak_space_metric = 6;
+  static constexpr std::uint32_t leak_objects_metric = 7;
 
   /// Declares the metrics in `header`.
   RunTimeline(records::Header& header, RunHost& host);

@@ -129,7 +129,7 @@ TEST(Timeline, HoldsABriefPeakAndEndsAtWhatIsInUse) {
   const RecordedRun run = record_run({{scenarios, "peak"}});
   EXPECT_EQ(std::ranges::max(run.gauges.at("live_bytes")), run.total("peak_space"));
   EXPECT_EQ(run.gauges.at("live_bytes").back(), run.total("inuse_space"));
-  EXPECT_EQ(run.peak_error_bound, 0);
+  EXPECT_EQ(run.error_bounds.at("peak_space"), 0);
   EXPECT_TRUE(std::ranges::is_sorted(run.epoch_ends_ns));
   EXPECT_THAT(run.epoch_ends_ns.size(), testing::AllOf(testing::Gt(50), testing::Lt(500)));
 }
@@ -146,9 +146,9 @@ TEST(Timeline, OfAGrowingHeapNeverFallsThoughTwoSidesTakeReadings) {
 TEST(Peak, OfBusyThreadsIsWithinItsStatedBound) {
   const RecordedRun run = record_run({{scenarios, "meeting"}});
   constexpr std::int64_t held_at_meeting = 4 * 20'000 * 100;
-  EXPECT_EQ(run.peak_error_bound, 4 * 64 * 1024);
+  EXPECT_EQ(run.error_bounds.at("peak_space"), 4 * 64 * 1024);
   EXPECT_LE(run.total("peak_space", "hold"), held_at_meeting);
-  EXPECT_GE(run.total("peak_space", "hold"), held_at_meeting - run.peak_error_bound);
+  EXPECT_GE(run.total("peak_space", "hold"), held_at_meeting - run.error_bounds.at("peak_space"));
 }
 
 TEST(Sampling, EstimatesSmallBlocksWithoutBiasAndCountsLargeOnes) {

@@ -30,7 +30,8 @@ class Host : public runners::RunHost {
     if (record.has_mark()) run.marks.push_back(record.mark().control());
     for (const auto& column : record.epoch().columns()) add_values(record.epoch().sites(), column);
     if (record.has_table()) {
-      run.peak_error_bound = static_cast<std::int64_t>(record.table().error_bound());
+      run.error_bounds[metrics_.at(record.table().column().metric())] =
+          static_cast<std::int64_t>(record.table().error_bound());
       for (RecordedSite& site : run.sites) site.values.erase(metrics_.at(record.table().column().metric()));
       add_values(record.table().sites(), record.table().column());
     }

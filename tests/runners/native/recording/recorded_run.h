@@ -45,7 +45,8 @@ struct RecordedRun {
   std::map<std::string, std::vector<std::int64_t>> gauges;
   std::vector<std::uint64_t> epoch_ends_ns;
   Words marks;
-  std::int64_t peak_error_bound = 0;
+  /// Of each metric that has a table.
+  std::map<std::string, std::int64_t> error_bounds;
   std::string output;
   /// One a line: "undercount: cause next step".
   std::string notes;
