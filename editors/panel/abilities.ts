@@ -9,6 +9,10 @@ export class Abilities {
     return this.host.canRunTests ?? true;
   }
 
+  get followsTests(): boolean {
+    return this.runsTests && !this.host.showsOneRun;
+  }
+
   get hasEditor(): boolean {
     return this.host.openSource !== undefined;
   }

@@ -94,6 +94,11 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** A date and time as the user's system writes them. */
+export function formatMoment(unixMs: number): string {
+  return new Date(unixMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
 const certaintySigns: Record<Certainty, string> = { exact: "", estimate: "≈ ", "lower-bound": "≥ " };
 
 /** A measured value with what is known about it: `1.2 MB`, `≈ 1.2 MB`, `≥ 1.2 MB` or `unknown`. */

@@ -2,8 +2,10 @@
 
 import type {
   Commands,
+  CursorParams,
   Notifications,
   Query,
+  Ranking,
   Requests,
   RunParams,
   SourceLine,
@@ -12,11 +14,16 @@ import type {
 /** The daemon's requests and commands. A host sends a command as `workspace/executeCommand`. */
 export type Calls = Requests & Commands;
 
-/** The daemon's notices that a host passes on, and two of its own. */
+/** The daemon's notices that a host passes on, and its own. */
 export type Notice =
   | { method: "heaplight/runUpdated"; params: Notifications["heaplight/runUpdated"]["params"] }
+  | { method: "heaplight/watchedChanged"; params: Notifications["heaplight/watchedChanged"]["params"] }
   /** The user asked the host for this run, as by opening its file. */
   | { method: "host/showRun"; params: RunParams }
+  /** The user asked for the function around this line, in the flame graph. */
+  | { method: "host/showFunction"; params: Pick<CursorParams, "uri" | "line"> }
+  /** What `heaplight.profileAll` found. */
+  | { method: "host/showRanking"; params: Ranking }
   /** A new daemon has replaced the old one, whose run ids mean nothing now. */
   | { method: "host/reconnected" };
 
@@ -51,14 +58,21 @@ export interface Host {
     params: Calls[Method]["params"],
     signal?: AbortSignal,
   ): Promise<Calls[Method]["result"]>;
+  /** Each listener hears every notice. */
   onNotification(listener: (notice: Notice) => void): void;
   /** The host tells the user if the file cannot be opened. Without this, the panel shows its own Source view. */
   openSource?(source: SourceLine, mode: OpenMode): void;
+  /** Marks these lines, and no others, in the editors that show them. */
+  highlightLines?(lines: SourceLine[]): void;
   theme: Theme;
   /** If false, the panel does not offer to run a test, to run it again or to stop it. */
   canRunTests?: boolean;
+  /** If true, the page is that of one file, with no re-runs on save, history or ranking. */
+  showsOneRun?: boolean;
   /** The metric to start with, in place of the one that the user last chose. */
   initialMetric?: string;
+  /** The baseline to start with, as a query names it. A run of that id does not take the screen. */
+  initialBaseline?: string;
   /** Absent if the host can answer everything. */
   answers?: Answers;
 }

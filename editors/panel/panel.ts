@@ -1,18 +1,19 @@
 // The panel: a run's header, one toolbar and the views. It draws what the daemon computed, and computes nothing.
 
-import type { Note, RunInfo } from "../../protocol/generated/messages.js";
+import type { CursorParams, Note, RunInfo } from "../../protocol/generated/messages.js";
 import { Abilities } from "./abilities.js";
 import { Choices } from "./choices.js";
 import { element } from "./dom.js";
 import { metricOf } from "./figures.js";
 import type { Host } from "./host.js";
+import { LoopControls } from "./loop/loop_controls.js";
 import { type Absence, Placeholder } from "./placeholder.js";
 import { Chips } from "./query/chips.js";
 import { QueryState } from "./query/query_state.js";
 import { Toolbar } from "./query/toolbar.js";
-import { RunHeader } from "./run/header.js";
+import { type RunActions, RunHeader } from "./run/header.js";
 import { RunList } from "./run/run_list.js";
-import { absenceOf } from "./run/status.js";
+import { absenceOf, testOf } from "./run/status.js";
 import { messageOf } from "./text.js";
 import { TimelineStrip } from "./timeline/timeline_strip.js";
 import { Workbench } from "./workbench.js";
@@ -42,11 +43,15 @@ class Panel {
   private readonly toolbar: Toolbar;
   private readonly chips: Chips;
   private readonly workbench: Workbench;
+  private readonly loop: LoopControls | undefined;
   private readonly bar: HTMLElement;
+  private readonly runPage: HTMLElement;
   private readonly placeholder = new Placeholder();
-  private problem: { run: string; note: Note } | undefined;
+  private problem: { run: string | undefined; note: Note } | undefined;
   /** The test that the panel itself started. Its run stays on the view that the user was reading. */
   private repeatedTest: string | undefined;
+  /** Asked for before the runs were known. */
+  private wantedFunction: CursorParams | undefined;
 
   constructor(private readonly host: Host) {
     const render = () => this.render();
@@ -62,24 +67,47 @@ class Panel {
     this.toolbar = new Toolbar(this.query, enterView);
     this.chips = new Chips(this.query, enterView);
     this.runs = new RunList(host, render, (error) => this.showFailure(error, () => void this.runs.load()));
-    this.header = new RunHeader(this.abilities, {
+    this.loop = this.abilities.followsTests ? this.createLoop() : undefined;
+    const actions: RunActions = {
       select: (id) => this.runs.select(id),
-      openTest: (run) => run.test && host.openSource?.(run.test, "focus"),
-      stop: (run) => this.act(run, host.request("heaplight/stop", { run: run.run })),
-      control: (run, control) => this.act(run, host.request("heaplight/control", { run: run.run, control })),
+      openSource: (source) => host.openSource?.(source, "focus"),
+      stop: (run) => this.act(host.request("heaplight/stop", { run: run.run })),
+      control: (run, control) => this.act(host.request("heaplight/control", { run: run.run, control })),
       runAgain: (run, options) => this.runAgain(run, options?.chooseBuild),
-    });
+    };
+    const guests = { loop: this.loop?.element, baseline: this.query.baseline.element };
+    this.header = new RunHeader(this.abilities, actions, guests);
     const toolbar = element("div", { class: "toolbar" }, this.toolbar.element, this.workbench.tabs.strip);
     this.bar = element("div", { class: "panel-bars" }, this.timeline.element, toolbar, this.chips.element);
     const body = element("main", { class: "panel-body" }, this.workbench.element, this.placeholder.element);
-    this.element = element("div", { class: "panel" }, this.header.element, this.bar, body);
+    this.runPage = element("div", { class: "view" }, this.header.element, this.bar, body);
+    this.element = element("div", { class: "panel" }, this.runPage, this.loop?.ranking.element ?? "");
+    host.onNotification((notice) => {
+      if (notice.method !== "host/showFunction") return;
+      this.wantedFunction = notice.params;
+      this.render();
+    });
     document.addEventListener("keydown", (event) => this.onKey(event));
     this.render();
     void this.runs.load();
   }
 
+  private createLoop(): LoopControls {
+    return new LoopControls(this.host, this.runs, this.query.baseline, {
+      onAction: (reply) => this.act(reply),
+      onRepeat: (run) => (this.repeatedTest = run.title),
+      onCover: (isCovered) => {
+        if (this.runPage.inert === isCovered) return;
+        this.runPage.inert = isCovered;
+        this.render();
+      },
+    });
+  }
+
   private render(): void {
     const run = this.runs.current;
+    const { wantedFunction } = this;
+    if (this.runs.isLoaded) this.wantedFunction = undefined;
     this.header.element.hidden = !run;
     this.bar.hidden = !run?.totals.length;
     if (!run) {
@@ -88,22 +116,35 @@ class Panel {
     }
     this.chooseFirstView(run);
     this.workbench.offerViews(run);
-    this.query.follow(run);
+    const { offered: runs, rerun } = this.runs;
+    this.query.follow(run, runs);
     const query = this.query.queryFor(run);
     const absence = absenceOf(run, metricOf(run, query));
     const problem = this.problem?.run === run.run ? this.problem.note : undefined;
-    this.header.show(run, this.runs.runs, query.metric, problem);
+    const { comparison } = this.query.baseline;
+    this.header.show({ run, runs, rerun, metric: query.metric, comparison, problem });
+    this.loop?.show(run, query.metric);
     this.timeline.show(run);
     this.toolbar.show(run, this.workbench.tabs.current.searchLabel);
     this.chips.show(query);
     this.showAbsence(absence);
     if (!absence) this.workbench.show({ run, query });
+    if (wantedFunction && this.runs.isLoaded) this.act(this.showFunction({ ...wantedFunction, run: run.run, query }));
+  }
+
+  private async showFunction(cursor: CursorParams): Promise<void> {
+    this.loop?.cover(false);
+    const { path } = await this.host.request("heaplight/locate", cursor);
+    this.workbench.turnTo("flame");
+    this.render();
+    this.workbench.showFrame(path);
   }
 
   /** Whoever runs a test watches its flame graph grow. Whoever opens a profile wants to know what to fix. */
   private chooseFirstView(run: RunInfo): void {
     const arrival = this.runs.takeArrival();
     if (!arrival) return;
+    if (arrival !== "found") this.loop?.cover(false);
     const isTestRun = arrival === "started" || (arrival === "found" && this.abilities.runsTests && run.test);
     if (!isTestRun || run.title !== this.repeatedTest) this.workbench.turnTo(isTestRun ? "flame" : "summary");
     this.repeatedTest = undefined;
@@ -122,20 +163,21 @@ class Panel {
   private runAgain(run: RunInfo, chooseBuild: boolean | undefined): void {
     if (!run.test) return;
     this.repeatedTest = run.title;
-    const uri = `file://${run.test.file.split("/").map(encodeURIComponent).join("/")}`;
-    this.act(run, this.host.request("heaplight.profileTest", { uri, name: run.title, choose_build: chooseBuild }));
+    this.act(this.host.request("heaplight.profileTest", { ...testOf(run), choose_build: chooseBuild }));
   }
 
   /** An action's effect arrives as a notice, so only its failure is left to show. */
-  private act(run: RunInfo, reply: Promise<unknown>): void {
+  private act(reply: Promise<unknown>): void {
+    const run = this.runs.current?.run;
     this.problem = undefined;
     reply.catch((error: unknown) => {
-      this.problem = { run: run.run, note: { level: "warning", cause: messageOf(error), next_step: "" } };
+      this.problem = { run, note: { level: "warning", cause: messageOf(error), next_step: "" } };
       this.render();
     });
   }
 
   private onKey(event: KeyboardEvent): void {
+    if (this.runPage.inert) return;
     const hasCommandKey = event.ctrlKey || event.metaKey;
     const isTyping = event.target instanceof Element && event.target.matches("select, input:not([type=checkbox])");
     const letter = isTyping || hasCommandKey || event.altKey ? undefined : event.key;

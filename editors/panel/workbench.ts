@@ -24,7 +24,7 @@ export class Workbench {
   readonly element: HTMLElement;
   readonly tabs: Tabs<View>;
   private readonly summary: View;
-  private readonly flame: View;
+  private readonly flame: FlameView;
   private readonly details: DetailsPane;
   private readonly selectionBar: SelectionBar;
   private readonly subjects = new Map<View, Subject | undefined>();
@@ -38,8 +38,8 @@ export class Workbench {
     { onTabChange, onError }: WorkbenchEvents,
   ) {
     const open = (subject: Subject, mode: OpenMode) => this.open(subject, mode);
-    const create = (Kind: new (context: ViewContext) => View): View => {
-      const view: View = new Kind({
+    const create = <Made extends View>(Kind: new (context: ViewContext) => Made): Made => {
+      const view: Made = new Kind({
         ...services,
         open,
         // A view's reply may arrive after the user has left it.
@@ -50,7 +50,7 @@ export class Workbench {
     };
     this.summary = create(SummaryView);
     this.flame = create(FlameView);
-    const others = [CallTreeView, FunctionsView, TypesView, GraphView].map(create);
+    const others = [CallTreeView, FunctionsView, TypesView, GraphView].map(create<View>);
     this.tabs = new Tabs("Views", [this.summary, this.flame, ...others], () => {
       this.detailSubject = undefined;
       onTabChange();
@@ -70,6 +70,10 @@ export class Workbench {
 
   turnTo(view: "summary" | "flame"): void {
     this.tabs.turnTo(this[view]);
+  }
+
+  showFrame(path: string[]): void {
+    this.flame.showFrame(path);
   }
 
   offerViews(run: RunInfo): void {

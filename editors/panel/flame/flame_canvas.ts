@@ -1,4 +1,5 @@
 import type { MetricTotal } from "../../../protocol/generated/messages.js";
+import { formatTrend } from "../change.js";
 import { element, setAttribute, uniqueId } from "../dom.js";
 import { type Certainty, formatPercent } from "../figures.js";
 import { HoverCard } from "./hover_card.js";
@@ -46,7 +47,8 @@ export class FlameCanvas {
   private describesSelection = false;
   private isPaintDue = false;
 
-  constructor() {
+  /** `onDescribe` hears, at each paint, which block has the card. */
+  constructor(private readonly onDescribe: (block: Block | undefined) => void) {
     this.input.addEventListener("scroll", () => this.repaint());
     this.input.addEventListener("pointermove", (event) => this.pointAt(event));
     this.input.addEventListener("pointerleave", () => this.pointAt(undefined));
@@ -128,7 +130,8 @@ export class FlameCanvas {
       if (this.mark.dataset.identity !== identity) this.mark.id = uniqueId();
       this.mark.dataset.identity = identity;
       this.mark.ariaLevel = String(row + 1);
-      this.mark.ariaLabel = `${labelOf(selected)}, ${valueOf(selected)}, ${formatPercent(node.percent)} of all`;
+      const change = node.total_change ? `, change: ${formatTrend(node)}` : "";
+      this.mark.ariaLabel = `${labelOf(selected)}, ${valueOf(selected)}, ${formatPercent(node.percent)} of all${change}`;
     }
     setAttribute(this.input, "aria-activedescendant", selected && this.mark.id);
   }
@@ -147,5 +150,6 @@ export class FlameCanvas {
     } else {
       this.card.hide();
     }
+    this.onDescribe(hovered ?? (this.describesSelection ? selected : undefined));
   }
 }

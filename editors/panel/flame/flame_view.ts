@@ -8,9 +8,13 @@ import { isSameTest, type View, type ViewContext, type ViewInput } from "../view
 import { ViewLoader } from "../view_loader.js";
 import { FlameCanvas } from "./flame_canvas.js";
 import { type Block, type Direction, FlameLayout, idOf, isFold } from "./layout.js";
+import { legendEntries } from "./legend.js";
+import { LineHighlight } from "./line_highlight.js";
 
 /** About a pixel in a narrow split. */
 const narrowestShare = 0.002;
+/** Narrower than this, a block has no room for a name. */
+const legibleShare = 0.05;
 /** A click waits this long for a second one, so that zooming opens no file. */
 const doubleClickMs = 250;
 
@@ -27,7 +31,7 @@ export class FlameView implements View {
   readonly searchLabel = "Search functions";
   readonly hint = "Click a frame to open its source. Double-click to zoom.";
   readonly element: HTMLElement;
-  private readonly canvas = new FlameCanvas();
+  private readonly canvas = new FlameCanvas((block) => this.highlight.show(block, this.input));
   private readonly resetZoom = this.action(() => this.zoomTo([]), icon("back"), "Reset Zoom");
   private readonly refold = this.action(() => this.setFolded(true), "Fold Framework Frames");
   readonly selectionAction = actionButton(
@@ -37,12 +41,8 @@ export class FlameView implements View {
     "Zoom into this frame (Space)",
   );
   private readonly matched = element("span", { class: "flame-matched", role: "status" });
-  private readonly legend = element(
-    "span",
-    { class: "flame-legend" },
-    element("span", { class: "legend-user" }, "Your code"),
-    element("span", { class: "legend-library" }, "Libraries"),
-  );
+  private readonly legend = element("span", { class: "flame-legend" });
+  private readonly highlight: LineHighlight;
   private readonly loader: ViewLoader<"heaplight/flame">;
   private input: ViewInput | undefined;
   private layout: FlameLayout | undefined;
@@ -54,10 +54,13 @@ export class FlameView implements View {
   /** The filter that the layout answers, which lags behind the typing. */
   private shownFilter: string | undefined;
   private isMatchWanted = false;
+  /** The id of the frame to show once the next reply is here. */
+  private wantedFrame: string[] | undefined;
   private pendingOpen: number | undefined;
 
   constructor(private readonly context: ViewContext) {
     this.loader = new ViewLoader(context.host, (flame, params) => this.onFlame(flame, params), context.onError);
+    this.highlight = new LineHighlight(context.host);
     const strip = element(
       "div",
       { class: "view-strip flame-strip" },
@@ -95,6 +98,13 @@ export class FlameView implements View {
     if (!this.isMatchWanted) this.moveTo(this.layout?.nextMatch(this.selected));
   }
 
+  /** Selects a frame and brings it into view, within the whole graph if it can be read there. */
+  showFrame(id: string[]): void {
+    this.wantedFrame = id;
+    this.loader.reset();
+    this.zoomTo([]);
+  }
+
   private get selected(): Block | undefined {
     return this.selection && this.layout?.find(this.selection);
   }
@@ -125,6 +135,18 @@ export class FlameView implements View {
     this.scrolledFor = zoom;
     if (this.isMatchWanted) this.moveTo(this.layout.nextMatch(undefined));
     this.isMatchWanted = false;
+    if (this.wantedFrame) this.findFrame(this.wantedFrame, this.layout);
+  }
+
+  private findFrame(id: string[], layout: FlameLayout): void {
+    const block = layout.find(id);
+    if (this.zoom !== id && (block?.node.width ?? 0) < legibleShare) {
+      this.zoomTo(id);
+      return;
+    }
+    this.wantedFrame = undefined;
+    this.select(block);
+    if (block) this.canvas.startAt(block);
   }
 
   private render(): void {
@@ -138,6 +160,7 @@ export class FlameView implements View {
 
     this.resetZoom.hidden = flame.zoomed === 0;
     this.refold.hidden = this.isFolded || !layout.canFold;
+    this.legend.replaceChildren(...legendEntries(layout));
     this.legend.hidden = flame.matched !== undefined;
     const share = `${formatPercent(flame.matched_percent ?? 0)} matched · ${format(flame.matched)}`;
     setText(this.matched, flame.matched === undefined ? "" : flame.matched === 0 ? "No matches" : share);

@@ -1,4 +1,5 @@
 import type { FlameNode, MetricTotal } from "../../../protocol/generated/messages.js";
+import { changeClass, formatChange, formatTrend, trendOf } from "../change.js";
 import { element } from "../dom.js";
 import { type Certainty, formatCount, formatMeasured, formatPercent, quantityOf } from "../figures.js";
 import { printable, shortLocation } from "../text.js";
@@ -72,7 +73,22 @@ function figuresOf({ node, parent }: Block, { certainty, metric }: Measure): HTM
   const titles = columns.map(({ title }) => element("th", { scope: "col" }, title));
   const heading = element("tr", {}, element("td"), ...titles, element("td"));
   const table = element("table", {}, heading, row("Total", "total"), row("Self", "self"));
-  return parent ? [table, sharesOf(node)] : [table];
+  return [table, ...(parent ? [sharesOf(node)] : []), ...changeOf(node, { certainty, metric })];
+}
+
+function changeOf(node: FlameNode, { certainty, metric }: Measure): HTMLElement[] {
+  const { total, total_change: change } = node;
+  if (change === undefined || !metric) return [];
+  const line = element("div", { class: "hover-change" });
+  const trend = trendOf(node);
+  if (trend === "same") {
+    line.append("The same as in the baseline");
+  } else {
+    const text = `${formatChange(change, metric.unit, certainty)} (${trend === "gone" ? trend : formatTrend(node)})`;
+    const before = formatMeasured(total - change, metric.unit, certainty);
+    line.append(element("b", { class: changeClass(change) }, text), trend === "new" ? "" : ` from ${before}`);
+  }
+  return [line];
 }
 
 function sharesOf(node: FlameNode): HTMLElement {

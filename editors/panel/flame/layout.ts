@@ -35,6 +35,9 @@ export class FlameLayout {
   readonly zoomed: Block | undefined;
   /** Whether folding makes, or would make, any difference. */
   readonly canFold: boolean;
+  readonly hasBaseline: boolean;
+  /** Where nothing changed, the usual colours say more than grey would. */
+  readonly showsChange: boolean;
 
   /** With `fold`, the framework's frames that only lead up to the user's code share one row. */
   constructor(
@@ -43,6 +46,8 @@ export class FlameLayout {
   ) {
     const continuations = foldContinuations(flame);
     this.canFold = continuations.size > 0;
+    this.hasBaseline = flame.nodes[0]?.total_change !== undefined;
+    this.showsChange = flame.nodes.some((node) => Boolean(node.total_change) || Boolean(node.self_change));
     const blockOfNode: Block[] = [];
     flame.nodes.forEach((node, index) => {
       const parent = blockOfNode[node.parent];

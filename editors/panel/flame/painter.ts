@@ -1,5 +1,7 @@
 // Draws the rows of a flame graph that are in view.
 
+import type { FlameNode } from "../../../protocol/generated/messages.js";
+import { formatTrend, type Trend, trendOf } from "../change.js";
 import { fitLabel, labelOf } from "./labels.js";
 import { type Block, type FlameLayout, isFold } from "./layout.js";
 
@@ -54,14 +56,24 @@ function readPalette(canvas: HTMLElement): Palette {
   };
 }
 
+type Kind = "match" | "muted" | "user" | "library" | Trend;
+
 /** Names a pair of `--flame-*` colours in styles/theme.css. */
-function kindOf(block: Block, layout: FlameLayout): "match" | "muted" | "user" | "library" {
+function kindOf(block: Block, layout: FlameLayout): Kind {
   const { node } = block;
   if (node.is_match) return "match";
   const isSearching = layout.flame.matched !== undefined;
   const isBelowZoom = block.row < (layout.zoomed?.row ?? 0);
   if (isSearching || isBelowZoom || !block.parent || node.is_remainder || isFold(block)) return "muted";
+  if (layout.showsChange) return trendOf(node);
   return node.is_user ? "user" : "library";
+}
+
+function fillOf(kind: Kind, node: FlameNode): string {
+  if (kind === "user" || kind === "library") return `${kind}-${shadeOf(node.name)}`;
+  if (kind !== "grew" && kind !== "shrank") return kind;
+  const percent = Math.abs(node.change_percent ?? 0);
+  return `${kind}-${percent < 10 ? 1 : percent < 50 ? 2 : 3}`;
 }
 
 /** A function keeps its shade wherever it appears, and from one update to the next. */
@@ -86,7 +98,7 @@ function paintBlock(context: CanvasRenderingContext2D, palette: Palette, scene: 
   const kind = kindOf(block, scene.layout);
   context.beginPath();
   context.roundRect(left, top, width, height, width > 6 ? 2 : 0);
-  context.fillStyle = palette.color(kind === "user" || kind === "library" ? `${kind}-${shadeOf(node.name)}` : kind);
+  context.fillStyle = palette.color(fillOf(kind, node));
   context.fill();
   if (block === scene.hovered) {
     context.fillStyle = palette.color("hover");
@@ -104,8 +116,11 @@ function paintBlock(context: CanvasRenderingContext2D, palette: Palette, scene: 
   context.fillStyle = palette.color(`${kind}-text`);
   context.fillText(text, left + textInset, middle);
 
-  const value = scene.valueOf(block);
-  if (text !== label || isFold(block) || measure(text) + measure(value) + 2 * textInset > room) return;
+  // With little room the change goes last, since it must not be told by colour alone.
+  const trend = formatTrend(node);
+  const fits = (each: string) => measure(text) + measure(each) + 2 * textInset <= room;
+  const value = [`${scene.valueOf(block)}  ${trend}`.trim(), trend].find(fits);
+  if (text !== label || isFold(block) || !value) return;
   context.globalAlpha = Number(palette.color("value-opacity"));
   context.fillText(value, left + width - textInset - measure(value), middle);
   context.globalAlpha = 1;

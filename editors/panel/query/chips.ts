@@ -46,11 +46,12 @@ export class Chips {
       value.title = value.textContent;
     }
     this.element.hidden = !range && !type && !within;
-    setText(this.remark, range ? remarkOnRange(query.metric) : "");
+    setText(this.remark, range ? remarkOnRange(query) : "");
   }
 }
 
-function remarkOnRange(metric: string | undefined): string {
+function remarkOnRange({ metric, baseline }: Query): string {
+  if (baseline !== undefined) return "The baseline is that of a whole run.";
   if (metric === "peak_space") return "The peak is that of the whole run.";
   return metric?.startsWith("inuse_") ? "In use at the end of the range." : "";
 }

@@ -2,7 +2,9 @@
 
 import type { Query, RunInfo } from "../../../protocol/generated/messages.js";
 import { metricOf } from "../figures.js";
+import { isLeakMetric } from "../run/status.js";
 import type { Services } from "../view.js";
+import { BaselineChoice } from "./baseline_choice.js";
 
 export interface TimeRange {
   fromMs: number;
@@ -26,6 +28,7 @@ export type Switch = "just_my_code" | "show_native_code";
 
 export class QueryState {
   narrowing: Narrowing = {};
+  readonly baseline: BaselineChoice;
   private filter = "";
   private hostMetric: string | undefined;
   private run: RunInfo | undefined;
@@ -35,10 +38,12 @@ export class QueryState {
     private readonly onChange: () => void,
   ) {
     this.hostMetric = services.host.initialMetric;
+    this.baseline = new BaselineChoice(services, onChange);
   }
 
   /** Threads and times belong to one run. Types and functions also mean something in the next run of its test. */
-  follow(run: RunInfo): void {
+  follow(run: RunInfo, runs: RunInfo[]): void {
+    this.baseline.follow(run, runs);
     const { type, within } = this.narrowing;
     if (run.title !== this.run?.title) this.narrowing = {};
     else if (run.run !== this.run.run) this.narrowing = { type, within };
@@ -59,6 +64,7 @@ export class QueryState {
       within: within?.key,
       just_my_code: this.isOn("just_my_code") || undefined,
       show_native_code: this.isOn("show_native_code") ? undefined : false,
+      baseline: this.baseline.value,
     };
     const parts = Object.entries(wanted) as [keyof Query, unknown][];
     return Object.fromEntries(parts.filter(([part, value]) => value !== undefined && this.isOffered(part, run)));
@@ -103,5 +109,6 @@ export class QueryState {
 
 /** One choice for each kind of profile, so that an imported one first opens on its own default. */
 function metricChoice(run: RunInfo): string {
-  return `metric.${run.totals.map(({ name }) => name).join()}`;
+  // What is lost is known only at a run's end, which must not change the choice.
+  return `metric.${run.totals.flatMap(({ name }) => (isLeakMetric(name) ? [] : name)).join()}`;
 }

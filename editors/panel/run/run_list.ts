@@ -5,7 +5,13 @@ import { isActive } from "./status.js";
 /** `started`: a test began. `opened`: the user asked for a stored profile. `found`: it was there before the panel. */
 export type Arrival = "started" | "opened" | "found";
 
-/** The daemon's runs, and the one on screen. A run that has just started takes the screen. */
+/** A re-run that goes on for longer than this is watched as it grows. */
+const longRunMs = 2000;
+
+/**
+ * The daemon's runs, and the one on screen. A run that the user starts takes the screen. One that a save starts only
+ * replaces a run of its own test, and only once it has something to show.
+ */
 export class RunList {
   /** Newest first. */
   runs: RunInfo[] = [];
@@ -15,9 +21,11 @@ export class RunList {
   private currentId: string | undefined;
   /** Rises with each daemon, so that a reply from an earlier one is dropped. */
   private connection = 0;
+  /** How many stored runs are being opened. Their notices must not take the screen. */
+  private opening = 0;
 
   constructor(
-    private readonly host: Pick<Host, "request" | "onNotification">,
+    private readonly host: Pick<Host, "request" | "onNotification" | "initialBaseline">,
     private readonly onChange: () => void,
     private readonly onError: (error: unknown) => void,
   ) {
@@ -25,7 +33,24 @@ export class RunList {
   }
 
   get current(): RunInfo | undefined {
-    return this.runs.find((run) => run.run === this.currentId) ?? this.runs[0];
+    return (
+      this.runs.find((run) => run.run === this.currentId) ??
+      this.runs.find((run) => !isHeldBack(run) && run.run !== this.host.initialBaseline) ??
+      this.runs[0]
+    );
+  }
+
+  /** The latest re-run of the test on screen, while it is under way or if it came to nothing. */
+  get rerun(): RunInfo | undefined {
+    const { current } = this;
+    const latest = current?.test_id === undefined ? undefined : this.runs.find((run) => isOfSameTest(run, current));
+    return latest && latest !== current && isHeldBack(latest) ? latest : undefined;
+  }
+
+  /** Without the re-runs that have nothing to show, of which quick saves leave many. */
+  get offered(): RunInfo[] {
+    const { current } = this;
+    return this.runs.filter((run) => run === current || !isHeldBack(run));
   }
 
   takeArrival(): Arrival | undefined {
@@ -34,9 +59,23 @@ export class RunList {
     return arrival;
   }
 
-  select(id: string): void {
+  select(id: string, arrival?: Arrival): void {
     this.currentId = id;
+    this.arrival = arrival ?? this.arrival;
     this.onChange();
+    if (this.current?.run !== id) void this.load();
+  }
+
+  /** Adds a stored run to the list, and returns its id. What is on screen stays. */
+  async open(path: string): Promise<string> {
+    this.opening++;
+    try {
+      const run = await this.host.request("heaplight/open", { path });
+      this.update(run);
+      return run.run;
+    } finally {
+      this.opening--;
+    }
   }
 
   /** Fetches the daemon's list, after opening a stored run if one is named. */
@@ -67,27 +106,34 @@ export class RunList {
         this.update(notice.params);
         break;
       case "host/showRun":
-        this.arrival = "opened";
-        this.select(notice.params.run);
-        if (this.current?.run !== notice.params.run) void this.load();
+        this.select(notice.params.run, "opened");
         break;
       case "host/reconnected":
         this.recover();
         break;
+      default:
+        break;
     }
   }
 
-  private update(run: RunInfo): void {
+  update(run: RunInfo): void {
+    const shown = this.current;
     const index = this.runs.findIndex((known) => known.run === run.run);
     const known = this.runs[index];
     if (known) {
       this.runs[index] = newer(known, run);
     } else {
       this.runs.unshift(run);
-      this.currentId = run.run;
-      if (isActive(run)) this.arrival = "started";
+      const isAskedFor = !run.is_rerun && (isActive(run) || this.opening === 0);
+      this.currentId = isAskedFor ? run.run : (this.currentId ?? shown?.run);
+      if (isAskedFor && isActive(run)) this.arrival = "started";
       // The daemon makes room for a new run by dropping an old one, without a notice.
       if (this.isLoaded) void this.load();
+    }
+    // A later notice of a run that has ended, such as that of its pinning, is no reason to leave an earlier run.
+    if (run.is_rerun && (!known || isActive(known)) && shown && isOfSameTest(run, shown)) {
+      const isLatest = this.runs.indexOf(shown) > Math.max(index, 0);
+      if (isLatest && (!isHeldBack(run) || shown.totals.length === 0)) this.currentId = run.run;
     }
     this.onChange();
   }
@@ -102,6 +148,17 @@ export class RunList {
     this.onChange();
     void this.load(path);
   }
+}
+
+function isOfSameTest(first: RunInfo, second: RunInfo): boolean {
+  return first.test_id === second.test_id;
+}
+
+/** A re-run with no profile, or with a part of one that would pass for an improvement. A newer save stops a re-run. */
+function isHeldBack(run: RunInfo): boolean {
+  if (!run.is_rerun) return false;
+  const isPartial = isActive(run) || run.result === "stopped";
+  return run.totals.length === 0 || (isPartial && (run.duration_ms ?? 0) < longRunMs);
 }
 
 /** The second wins a tie, since a run's state can change without a new revision. */

@@ -1,6 +1,6 @@
 // Words for how a run stands.
 
-import type { BuildInfo, MetricTotal, RunInfo } from "../../../protocol/generated/messages.js";
+import type { BuildInfo, MetricTotal, ProfileTestParams, RunInfo } from "../../../protocol/generated/messages.js";
 import { certaintyOf } from "../figures.js";
 import type { IconName } from "../icons.js";
 import type { Absence } from "../placeholder.js";
@@ -27,6 +27,16 @@ export function isActive(run: RunInfo): boolean {
   return run.state === "preparing" || run.state === "running";
 }
 
+/** Only a test's run that ended by itself is in its history. */
+export function canBePinned(run: RunInfo): boolean {
+  return run.test_id !== undefined && run.state === "finished" && run.result !== "stopped";
+}
+
+/** How to ask for a run's test again. */
+export function testOf({ test, title }: RunInfo): ProfileTestParams {
+  return { uri: `file://${(test?.file ?? "").split("/").map(encodeURIComponent).join("/")}`, name: title };
+}
+
 export function statusOf(run: RunInfo): Status {
   switch (run.state) {
     case "preparing":
@@ -44,7 +54,7 @@ export function statusOf(run: RunInfo): Status {
   }
 }
 
-function outcomeOf({ result, exit_code, signal }: RunInfo): Status {
+export function outcomeOf({ result, exit_code, signal }: Pick<RunInfo, "result" | "exit_code" | "signal">): Status {
   switch (result) {
     case "passed":
       return { icon: "passed", text: "Passed" };
@@ -68,6 +78,10 @@ export function describeBuild(build: BuildInfo): string {
   const folder = build.is_private ? "private build" : `${baseName(build.folder)}/`;
   const place = build.preset && !build.is_private ? `preset ${build.preset}` : folder;
   return printable([build.target, build.configuration, place].filter(Boolean).join(" · "));
+}
+
+export function isLeakMetric(name: string): boolean {
+  return name === "leak_space" || name === "leak_objects";
 }
 
 /** Why a run has nothing to draw in a metric; undefined if it has something. */
@@ -97,6 +111,9 @@ export function absenceOf(run: RunInfo, metric: MetricTotal | undefined): Absenc
     return { icon: "info", heading: "No samples", advice: "Small allocations may have fallen between samples." };
   }
   if (!hasAllocated) return { icon: "passed", heading: "No allocations", advice: "This run did not use the heap." };
+  if (isLeakMetric(metric.name)) {
+    return { icon: "passed", heading: "Nothing lost", advice: "Whatever is still in use can still be reached." };
+  }
   return metric.name === "inuse_space" || metric.name === "inuse_objects"
     ? { icon: "passed", heading: "Nothing left in use", advice: "Every byte that this run allocated was freed." }
     : { icon: "info", heading: `${label}: none` };

@@ -1,4 +1,5 @@
 import type { Advice, RunInfo, Summary, SummaryLine, ViewParams } from "../../../protocol/generated/messages.js";
+import { changeClass, formatChange, trendElement } from "../change.js";
 import { handleKey } from "../controls.js";
 import { button, element, setShare } from "../dom.js";
 import { certaintyOf, formatMeasured, formatPercent, measurerOf, metricOf } from "../figures.js";
@@ -8,7 +9,7 @@ import { fullLocation, printable, printableLines, shortLocation } from "../text.
 import { isSameTest, type View, type ViewContext, type ViewInput } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
 
-/** What to fix, in words, and then the lines that allocate, keep and churn the most. */
+/** What to fix, in words, and then the lines that changed, allocate, lose, keep and churn the most. */
 export class SummaryView implements View {
   readonly title = "Summary";
   readonly searchLabel = "Filter functions";
@@ -49,14 +50,17 @@ export class SummaryView implements View {
     const metric = metricOf(run, query);
     const hadKeyboard = this.element.contains(document.activeElement);
     this.entries = [];
+    const changed = (summary.changed_lines ?? []).map((line) => this.changeOf(run, line, metric?.name));
     const advice = (summary.advice ?? []).map((each, index) => this.adviceOf(each, index));
     const topTitle = `Top lines by ${printable(metric?.label ?? "").toLowerCase()}`;
     const lists = [
       { title: topTitle, metric: metric?.name, lines: summary.top_lines },
-      { title: "Still in use at the end", metric: "inuse_space", lines: summary.in_use_lines },
+      { title: "Lost: nothing points to it", metric: "leak_space", lines: summary.leak_lines ?? [] },
+      { title: inUseTitle(summary), metric: "inuse_space", lines: summary.in_use_lines },
       { title: "Temporaries, freed at once", metric: "temporary_objects", lines: summary.temporary_lines ?? [] },
     ].filter((list, index) => list.lines.length > 0 && (index === 0 || list.metric !== metric?.name));
     const sections = [
+      ...(changed.length > 0 ? [section("Changed most", changed)] : []),
       ...(advice.length > 0 ? [section("What to fix", advice)] : []),
       ...lists.map((list) =>
         section(
@@ -90,7 +94,24 @@ export class SummaryView implements View {
       element("span", {}, measurerOf(run, metric)(line.total)),
       element("small", {}, other === undefined ? "" : otherText + noun),
     );
-    return this.entry(list, line, this.placeOf(line), figures, share);
+    const trend = line.total_change === undefined ? [] : [this.trendOf(run, line, metric)];
+    return this.entry(list, line, this.placeOf(line), figures, ...trend, share);
+  }
+
+  private changeOf(run: RunInfo, line: SummaryLine, metric: string | undefined): HTMLElement {
+    const change = line.total_change ?? 0;
+    const amount = formatChange(change, metricOf(run, { metric })?.unit ?? "count", certaintyOf(run));
+    const figures = element(
+      "span",
+      { class: "summary-figures" },
+      element("span", { class: changeClass(change) }, amount),
+      element("small", {}, `now ${measurerOf(run, metric)(line.total)}`),
+    );
+    return this.entry("changed", line, this.placeOf(line), figures, this.trendOf(run, line, metric));
+  }
+
+  private trendOf(run: RunInfo, line: SummaryLine, metric: string | undefined): HTMLElement {
+    return trendElement(line, metricOf(run, { metric })?.unit ?? "count", certaintyOf(run));
   }
 
   private placeOf(line: SummaryLine): HTMLElement {
@@ -142,6 +163,13 @@ export class SummaryView implements View {
       " ": () => this.open(this.selected?.line, "reveal"),
     });
   }
+}
+
+function inUseTitle({ leak_lines }: Summary): string {
+  if (!leak_lines) return "Still in use at the end";
+  return leak_lines.length > 0
+    ? "Still in use at the end, lost or reachable"
+    : "Still in use at the end, and reachable";
 }
 
 function section(title: string, content: HTMLElement[]): HTMLElement {

@@ -1,6 +1,7 @@
 import type { MetricTotal } from "../../../protocol/generated/messages.js";
 import type { Choices } from "../choices.js";
 import { Checkbox } from "../controls.js";
+import type { ViewInput } from "../view.js";
 import type { Column, ColumnSet } from "./columns.js";
 import type { Row } from "./table_row.js";
 
@@ -8,7 +9,7 @@ import type { Row } from "./table_row.js";
 export class ColumnChoice {
   private available: Column[] = [];
   private readonly known = new Set<string>();
-  /** The run and metric that `known` is about. It only grows, so that columns stay put from page to page. */
+  /** The run, baseline and metric that `known` is about. It only grows, so that columns stay put from page to page. */
   private knownFor = "";
 
   constructor(
@@ -17,8 +18,8 @@ export class ColumnChoice {
     private readonly columnSet: ColumnSet,
   ) {}
 
-  learn(rows: Row[], run: string, metric: MetricTotal): void {
-    const subject = `${run} ${metric.name}`;
+  learn(rows: Row[], { run, query }: ViewInput, metric: MetricTotal): void {
+    const subject = `${run.run} ${query.baseline ?? ""} ${metric.name}`;
     if (subject !== this.knownFor && rows.length > 0) {
       this.known.clear();
       this.knownFor = subject;

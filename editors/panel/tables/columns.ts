@@ -9,8 +9,8 @@ export interface Column {
   field: Field;
   title: string;
   subtitle: string;
-  /** A `share` is a percentage with a bar. A `measure` is in `unit`. */
-  kind: "share" | "percent" | "measure" | "text";
+  /** A `share` is a percentage with a bar. A `measure` and a `change` are in `unit`. A `trend` is a change in %. */
+  kind: "share" | "percent" | "measure" | "change" | "trend" | "text";
   unit?: string;
   sort?: SortColumn;
   /** The table's width in pixels from which it is shown, unless the user has said otherwise. */
@@ -28,6 +28,21 @@ function measure(field: Measure, title: string, subtitle: string, unit: string, 
 
 function share(shownFrom: number): Column {
   return { field: "percent", title: "Share", subtitle: "of all", kind: "share", sort: "total", shownFrom };
+}
+
+/** Rows have these only with a baseline. */
+function change(of: "Self" | "Total", { unit }: MetricTotal, shownFrom: number): Column {
+  const field = of === "Self" ? "self_change" : "total_change";
+  return { field, title: of, subtitle: "change", kind: "change", unit, sort: field, shownFrom };
+}
+
+function trend(shownFrom: number): Column {
+  return { field: "change_percent", title: "Total", subtitle: "change %", kind: "trend", shownFrom };
+}
+
+/** An order by change lapses with the baseline. */
+export function needsBaseline(sort: SortColumn | undefined): boolean {
+  return sort === "self_change" || sort === "total_change";
 }
 
 function averageSize(shownFrom: number): Column {
@@ -56,6 +71,9 @@ export const treeColumns: ColumnSet = (metric, known) => {
     measure("self_bytes", "Self", "bytes", "bytes", from("bytes", 430)),
     measure("total_objects", "Total", "objects", "count", from("count", 0)),
     measure("self_objects", "Self", "objects", "count", from("count", 430)),
+    change("Total", metric, 0),
+    trend(640),
+    change("Self", metric, 1180),
     averageSize(980),
     module(1080),
   ];
@@ -70,6 +88,9 @@ export const methodColumns: ColumnSet = (metric, known) => {
     measure("total_objects", "Total", "objects", "count", from("count")),
     measure("self_bytes", "Self", "bytes", "bytes", from("bytes")),
     measure("total_bytes", "Total", "bytes", "bytes", from("bytes")),
+    change("Self", metric, 0),
+    change("Total", metric, 720),
+    trend(1180),
     averageSize(980),
     module(1080),
   ];
@@ -85,6 +106,9 @@ export const lineColumns: ColumnSet = (metric) => {
     measure("total", "Total", quantity, metric.unit),
     measure(`self_${other}`, "Self", other, unit, 980),
     measure(`total_${other}`, "Total", other, unit, 980),
+    change("Self", metric, 640),
+    change("Total", metric, 0),
+    trend(1180),
     averageSize(1080),
   ];
 };
@@ -96,13 +120,17 @@ export const topColumns: ColumnSet = (metric) => [
   { field: "sum_percent", title: "Sum", subtitle: "%", kind: "percent", shownFrom: 600 },
   measure("total", "Cum", quantityOf(metric), metric.unit),
   { field: "percent", title: "Cum", subtitle: "%", kind: "share", shownFrom: 530 },
+  change("Self", metric, 0),
+  change("Total", metric, 760),
   module(900),
 ];
 
-export const typeColumns: ColumnSet = () => [
+export const typeColumns: ColumnSet = (metric) => [
   share(460),
   measure("total_objects", "Count", "", "count"),
   measure("total_bytes", "Bytes", "", "bytes"),
+  change("Total", metric, 0),
+  trend(760),
   averageSize(400),
   module(640),
 ];
@@ -110,6 +138,7 @@ export const typeColumns: ColumnSet = () => [
 export const peekColumns: ColumnSet = (metric) => [
   { field: "percent_of_function", title: "Share", subtitle: "of function", kind: "share", shownFrom: 440 },
   measure("total", "Calls", quantityOf(metric), metric.unit),
+  change("Total", metric, 540),
 ];
 
 /** For its header and its cells alike. */

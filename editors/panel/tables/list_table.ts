@@ -2,7 +2,7 @@ import type { LineRow, MethodRow, MethodsParams, SortColumn, TypeRow } from "../
 import type { Calls } from "../host.js";
 import { isSameTest, type ViewContext, type ViewInput } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
-import type { ColumnSet } from "./columns.js";
+import { type ColumnSet, needsBaseline } from "./columns.js";
 import { nextOrder, type Order } from "./table_header.js";
 import type { Row } from "./table_row.js";
 import { VirtualTable } from "./virtual_table.js";
@@ -55,11 +55,12 @@ export class ListTable<Method extends ListMethod> {
   show(input: ViewInput): void {
     const before = this.input;
     this.input = input;
-    const { filter, within } = input.query;
+    const { filter, within, baseline } = input.query;
     if (!isSameTest(before, input) || filter !== before?.query.filter) this.table.clearSelection();
     if (!this.table.hasSelection && this.options.selectsFirst) this.table.scrollToTop();
     if (within !== before?.query.within) this.table.scrollToTop();
-    this.load();
+    if (needsBaseline(this.order.sort) && !baseline) this.sortBy({ sort: this.options.sort, ascending: false });
+    else this.load();
   }
 
   enter(): void {

@@ -1,4 +1,5 @@
 import type { LineRow, MethodRow, PeekCall, TreeRow, TypeRow } from "../../../protocol/generated/messages.js";
+import { changeClass, formatChange, formatTrend } from "../change.js";
 import { element, setAttribute, setShare, setText } from "../dom.js";
 import { type Certainty, formatCount, formatMeasured, formatPercent } from "../figures.js";
 import { icon, setIcon } from "../icons.js";
@@ -108,6 +109,13 @@ function showCell(cell: HTMLElement, column: Column, row: Row, certainty: Certai
   if (typeof value === "string") {
     setText(cell, printable(value));
     cell.title = cell.textContent;
+  } else if (column.kind === "trend") {
+    setText(cell, formatTrend(row.item));
+    cell.className = `${classOf(column)} ${changeClass(row.item.total_change)}`;
+  } else if (column.kind === "change") {
+    setText(cell, value === undefined ? "" : formatChange(value, column.unit ?? "count", certainty));
+    cell.className = `${classOf(column)} ${changeClass(value) || "is-nothing"}`;
+    cell.title = column.field === "total_change" ? formatTrend(row.item) : "";
   } else if (column.unit) {
     // Without objects there is no average, which is not the same as an unknown one.
     const isMoot = value === undefined && column.field === "average_size";

@@ -1,7 +1,7 @@
 import type { Tree, TreeParams } from "../../../protocol/generated/messages.js";
 import { isSameTest, type ViewContext, type ViewInput } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
-import { treeColumns } from "./columns.js";
+import { needsBaseline, treeColumns } from "./columns.js";
 import { nextOrder, type Order } from "./table_header.js";
 import { branchOf, type Row } from "./table_row.js";
 import { Expansion, identifyRows } from "./tree_state.js";
@@ -61,7 +61,8 @@ export class TreeTable {
       this.table.scrollToTop();
       this.isNewTree = true;
     }
-    this.load();
+    if (needsBaseline(this.order?.sort) && !input.query.baseline) this.sortBy(largestFirst);
+    else this.load();
   }
 
   enter(): void {

@@ -98,7 +98,7 @@ export class VirtualTable {
     this.page = page;
     this.certainty = certaintyOf(run);
     const metric = metricOf(run, query);
-    if (metric) this.columnChoice.learn(page.rows, run.run, metric);
+    if (metric) this.columnChoice.learn(page.rows, { run, query }, metric);
     setAttribute(this.element, "aria-rowcount", page.rowCount + 1);
     const emptiness = query.filter === undefined ? "None." : "Nothing matches the filter.";
     setAttribute(this.body, "data-empty", page.rowCount === 0 ? emptiness : undefined);

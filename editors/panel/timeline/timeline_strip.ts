@@ -78,7 +78,11 @@ export class TimelineStrip {
   }
 
   show(run: RunInfo): void {
-    if (run.run !== this.run?.run) this.timeline = this.zoom = this.held = this.cursorMs = this.anchorMs = undefined;
+    if (run.run !== this.run?.run) {
+      this.zoom = this.held = this.cursorMs = this.anchorMs = undefined;
+      // After a save, the old curves stay until the new ones are here, so that the chart does not blink.
+      if (!run.is_rerun || run.test_id !== this.run?.test_id) this.timeline = undefined;
+    }
     this.run = run;
     this.element.hidden = !run.knows?.timeline || !this.services.abilities.answers("heaplight/timeline");
     this.update();

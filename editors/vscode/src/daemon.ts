@@ -6,14 +6,15 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
-import type { Output, ProfileTestParams, Requests, RunInfo } from "../../../protocol/generated/messages.js";
+import type { Commands, Output, Requests, RunInfo, WatchList } from "../../../protocol/generated/messages.js";
 import { findBinary } from "./binary.js";
 import { showError } from "./errors.js";
+import { sharedDocuments } from "./languages.js";
 import { withoutIcons } from "./plain_text.js";
 
-export const testDocuments = [{ scheme: "file", language: "cpp" }];
+export type CommandName = keyof Commands;
+type OnCommand = (command: CommandName, params: Commands[CommandName]["params"]) => Promise<unknown>;
 
-const profileCommand = "heaplight.profileTest";
 /** More crashes than this in a row, each soon after the last, mean that restarting does not help. */
 const restartLimit = 4;
 const crashMemoryMs = 60_000;
@@ -22,19 +23,22 @@ const startPatienceMs = 30_000;
 export class Daemon implements vscode.Disposable {
   private readonly runUpdated = new vscode.EventEmitter<RunInfo>();
   private readonly output = new vscode.EventEmitter<Output>();
+  private readonly watchedChanged = new vscode.EventEmitter<WatchList>();
   private readonly connected = new vscode.EventEmitter<void>();
   private readonly disconnected = new vscode.EventEmitter<void>();
   readonly onRunUpdated = this.runUpdated.event;
   readonly onOutput = this.output.event;
+  readonly onWatchedChanged = this.watchedChanged.event;
   /** A daemon is ready: the first, or one that replaces another. */
   readonly onConnected = this.connected.event;
   readonly onDisconnected = this.disconnected.event;
   private readonly log = vscode.window.createOutputChannel("Heaplight Daemon", { log: true });
+  private readonly saves = vscode.workspace.onDidSaveTextDocument((document) => this.onSave(document));
   private client: Promise<lsp.LanguageClient> | undefined;
   private crashes = { count: 0, lastAt: 0 };
 
-  /** `onLens` takes over the code lens's command, which would otherwise go to the daemon with files unsaved. */
-  constructor(private readonly onLens: (params: ProfileTestParams) => Promise<unknown>) {}
+  /** `onLens` takes over the commands of code lenses, which would otherwise go to the daemon with files unsaved. */
+  constructor(private readonly onLens: OnCommand) {}
 
   /** Starts the daemon unless it is running. After a failure, the next call tries again. */
   async start(): Promise<void> {
@@ -66,13 +70,26 @@ export class Daemon implements vscode.Disposable {
     return this.send(method, params ?? {}, token);
   }
 
-  /** Resolves when the run has ended. */
-  profileTest(params: ProfileTestParams, token?: vscode.CancellationToken): Promise<RunInfo> {
-    return this.send(lsp.ExecuteCommandRequest.method, { command: profileCommand, arguments: [params] }, token);
+  execute<Command extends CommandName>(
+    command: Command,
+    params: Commands[Command]["params"],
+    token?: vscode.CancellationToken,
+  ): Promise<Commands[Command]["result"]> {
+    return this.send(lsp.ExecuteCommandRequest.method, { command, arguments: [params ?? {}] }, token);
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.runUpdated, this.output, this.connected, this.disconnected, this.log).dispose();
+    const events = [this.runUpdated, this.output, this.watchedChanged, this.connected, this.disconnected];
+    vscode.Disposable.from(...events, this.saves, this.log).dispose();
+  }
+
+  /** Any file may be part of a build, and only the daemon knows. The library reports the saves of those that it shares. */
+  private onSave(document: vscode.TextDocument): void {
+    if (document.uri.scheme !== "file" || vscode.languages.match(sharedDocuments, document)) return;
+    const textDocument = { uri: document.uri.toString() };
+    this.client
+      ?.then((client) => client.sendNotification(lsp.DidSaveTextDocumentNotification.type, { textDocument }))
+      .catch((error: unknown) => this.log.warn("The daemon did not hear of a save.", error));
   }
 
   private async send<Result>(method: string, params: object, token?: vscode.CancellationToken): Promise<Result> {
@@ -98,6 +115,9 @@ export class Daemon implements vscode.Disposable {
   }
 
   private async launch(): Promise<lsp.LanguageClient> {
+    // A user can override the manifest's demand for trust, and the workspace's settings can name the program.
+    const { isTrusted } = vscode.workspace;
+    if (!isTrusted) throw new Error('Heaplight builds and runs code. Use "Manage Workspace Trust" to allow that here.');
     const command = findBinary(vscode.workspace.getConfiguration("heaplight").get("path", ""), {
       platform: process.platform,
       path: process.env.PATH ?? "",
@@ -110,8 +130,8 @@ export class Daemon implements vscode.Disposable {
       "Heaplight",
       { command, args: ["serve", "--stdio"] },
       {
-        documentSelector: testDocuments,
-        initializationOptions: { panel: true },
+        documentSelector: sharedDocuments,
+        initializationOptions: { panel: true, is_trusted: isTrusted },
         outputChannel: this.log,
         revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
         initializationFailedHandler: () => false,
@@ -124,13 +144,13 @@ export class Daemon implements vscode.Disposable {
           },
         },
         middleware: {
-          executeCommand: (name, args, next) =>
-            name === profileCommand ? this.onLens(args[0] as ProfileTestParams) : (next(name, args) as unknown),
+          executeCommand: (name, args) => this.onLens(name as CommandName, args[0] as never),
         },
       },
     );
     client.onNotification("heaplight/runUpdated", (run: RunInfo) => this.runUpdated.fire(run));
     client.onNotification("heaplight/output", (output: Output) => this.output.fire(output));
+    client.onNotification("heaplight/watchedChanged", (list: WatchList) => this.watchedChanged.fire(list));
     client.onRequest(lsp.ShowMessageRequest.type, askUser);
     if (!(await starts(client))) {
       const nextStep = 'See the "Heaplight Daemon" output, and check the setting "heaplight.path".';

@@ -112,9 +112,9 @@ async function hasOtherTests(uri: vscode.Uri): Promise<boolean | undefined> {
 function report(testRun: vscode.TestRun, item: vscode.TestItem, run: RunInfo): void {
   if (run.error) {
     testRun.errored(item, new vscode.TestMessage(`${run.error.cause}\n${run.error.next_step}`));
-  } else if (run.result === "passed") {
+  } else if (run.result === "passed" || (run.result === "exited" && !run.exit_code)) {
     testRun.passed(item, run.duration_ms);
-  } else if (run.result === "failed" || run.result === "crashed") {
+  } else if (run.result === "failed" || run.result === "crashed" || run.result === "exited") {
     testRun.failed(item, new vscode.TestMessage(`${statusOf(run).text}. See the test's output.`), run.duration_ms);
   } else {
     testRun.skipped(item);

@@ -8,6 +8,7 @@ import type { Calls, Notice } from "../../panel/host.js";
 import { messageOf } from "../../panel/text.js";
 import type { FromPage, ToPage } from "../webview/bridge.js";
 import { showError } from "./errors.js";
+import type { LineHighlighter } from "./line_highlighter.js";
 import type { SourceOpener } from "./source_opener.js";
 
 export type Answer = (
@@ -20,27 +21,34 @@ export type Answer = (
 export interface PageContext {
   extensionUri: vscode.Uri;
   sources: SourceOpener;
+  highlighter: LineHighlighter;
   /** Passes a request on to the daemon. */
   answer: Answer;
+}
+
+interface PageOptions {
+  showsOneRun: boolean;
+  /** The page has loaded. Notices before then are lost. */
+  onReady?: () => void;
 }
 
 /** Ends with its tab. */
 export class PanelPage {
   private readonly requests = new Map<number, vscode.CancellationTokenSource>();
 
-  /** `onReady` is called when the page has loaded. Notices before then are lost. */
   constructor(
     readonly tab: vscode.WebviewPanel,
     private readonly context: PageContext,
-    private readonly onReady?: () => void,
+    private readonly options: PageOptions,
   ) {
     const files = vscode.Uri.joinPath(context.extensionUri, "webview");
     tab.iconPath = vscode.Uri.joinPath(context.extensionUri, "icon.svg");
     tab.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [files] };
-    tab.webview.html = pageFor(tab.webview, files);
+    tab.webview.html = pageFor(tab.webview, files, options);
     const listener = tab.webview.onDidReceiveMessage((message: FromPage) => this.onMessage(message));
     tab.onDidDispose(() => {
       listener.dispose();
+      context.highlighter.show([]);
       this.cancelRequests();
     });
   }
@@ -54,7 +62,7 @@ export class PanelPage {
       case "ready":
         // A tab that moves to another window loads again, and counts its requests from 1 again.
         this.cancelRequests();
-        this.onReady?.();
+        this.options.onReady?.();
         break;
       case "request":
         void this.answer(message);
@@ -64,6 +72,9 @@ export class PanelPage {
         break;
       case "openSource":
         this.context.sources.open(message.source, message.mode, this.tab.viewColumn).catch(showError);
+        break;
+      case "highlightLines":
+        this.context.highlighter.show(message.lines);
         break;
     }
   }
@@ -93,9 +104,10 @@ export class PanelPage {
   }
 }
 
-function pageFor(webview: vscode.Webview, files: vscode.Uri): string {
+function pageFor(webview: vscode.Webview, files: vscode.Uri, { showsOneRun }: PageOptions): string {
   return readFileSync(vscode.Uri.joinPath(files, "index.html").fsPath, "utf8")
     .replaceAll("{{nonce}}", crypto.randomUUID())
+    .replaceAll("{{showsOneRun}}", String(showsOneRun))
     .replaceAll("{{origin}}", webview.cspSource)
     .replaceAll("{{folder}}", webview.asWebviewUri(files).toString());
 }

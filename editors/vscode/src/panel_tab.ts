@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 import type { RunInfo } from "../../../protocol/generated/messages.js";
+import type { Notice } from "../../panel/host.js";
 import { isActive } from "../../panel/run/status.js";
 import type { Daemon } from "./daemon.js";
 import { type PageContext, PanelPage } from "./panel_page.js";
@@ -10,9 +11,11 @@ import { type PageContext, PanelPage } from "./panel_page.js";
 export class PanelTab implements vscode.Disposable {
   private page: PanelPage | undefined;
   private readonly subscriptions: vscode.Disposable;
-  private readonly liveRuns = new Set<string>();
-  /** The run to show once the page has loaded. Of all else that it missed, the page asks the daemon. */
-  private wantedRun: string | undefined;
+  /** Those that were started in this window, or that the user asked this tab for. */
+  private readonly ownRuns = new Set<string>();
+  /** What to show once the page has loaded. Of all else that it missed, the page asks the daemon. */
+  private wanted: Notice | undefined;
+  private isReady = false;
 
   constructor(
     daemon: Daemon,
@@ -20,9 +23,10 @@ export class PanelTab implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       daemon.onRunUpdated((run) => this.onRunUpdated(run)),
+      daemon.onWatchedChanged((params) => this.page?.notify({ method: "heaplight/watchedChanged", params })),
       daemon.onConnected(() => {
-        this.wantedRun = undefined;
-        this.liveRuns.clear();
+        this.wanted = undefined;
+        this.ownRuns.clear();
         this.page?.notify({ method: "host/reconnected" });
       }),
     );
@@ -33,15 +37,20 @@ export class PanelTab implements vscode.Disposable {
   }
 
   /** Shows the panel beside the code, and leaves the keyboard where it is. */
-  reveal(run?: string): void {
+  reveal(wanted?: Notice): void {
     const { tab } = (this.page ??= this.createPage());
     if (!tab.visible) {
       const columns = [tab.viewColumn, ...vscode.window.tabGroups.all.map((group) => group.viewColumn)];
       const codeColumn = vscode.window.activeTextEditor?.viewColumn;
       tab.reveal(columns.find((column) => column !== codeColumn) ?? vscode.ViewColumn.Beside, true);
     }
-    this.wantedRun = run;
-    this.showWantedRun();
+    this.wanted = wanted;
+    this.showWanted();
+  }
+
+  showRun(run: string): void {
+    this.ownRuns.add(run);
+    this.reveal({ method: "host/showRun", params: { run } });
   }
 
   /** Shows the panel and gives it the keyboard. */
@@ -63,17 +72,26 @@ export class PanelTab implements vscode.Disposable {
       { retainContextWhenHidden: true },
     );
     tab.onDidDispose(() => (this.page = undefined));
-    return new PanelPage(tab, this.context, () => this.showWantedRun());
+    this.isReady = false;
+    return new PanelPage(tab, this.context, {
+      showsOneRun: false,
+      onReady: () => {
+        this.isReady = true;
+        this.showWanted();
+      },
+    });
   }
 
   private onRunUpdated(run: RunInfo): void {
     // A file that was opened in a tab of its own must not take this one over.
-    const isFromFile = !isActive(run) && !this.liveRuns.delete(run.run) && run.totals.length > 0;
-    if (isActive(run)) this.liveRuns.add(run.run);
+    const isFromFile = !isActive(run) && !run.is_rerun && !this.ownRuns.has(run.run) && run.totals.length > 0;
+    if (isActive(run)) this.ownRuns.add(run.run);
     if (!isFromFile) this.page?.notify({ method: "heaplight/runUpdated", params: run });
   }
 
-  private showWantedRun(): void {
-    if (this.wantedRun !== undefined) this.page?.notify({ method: "host/showRun", params: { run: this.wantedRun } });
+  private showWanted(): void {
+    if (!this.wanted || !this.isReady) return;
+    this.page?.notify(this.wanted);
+    this.wanted = undefined;
   }
 }

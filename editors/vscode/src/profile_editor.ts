@@ -37,7 +37,7 @@ function showFile(path: string, tab: vscode.WebviewPanel, daemon: Daemon, contex
     if (!params || !("run" in params)) return context.answer(method, params, token);
     return stored.use((run) => context.answer(method, { ...params, run }, token));
   };
-  const page = new PanelPage(tab, { ...context, answer });
+  const page = new PanelPage(tab, { ...context, answer }, { showsOneRun: true });
 
   const subscriptions = vscode.Disposable.from(
     daemon.onDisconnected(() => stored.forget()),

@@ -4,21 +4,45 @@ import { stripVTControlCharacters } from "node:util";
 
 import * as vscode from "vscode";
 
-import type { ProfileTestParams, RunInfo } from "../../../protocol/generated/messages.js";
+import type { Commands, ProfileTestParams, RunInfo, Test } from "../../../protocol/generated/messages.js";
 import { isActive } from "../../panel/run/status.js";
-import type { Daemon } from "./daemon.js";
+import type { CommandName, Daemon } from "./daemon.js";
 import { showError } from "./errors.js";
 import type { PanelTab } from "./panel_tab.js";
+import type { RunArguments } from "./run_arguments.js";
+
+type Handlers = { [Command in CommandName]?: (params: Commands[Command]["params"]) => Promise<unknown> };
 
 export class Profiler implements vscode.Disposable {
   private readonly output = vscode.window.createOutputChannel("Heaplight");
   /** The runs under way. */
   private readonly active = new Map<string, { hasOutput: boolean }>();
   private readonly subscriptions: vscode.Disposable;
+  /** The commands that build, and so need more than passing on. */
+  private readonly handlers: Handlers = {
+    "heaplight.profileTest": (params) => this.profile(params),
+    "heaplight.watch": async (params) => {
+      if (params.is_watched !== false) await saveFiles();
+      return this.daemon.execute("heaplight.watch", this.withSettings(params));
+    },
+    "heaplight.pickTest": async (params) => {
+      await saveFiles();
+      return this.daemon.execute("heaplight.pickTest", params);
+    },
+    "heaplight.profileAll": async (params) => {
+      await saveFiles();
+      const ranking = await withProgress("Profiling all tests", (token) =>
+        this.daemon.execute("heaplight.profileAll", params, token),
+      );
+      this.panel.reveal({ method: "host/showRanking", params: ranking });
+      return ranking;
+    },
+  };
 
   constructor(
     private readonly daemon: Daemon,
     private readonly panel: PanelTab,
+    private readonly runArguments: RunArguments,
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.output,
@@ -35,12 +59,26 @@ export class Profiler implements vscode.Disposable {
     );
   }
 
+  /** One of the daemon's commands, from a code lens, the panel or the palette. */
+  execute<Command extends CommandName>(command: Command, params: Commands[Command]["params"]): Promise<unknown> {
+    return this.handlers[command]?.(params) ?? this.daemon.execute(command, params);
+  }
+
   /** Resolves when the run has ended. */
   async profile(params: ProfileTestParams, token?: vscode.CancellationToken): Promise<RunInfo> {
     await saveFiles();
-    const run = await this.daemon.profileTest({ ...collectionSettings(params.uri), ...params }, token);
+    const run = await this.daemon.execute("heaplight.profileTest", this.withSettings(params), token);
     if (run.error && !this.panel.isVisible) showError(`${run.error.cause} ${run.error.next_step}`);
     return run;
+  }
+
+  /** Builds the file's tests, and asks their framework. */
+  async listTests(file: vscode.Uri): Promise<Test[]> {
+    await saveFiles();
+    const { tests } = await withProgress("Building the tests, to list them", (token) =>
+      this.daemon.request("heaplight/listTests", { uri: file.toString() }, token),
+    );
+    return tests;
   }
 
   async stop(): Promise<void> {
@@ -49,15 +87,10 @@ export class Profiler implements vscode.Disposable {
 
   /** `path` may be a URL, whose server may take long or never answer. */
   async open(path: string): Promise<void> {
-    const progress = {
-      location: vscode.ProgressLocation.Notification,
-      title: "Opening the profile",
-      cancellable: true,
-    };
-    const { run } = await vscode.window.withProgress(progress, (_report, token) =>
+    const { run } = await withProgress("Opening the profile", (token) =>
       this.daemon.request("heaplight/open", { path }, token),
     );
-    this.panel.reveal(run);
+    this.panel.showRun(run);
   }
 
   showOutput(): void {
@@ -68,18 +101,24 @@ export class Profiler implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
+  private withSettings<Params extends ProfileTestParams>(params: Params): Params {
+    return { ...collectionSettings(params.uri), arguments: this.runArguments.of(params), ...params };
+  }
+
+  /** A re-run opens nothing, since the user is typing. The status bar and the panel say how it went. */
   private onRunUpdated(run: RunInfo): void {
     const progress = this.active.get(run.run);
     if (isActive(run) && !progress) {
       if (this.active.size === 0) this.output.clear();
       this.active.set(run.run, { hasOutput: false });
-      this.panel.reveal(run.run);
+      void vscode.commands.executeCommand("setContext", "heaplight.hasRuns", true);
+      if (!run.is_rerun) this.panel.reveal();
       this.publishActivity();
     } else if (!isActive(run) && progress) {
       this.active.delete(run.run);
       // The compiler's or the test's own words say why it went wrong.
       const wentWrong = run.state === "error" || run.result === "failed" || run.result === "crashed";
-      if (wentWrong && progress.hasOutput) this.showOutput();
+      if (wentWrong && progress.hasOutput && !run.is_rerun) this.showOutput();
       this.publishActivity();
     }
   }
@@ -92,6 +131,11 @@ export class Profiler implements vscode.Disposable {
 function collectionSettings(uri: string): Pick<ProfileTestParams, "sample_bytes" | "start_paused"> {
   const settings = vscode.workspace.getConfiguration("heaplight", vscode.Uri.parse(uri));
   return { sample_bytes: settings.get("sampleBytes", 0), start_paused: settings.get("startPaused", false) };
+}
+
+function withProgress<Result>(title: string, work: (token: vscode.CancellationToken) => Promise<Result>) {
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  return vscode.window.withProgress(options, (_report, token) => work(token));
 }
 
 /** The build reads the disk, and any open file may be part of it. */

@@ -1,9 +1,10 @@
-// Which test a command means: the one at a line, or else the one that the user picks.
+// Which test or entry point a command means: the one at a line, or else the one that the user picks.
 
 import * as vscode from "vscode";
 
 import type { ProfileTestParams, Test } from "../../../protocol/generated/messages.js";
-import { type Daemon, testDocuments } from "./daemon.js";
+import type { Daemon } from "./daemon.js";
+import { buildFolders, likelyTestFiles, sourceDocuments } from "./languages.js";
 import { withoutIcons } from "./plain_text.js";
 
 /** What VS Code hands to a command of the gutter's menu. */
@@ -18,13 +19,11 @@ interface TestItem extends vscode.QuickPickItem {
   test: Test;
 }
 
-const likelyTestFiles = "**/{*[Tt]est*,[Tt]est*/**/*}.{cpp,cc,cxx}";
-const buildFolders = "**/{_deps,CMakeFiles,node_modules}/**";
 const mostFilesSearched = 500;
 
 export function placeOfCursor(): Place | undefined {
   const editor = vscode.window.activeTextEditor;
-  if (!editor || !vscode.languages.match(testDocuments, editor.document)) return undefined;
+  if (!editor || !vscode.languages.match(sourceDocuments, editor.document)) return undefined;
   return { uri: editor.document.uri, lineNumber: editor.selection.active.line + 1 };
 }
 
@@ -39,19 +38,30 @@ export async function chooseTest(daemon: Daemon, place: Place | undefined): Prom
   return chosen && { uri: chosen.uri.toString(), name: chosen.test.name };
 }
 
+/** One of `tests`, which the framework listed for a file. */
+export async function chooseListedTest(uri: vscode.Uri, tests: Test[]): Promise<ProfileTestParams | undefined> {
+  const chosen = await pick(tests.map((test) => itemOf(uri, test)));
+  return chosen && { uri: uri.toString(), name: chosen.test.name };
+}
+
 async function pick(items: TestItem[]): Promise<TestItem | undefined> {
-  if (items.length === 0) throw new Error("No GoogleTest tests were found. Open a file that has one, and try again.");
+  if (items.length === 0) throw new Error("No tests were found. Open a file that has one, and try again.");
   return vscode.window.showQuickPick(items, { placeHolder: "Select a test to profile", matchOnDescription: true });
 }
 
 async function testsIn(daemon: Daemon, uri: vscode.Uri): Promise<TestItem[]> {
-  const { tests } = await daemon.request("heaplight/tests", { uri: uri.toString() });
+  const { tests, programs = [] } = await daemon.request("heaplight/tests", { uri: uri.toString() });
+  return [...tests, ...programs].map((test) => itemOf(uri, test));
+}
+
+function itemOf(uri: vscode.Uri, test: Test): TestItem {
   const path = withoutIcons(vscode.workspace.asRelativePath(uri));
-  return tests.map((test) => ({ label: withoutIcons(test.name), description: `${path}:${test.line}`, uri, test }));
+  // Not every framework says where a test is.
+  return { label: withoutIcons(test.name), description: test.line > 0 ? `${path}:${test.line}` : path, uri, test };
 }
 
 async function workspaceTests(daemon: Daemon): Promise<TestItem[]> {
-  const open = vscode.workspace.textDocuments.filter((document) => vscode.languages.match(testDocuments, document));
+  const open = vscode.workspace.textDocuments.filter((document) => vscode.languages.match(sourceDocuments, document));
   const found = await vscode.workspace.findFiles(likelyTestFiles, buildFolders, mostFilesSearched);
   found.sort((first, second) => first.path.localeCompare(second.path));
   const files = new Map([...open.map((document) => document.uri), ...found].map((uri) => [uri.toString(), uri]));

@@ -3,10 +3,12 @@
 import * as vscode from "vscode";
 
 import type { Test } from "../../../protocol/generated/messages.js";
-import { type Daemon, testDocuments } from "./daemon.js";
+import type { Daemon } from "./daemon.js";
+import { sourceDocuments } from "./languages.js";
 
 export interface TestFile {
   uri: vscode.Uri;
+  /** Its entry points too. */
   tests: Test[];
 }
 
@@ -28,7 +30,7 @@ export class VisibleTests implements vscode.Disposable {
       void this.refresh();
     };
     const onEdit = (document: vscode.TextDocument) => {
-      if (!vscode.languages.match(testDocuments, document)) return;
+      if (!vscode.languages.match(sourceDocuments, document)) return;
       clearTimeout(this.pause);
       this.pause = setTimeout(() => void this.refresh(), typingPauseMs);
     };
@@ -54,13 +56,18 @@ export class VisibleTests implements vscode.Disposable {
     const documents = [...new Set(vscode.window.visibleTextEditors.map((editor) => editor.document))];
     const replies = await Promise.allSettled(
       documents
-        .filter((document) => vscode.languages.match(testDocuments, document))
-        .map(async ({ uri }) => ({ uri, ...(await this.daemon.request("heaplight/tests", { uri: uri.toString() })) })),
+        .filter((document) => vscode.languages.match(sourceDocuments, document))
+        .map(({ uri }) => this.testsOf(uri)),
     );
     if (refresh !== this.lastRefresh) return;
     this.files = replies.flatMap((reply) =>
       reply.status === "fulfilled" && reply.value.tests.length ? reply.value : [],
     );
     this.changed.fire();
+  }
+
+  private async testsOf(uri: vscode.Uri): Promise<TestFile> {
+    const { tests, programs = [] } = await this.daemon.request("heaplight/tests", { uri: uri.toString() });
+    return { uri, tests: [...tests, ...programs] };
   }
 }

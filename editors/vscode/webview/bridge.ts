@@ -7,7 +7,8 @@ export type FromPage =
   | { kind: "ready" }
   | { kind: "request"; id: number; method: keyof Calls; params: Calls[keyof Calls]["params"] }
   | { kind: "cancel"; id: number }
-  | { kind: "openSource"; source: SourceLine; mode: OpenMode };
+  | { kind: "openSource"; source: SourceLine; mode: OpenMode }
+  | { kind: "highlightLines"; lines: SourceLine[] };
 
 export type ToPage =
   | { kind: "result"; id: number; result: unknown }

@@ -48,6 +48,8 @@ const host: Host = {
   },
   onNotification: (listener) => listeners.push(listener),
   openSource: (source, mode) => extension.postMessage({ kind: "openSource", source, mode }),
+  highlightLines: (lines) => extension.postMessage({ kind: "highlightLines", lines }),
+  showsOneRun: document.body.dataset.showsOneRun === "true",
   theme,
 };
 

@@ -4,8 +4,9 @@ import type { Host, Notice, ThemeKind } from "../../../editors/panel/host.js";
 import { mountPanel } from "../../../editors/panel/panel.js";
 
 /** What a test's host lacks. */
-export interface HostTraits extends Pick<Host, "canRunTests" | "initialMetric" | "answers"> {
+export interface HostTraits extends Pick<Host, "canRunTests" | "initialMetric" | "initialBaseline" | "answers"> {
   hasEditor?: boolean;
+  highlightsLines?: boolean;
 }
 
 declare global {
@@ -13,6 +14,7 @@ declare global {
     /** Resolves to the result as JSON. */
     askTest: (method: string, params: unknown) => Promise<string>;
     tellTestOfSource: NonNullable<Host["openSource"]>;
+    tellTestOfLines: NonNullable<Host["highlightLines"]>;
     hostTraits: HostTraits;
     notifyPanel: (notice: Notice) => void;
     setPanelTheme: (kind: ThemeKind) => void;
@@ -27,12 +29,19 @@ window.setPanelTheme = (kind) => {
   for (const listener of themeListeners) listener();
 };
 
-const { hasEditor = true, ...traits } = window.hostTraits;
+const listeners: ((notice: Notice) => void)[] = [];
+
+window.notifyPanel = (notice) => {
+  for (const listener of listeners) listener(notice);
+};
+
+const { hasEditor = true, highlightsLines = false, ...traits } = window.hostTraits;
 
 mountPanel(document.body, {
   ...traits,
   request: async (method, params) => JSON.parse(await window.askTest(method, params)) as never,
-  onNotification: (listener) => (window.notifyPanel = listener),
+  onNotification: (listener) => listeners.push(listener),
+  highlightLines: highlightsLines ? (lines) => window.tellTestOfLines(lines) : undefined,
   openSource: hasEditor ? (source, mode) => window.tellTestOfSource(source, mode) : undefined,
   theme: { kind: () => themeKind, onChange: (listener) => themeListeners.push(listener) },
 });

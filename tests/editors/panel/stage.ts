@@ -24,6 +24,7 @@ export type Replies = {
 export class Stage extends PanelDriver {
   /** As `file:line mode`. */
   readonly opened: string[] = [];
+  highlighted: SourceLine[] = [];
 
   /** `runs` is the daemon's list, newest first. */
   constructor(
@@ -110,6 +111,7 @@ export function useStage(): (runs: RunInfo[], replies?: Replies, options?: Stage
     await page.exposeFunction("tellTestOfSource", ({ file, line }: SourceLine, mode: OpenMode) => {
       stage.opened.push(`${file}:${line} ${mode}`);
     });
+    await page.exposeFunction("tellTestOfLines", (lines: SourceLine[]) => void (stage.highlighted = lines));
     await page.addInitScript((traits) => (window.hostTraits = traits), host);
     // Every request is answered here, so the name is never looked up.
     await page.route("**/*", (route) => {

@@ -28,6 +28,18 @@ export class PanelDriver {
     return this.root.getByRole("tooltip");
   }
 
+  get legend(): Locator {
+    return this.root.locator(".flame-legend");
+  }
+
+  get baseline(): Locator {
+    return this.root.getByRole("combobox", { name: "Baseline" });
+  }
+
+  get notes(): Locator {
+    return this.header.getByRole("list", { name: "Notes" });
+  }
+
   get header(): Locator {
     return this.root.locator(".run-header");
   }
@@ -70,6 +82,10 @@ export class PanelDriver {
 
   region(name: string): Locator {
     return this.root.getByRole("region", { name, exact: true });
+  }
+
+  menu(name: string): Locator {
+    return this.root.getByRole("group", { name, exact: true });
   }
 
   total(label: string): Locator {
@@ -117,7 +133,7 @@ export class PanelDriver {
     await this.search.press("Enter");
     await this.expectSelectedBlock(new RegExp(name));
     await this.search.fill("");
-    await this.root.getByText("Your code").waitFor();
+    await this.legend.waitFor();
     const box = await this.selectedBlock.boundingBox();
     assert.ok(box);
     return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
