@@ -54,3 +54,49 @@ test("a new daemon is asked to open the run that was on screen", async () => {
   await host.reply(1, { runs: [reopened] });
   assert.deepEqual(list.runs, [reopened]);
 });
+
+const preparing: Partial<RunInfo> = { state: "preparing", result: undefined, totals: [] };
+
+test("a re-run takes the screen when its profile is whole, and as no new arrival", () => {
+  const { list, update } = setUp();
+  update({ run: "1", test_id: "a" });
+  list.takeArrival();
+  const rerun = { run: "2", test_id: "a", is_rerun: true };
+  for (const stage of [preparing, { state: "running", duration_ms: 100 } as const]) {
+    update({ ...rerun, ...stage });
+    assert.deepEqual([list.current?.run, list.rerun?.run], ["1", "2"]);
+  }
+  update(rerun);
+  assert.deepEqual([list.current?.run, list.rerun, list.takeArrival()], ["2", undefined, undefined]);
+  list.select("1");
+  update({ ...rerun, revision: 2, is_pinned: true });
+  assert.equal(list.current?.run, "1");
+});
+
+test("a re-run that goes on for long is watched as it grows", () => {
+  const { list, update } = setUp();
+  update({ run: "1", test_id: "a" });
+  update({ run: "2", test_id: "a", is_rerun: true, state: "running", duration_ms: 5000 });
+  assert.equal(list.current?.run, "2");
+});
+
+test("a re-run of another test, or one that a newer save ended, leaves the screen alone", () => {
+  const { list, update } = setUp();
+  update({ run: "1", test_id: "a" });
+  update({ run: "2", test_id: "b", is_rerun: true });
+  update({ run: "3", test_id: "a", is_rerun: true, ...preparing, state: "cancelled" });
+  update({ run: "4", test_id: "a", is_rerun: true, result: "stopped" });
+  assert.equal(list.current?.run, "1");
+  assert.deepEqual(
+    list.offered.map(({ run }) => run),
+    ["2", "1"],
+  );
+});
+
+test("a panel that opens after a failed re-run starts on the last good profile", async () => {
+  const { host, list } = setUp();
+  void list.load();
+  const failed = sampleRun({ run: "2", test_id: "a", is_rerun: true, ...preparing, state: "error" });
+  await host.reply(0, { runs: [failed, sampleRun({ test_id: "a" })] });
+  assert.deepEqual([list.current?.run, list.rerun], ["1", failed]);
+});

@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { languages } from "../../../editors/vscode/src/languages.js";
+import { repository } from "../support/tools.js";
+
+interface Manifest {
+  activationEvents: string[];
+  capabilities: { untrustedWorkspaces: { supported: unknown } };
+  contributes: { commands: { command: string }[] };
+}
+
+const read = (path: string): unknown => JSON.parse(readFileSync(join(repository, path), "utf8"));
+const manifest = read("editors/vscode/package.json") as Manifest;
+
+test("the extension starts for the languages that it shares with the daemon", () => {
+  const started = manifest.activationEvents.flatMap((event) => /^onLanguage:(.*)/.exec(event)?.[1] ?? []);
+  assert.deepEqual(started, languages);
+});
+
+test("no command has the name of one of the daemon's, which would keep the client from starting", () => {
+  const { commands } = read("protocol/schema.json") as { commands: object };
+  const clashes = manifest.contributes.commands.filter(({ command }) => command in commands);
+  assert.deepEqual(clashes, []);
+});
+
+test("the extension is off in a workspace that is not trusted", () => {
+  assert.equal(manifest.capabilities.untrustedWorkspaces.supported, false);
+});
