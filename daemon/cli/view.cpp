@@ -6,6 +6,7 @@
 #include "daemon/cli/console.h"
 #include "daemon/web/browser.h"
 #include "daemon/web/panel_server.h"
+#include "daemon/workspace/history/baseline_source.h"
 
 namespace heaplight::cli {
 
@@ -22,7 +23,9 @@ int execute(const ViewOptions& options) {
     }
     messages.flush();
   };
-  web::serve_panel(options.source, options.metric, options.address.value_or(":0"), announce);
+  std::optional<workspace::ProfileSource> baseline;
+  if (options.baseline) baseline = workspace::baseline_source(*options.baseline, options.source);
+  web::serve_panel(options.source, options.metric, baseline, options.address.value_or(":0"), announce);
   return 0;
 }
 

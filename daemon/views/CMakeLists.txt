@@ -5,6 +5,7 @@ heaplight_library(
           charged_lines.cpp
           comparison.cpp
           context.cpp
+          diff.cpp
           figures.cpp
           flame.cpp
           function_lookup.cpp

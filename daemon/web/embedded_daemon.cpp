@@ -160,7 +160,8 @@ class EmbeddedDaemon::Connection {
   bool has_ended_ = false;
 };
 
-EmbeddedDaemon::EmbeddedDaemon(const workspace::ProfileSource& source, const std::optional<std::string>& metric) {
+EmbeddedDaemon::EmbeddedDaemon(const workspace::ProfileSource& source, const std::optional<std::string>& metric,
+                               const std::optional<workspace::ProfileSource>& baseline) {
   struct sigaction hang_up{};
   sigaction(SIGHUP, nullptr, &hang_up);
   connection_ = std::make_unique<Connection>();
@@ -168,6 +169,8 @@ EmbeddedDaemon::EmbeddedDaemon(const workspace::ProfileSource& source, const std
   // The daemon has taken the signal over by now, but under `nohup` the terminal may close.
   if (hang_up.sa_handler == SIG_IGN) sigaction(SIGHUP, &hang_up, nullptr);
 
+  // First, since a request that names no run means the newest.
+  if (baseline) baseline_ = ask(messages::requests::open.name, open_params(*baseline))["run"];
   const Json opened = ask(messages::requests::open.name, open_params(source));
   run_ = messages::decoded<messages::RunInfo>(messages::JsonReader(opened, "result"));
   metric_ = choose_metric(run_, metric);

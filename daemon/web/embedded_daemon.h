@@ -1,5 +1,5 @@
-// The daemon on a thread of this process, with one profile open. Asking it as an editor does gives a page the
-// same answers, and binds no view a second time. Any thread may call any method.
+// The daemon on a thread of this process, with one profile open, and perhaps a baseline. Asking it as an editor does
+// gives a page the same answers, and binds no view a second time. Any thread may call any method.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,8 @@ class EmbeddedDaemon {
   using ReplyHandler = std::function<void(messages::Json reply)>;
 
   /// Throws UserError if the profile cannot be opened or lacks the metric, and Cancelled after a signal.
-  EmbeddedDaemon(const workspace::ProfileSource& source, const std::optional<std::string>& metric);
+  EmbeddedDaemon(const workspace::ProfileSource& source, const std::optional<std::string>& metric,
+                 const std::optional<workspace::ProfileSource>& baseline = std::nullopt);
   ~EmbeddedDaemon();
   EmbeddedDaemon(const EmbeddedDaemon&) = delete;
   EmbeddedDaemon& operator=(const EmbeddedDaemon&) = delete;
@@ -31,6 +32,8 @@ class EmbeddedDaemon {
   [[nodiscard]] const messages::RunInfo& run() const { return run_; }
   /// The one that was asked for, or the profile's default.
   [[nodiscard]] const std::string& metric() const { return metric_; }
+  /// The id of the run to compare with, which is open too.
+  [[nodiscard]] const std::optional<std::string>& baseline() const { return baseline_; }
 
   /// Returns the id by which to cancel it. A cancelled request still gets its reply.
   std::int64_t send(std::string_view method, const messages::Json& params, ReplyHandler on_reply);
@@ -47,6 +50,7 @@ class EmbeddedDaemon {
   std::unique_ptr<Connection> connection_;
   messages::RunInfo run_;
   std::string metric_;
+  std::optional<std::string> baseline_;
 };
 
 }  // namespace heaplight::web

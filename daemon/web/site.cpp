@@ -106,8 +106,9 @@ HttpResponse page_for(const Pages& pages, const HttpRequest& request) {
 /// By `server` an open page can tell that another has taken this one's port.
 HttpResponse session_page(const EmbeddedDaemon& daemon) {
   const auto started = std::chrono::system_clock::now().time_since_epoch().count();
-  const Json session{
+  Json session{
       {"server", fmt::format("{}-{}", getpid(), started)}, {"title", daemon.run().title}, {"metric", daemon.metric()}};
+  messages::write_field(session, "baseline", daemon.baseline());
   return {200, json_type, messages::serialize(session)};
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "daemon/cli/report/cells.h"
+#include "daemon/cli/report/change_text.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/views/figures.h"
 
@@ -62,11 +63,13 @@ void print_chart(Console& console, const std::vector<double>& times_ms, const me
 
 void print_view(Console& console, const messages::Flame& flame, const messages::MetricTotal& metric) {
   if (flame.nodes.size() < 2 && metric.total == 0) return print_rest(console, 0, 0);
-  TextTable table("lrrl--");
+  TextTable table("lrrrrl--");
   for (const messages::FlameNode& node : flame.nodes) {
     table.add({{bar(node.start, node.start + node.width, bar_cells), node.is_user ? Style::warning : Style::faint},
                {views::value_text(node.total, metric.unit)},
                {views::percent_text(node.percent)},
+               change_cell(node.total_change, metric),
+               change_percent_cell(node),
                {node.is_match ? "*" : "", Style::good},
                name_cell(node, node.depth),
                place_cell(node)});

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "daemon/cli/report/compared_runs.h"
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/views/blocks.h"
@@ -23,13 +24,14 @@
 #include "daemon/views/summary.h"
 #include "daemon/views/timeline.h"
 #include "daemon/views/tree.h"
-#include "daemon/workspace/profile_source.h"
-#include "daemon/workspace/settings.h"
+#include "daemon/workspace/history/baseline_source.h"
 #include "daemon/workspace/view_context.h"
 #include "protocol/generated/messages_json.h"
 
 namespace heaplight::cli {
 namespace {
+
+using views::Compared;
 
 /// A view in JSON, with the run that it is of, so that a script can tell a zero from an undercount.
 template <class View>
@@ -58,6 +60,8 @@ std::optional<messages::SortColumn> sort_column(const std::optional<std::string>
       {"self_objects", self_objects},
       {"total_objects", total_objects},
       {"average_size", average_size},
+      {"self_change", self_change},
+      {"total_change", total_change},
   };
   if (!wanted) return std::nullopt;
   std::string names;
@@ -89,13 +93,18 @@ messages::Query query_of(const ReportOptions& options, FunctionRole role, const 
 
 class Report {
  public:
-  Report(const ReportOptions& options, FunctionRole role, Console& console)
+  Report(const ReportOptions& options, FunctionRole role, Compared compared, Console& console)
       : options_(options),
         console_(console),
-        profile_(workspace::open_profile({options.source.location, options.source.binary,
-                                          workspace::with_configured_roots(options.source.source_roots)})),
+        runs_(open_runs(options.source,
+                        options.baseline ? std::optional(workspace::baseline_source(*options.baseline, options.source))
+                                         : std::nullopt,
+                        options.metric)),
+        profile_(runs_.profile),
         context_(workspace::view_context(*profile_, options.source.source_roots)),
         run_(views::run_info(*profile_)) {
+    context_.baseline = runs_.baseline;
+    warn_about(runs_.notes);
     rows_.query = query_of(options, role, *profile_);
     rows_.limit = options.limit;
     rows_.expand_all = !options.hot_path;
@@ -103,6 +112,11 @@ class Report {
     rows_.fold_recursion = options.fold_recursion;
     rows_.hide_below_percent = options.hide_below_percent;
     rows_.sort = sort_column(options.sort);
+    if (options.baseline && !views::Selection(*profile_, rows_.query, context_, {.compared = compared}).compares()) {
+      warn_about(
+          {{messages::NoteLevel::warning, "The baseline does not record what this view shows, so it has no changes.",
+            "Choose another metric or view, or another baseline."}});
+    }
     if (options.hot_path) {
       rows_.expand_hot_path.emplace();
       rows_.show_hot_path = true;
@@ -113,6 +127,7 @@ class Report {
     messages::Summary summary = views::summary(*profile_, rows_, context_);
     apply_limit(summary.top_lines);
     apply_limit(summary.in_use_lines);
+    if (summary.changed_lines) apply_limit(*summary.changed_lines);
     if (summary.temporary_lines) apply_limit(*summary.temporary_lines);
     if (options_.json) return print_json(summary);
     print_summary(console_, run_, summary, profile_->metric(options_.metric).name);
@@ -197,8 +212,10 @@ class Report {
     const views::Selection selection(*profile_, rows_.query, context_);
     messages::MetricTotal metric = run_.totals[selection.metric().column];
     metric.total = selection.total(selection.metric());
-    print_heading(fmt::format("{} of {} by {}: {}", heading, run_.title, views::in_sentence(metric.label),
-                              views::total_text(run_, metric)));
+    const std::optional<std::int64_t> before = selection.baseline_total(selection.metric());
+    print_heading(fmt::format("{} of {} by {}: {}{}", heading, run_.title, views::in_sentence(metric.label),
+                              views::total_text(run_, metric),
+                              before ? ", from " + views::value_text(*before, metric.unit) : ""));
     print_view(console_, view, metric);
   }
 
@@ -210,6 +227,7 @@ class Report {
 
   const ReportOptions& options_;
   Console& console_;
+  ComparedRuns runs_;
   std::shared_ptr<const profile::Profile> profile_;
   views::Context context_;
   messages::RunInfo run_;
@@ -221,6 +239,7 @@ struct NamedView {
   void (Report::*print)();
   /// Which of the flags that only some views have it takes.
   std::string_view flags;
+  Compared compared = Compared::functions;
   FunctionRole function_role = FunctionRole::narrows_stacks;
 };
 
@@ -232,17 +251,17 @@ constexpr NamedView named_views[] = {
     {"tree", &Report::tree, "--sort --hide-below --hot-path --fold-recursion --invert"},
     {"methods", &Report::methods, "--sort"},
     {"top", &Report::methods, "--sort"},
-    {"callers", &Report::callers, function_tree_flags, FunctionRole::subject},
-    {"callees", &Report::callees, function_tree_flags, FunctionRole::subject},
+    {"callers", &Report::callers, function_tree_flags, Compared::functions, FunctionRole::subject},
+    {"callees", &Report::callees, function_tree_flags, Compared::functions, FunctionRole::subject},
     {"functions", &Report::functions, "--sort --hide-below --hot-path"},
-    {"types", &Report::types, "--sort"},
-    {"sizes", &Report::sizes},
-    {"lines", &Report::lines, "--sort"},
-    {"graph", &Report::graph},
-    {"peek", &Report::peek, "", FunctionRole::subject},
-    {"source", &Report::source, "", FunctionRole::subject},
-    {"disasm", &Report::disasm, "", FunctionRole::subject},
-    {"timeline", &Report::timeline},
+    {"types", &Report::types, "--sort", Compared::types},
+    {"sizes", &Report::sizes, "", Compared::nothing},
+    {"lines", &Report::lines, "--sort", Compared::lines},
+    {"graph", &Report::graph, "", Compared::nothing},
+    {"peek", &Report::peek, "", Compared::functions, FunctionRole::subject},
+    {"source", &Report::source, "", Compared::functions, FunctionRole::subject},
+    {"disasm", &Report::disasm, "", Compared::nothing, FunctionRole::subject},
+    {"timeline", &Report::timeline, "", Compared::nothing},
 };
 
 /// Of the views that take `flag`; of all for an empty one.
@@ -267,6 +286,13 @@ void check_flags(const ReportOptions& options, const NamedView& view) {
     throw UserError(fmt::format("The {} view takes no {}.", view.name, flag),
                     fmt::format("Add --view with one of: {}.", names_of_views(flag)));
   }
+  if (options.baseline && view.compared == Compared::nothing) {
+    throw UserError(fmt::format("The {} view takes no --baseline.", view.name),
+                    "Use `heaplight diff`, or another view.");
+  }
+  if (!options.baseline && options.sort.value_or("").ends_with("_change")) {
+    throw UserError("There are no changes to sort by.", "Add --baseline.");
+  }
   if (view.print == &Report::timeline && (options.thread || options.type || options.function || options.filter)) {
     throw UserError("The timeline is that of the whole run.", "Leave out --thread, --type, --function and --filter.");
   }
@@ -287,7 +313,7 @@ int execute(const ReportOptions& options) {
   }
   check_flags(options, *view);
   Console console(STDOUT_FILENO);
-  (Report(options, view->function_role, console).*view->print)();
+  (Report(options, view->function_role, view->compared, console).*view->print)();
   console.flush();
   return 0;
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "daemon/cli/report/cells.h"
+#include "daemon/cli/report/change_text.h"
 #include "daemon/views/figures.h"
 
 namespace heaplight::cli {
@@ -145,6 +146,12 @@ std::string quoted(const std::string& word) {
   return text + "'";
 }
 
+void print_note(Console& console, const messages::Note& note) {
+  const bool is_remark = note.level == messages::NoteLevel::info;
+  console.explain(is_remark ? Style::strong : Style::warning, is_remark ? "Note:" : "Warning:", note.cause,
+                  note.next_step);
+}
+
 }  // namespace
 
 void print_summary(Console& console, const RunInfo& whole_run, const messages::Summary& summary,
@@ -156,8 +163,14 @@ void print_summary(Console& console, const RunInfo& whole_run, const messages::S
   if (run.build) console.line(console.styled(Style::faint, "Built as " + build_text(*run.build)));
   console.line();
   print_totals(console, run);
+  if (std::ranges::any_of(run.totals, [](const MetricTotal& total) { return total.baseline_total.has_value(); })) {
+    console.line();
+    console.line(console.styled(Style::strong, "Since the baseline"));
+    print_changed_totals(console, run.totals);
+  }
 
   if (const MetricTotal* total = find_total(run, metric)) {
+    if (summary.changed_lines) print_changed_lines(console, *summary.changed_lines, *total);
     print_lines(console, "Top lines by " + views::in_sentence(total->label), summary.top_lines, *total);
   }
   if (const MetricTotal* in_use = find_total(run, "inuse_space"); in_use != nullptr && metric != in_use->name) {
@@ -181,16 +194,19 @@ void print_summary(Console& console, const RunInfo& whole_run, const messages::S
 
 void print_notes(Console& console, const RunInfo& run, messages::NoteLevel least) {
   for (const messages::Note& note : run.notes) {
-    if (note.level < least) continue;
-    const bool is_remark = note.level == messages::NoteLevel::info;
-    console.explain(is_remark ? Style::strong : Style::warning, is_remark ? "Note:" : "Warning:", note.cause,
-                    note.next_step);
+    if (note.level >= least) print_note(console, note);
   }
 }
 
 void warn_about(const messages::RunInfo& run) {
   Console errors(STDERR_FILENO);
   print_notes(errors, run, messages::NoteLevel::warning);
+  errors.flush();
+}
+
+void warn_about(const std::vector<messages::Note>& notes) {
+  Console errors(STDERR_FILENO);
+  for (const messages::Note& note : notes) print_note(errors, note);
   errors.flush();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "daemon/cli/console.h"
 #include "protocol/generated/messages.h"
@@ -17,5 +18,7 @@ void print_notes(Console& console, const messages::RunInfo& run, messages::NoteL
 
 /// Prints the run's warnings to standard error.
 void warn_about(const messages::RunInfo& run);
+/// Prints all of them to standard error.
+void warn_about(const std::vector<messages::Note>& notes);
 
 }  // namespace heaplight::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "daemon/cli/report/cells.h"
+#include "daemon/cli/report/change_text.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/views/figures.h"
 
@@ -43,6 +44,8 @@ void add_calls(TextTable& table, const std::vector<messages::PeekCall>& calls, c
     table.add({{},
                value_cell(call.total, metric),
                {percent_text(call.percent_of_function)},
+               change_cell(call.total_change, metric),
+               change_percent_cell(call),
                {fmt::format("  {} {}{}", arrow, call.label, call.is_inlined ? " (inline)" : "")}});
   }
 }
@@ -53,6 +56,11 @@ void print_listing(Console& console, const messages::ListingRow& row, const Metr
   console.line(
       console.styled(Style::faint, fmt::format("Self {}, total {} ({})", views::value_text(row.self, metric.unit),
                                                views::value_text(row.total, metric.unit), percent_text(row.percent))));
+  if (row.total_change.value_or(0) != 0) {
+    const Cell change = change_cell(row.total_change, metric);
+    console.line(console.styled(change.style,
+                                fmt::format("{} ({}) since the baseline", change.text, change_percent_cell(row).text)));
+  }
   if (row.problem) console.explain(Style::warning, "Warning:", row.problem->cause, row.problem->next_step);
   if (row.lines.empty()) return;
   const bool is_machine_code =
@@ -90,12 +98,15 @@ void print_listing(Console& console, const messages::ListingRow& row, const Metr
 
 void print_view(Console& console, const messages::Tree& tree, const MetricTotal& metric) {
   const PairColumns pair(tree.rows, metric);
-  TextTable table("rrrrrl--");
-  table.add(heading_cells({"Total", "%", "Self", pair.other_heading(), pair.average_heading(), "", "Function"}));
+  TextTable table("rrrrrrrl--");
+  table.add(heading_cells({"Total", "%", change_heading(tree.rows), "", "Self", pair.other_heading(),
+                           pair.average_heading(), "", "Function"}));
   for (const messages::TreeRow& row : tree.rows) {
     const bool is_heading = row.kind && row.kind != messages::RowKind::function;
     table.add({{views::value_text(row.total, metric.unit)},
                {percent_text(row.percent)},
+               change_cell(row.total_change, metric),
+               change_percent_cell(row),
                value_cell(row.self, metric),
                pair.other(row),
                average_cell(row),
@@ -110,15 +121,18 @@ void print_view(Console& console, const messages::Tree& tree, const MetricTotal&
 
 void print_view(Console& console, const messages::MethodList& list, const MetricTotal& metric) {
   const PairColumns pair(list.rows, metric);
-  TextTable table("rrrrrrr--");
-  table.add(heading_cells(
-      {"Flat", "Flat%", "Sum%", "Cum", "Cum%", pair.other_heading(), pair.average_heading(), "Function"}));
+  TextTable table("rrrrrrrrrr--");
+  table.add(heading_cells({"Flat", "Flat%", "Sum%", change_heading(list.rows), "Cum", "Cum%", change_heading(list.rows),
+                           "", pair.other_heading(), pair.average_heading(), "Function"}));
   for (const messages::MethodRow& row : list.rows) {
     table.add({value_cell(row.self, metric),
                {percent_text(row.self_percent.value_or(0))},
                {percent_text(row.sum_percent.value_or(0))},
+               change_cell(row.self_change, metric),
                value_cell(row.total, metric),
                {percent_text(row.percent)},
+               change_cell(row.total_change, metric),
+               change_percent_cell(row),
                pair.other(row),
                average_cell(row),
                name_cell(row),
@@ -130,12 +144,16 @@ void print_view(Console& console, const messages::MethodList& list, const Metric
 
 void print_view(Console& console, const messages::LineList& list, const MetricTotal& metric) {
   const PairColumns pair(list.rows, metric);
-  TextTable table("rrrrrl--");
-  table.add(heading_cells({"Self", "Total", "%", pair.other_heading(), pair.average_heading(), "Line", "Function"}));
+  TextTable table("rrrrrrrrl--");
+  table.add(heading_cells({"Self", change_heading(list.rows), "Total", "%", change_heading(list.rows), "",
+                           pair.other_heading(), pair.average_heading(), "Line", "Function"}));
   for (const messages::LineRow& row : list.rows) {
     table.add({value_cell(row.self, metric),
+               change_cell(row.self_change, metric),
                value_cell(row.total, metric),
                {percent_text(row.percent)},
+               change_cell(row.total_change, metric),
+               change_percent_cell(row),
                pair.other(row),
                average_cell(row),
                place_cell(row),
@@ -149,12 +167,14 @@ void print_view(Console& console, const messages::LineList& list, const MetricTo
 void print_view(Console& console, const messages::TypeList& list, const MetricTotal& metric) {
   const PairColumns pair(list.rows, metric);
   const bool has_kinds = std::ranges::any_of(list.rows, [](const auto& row) { return row.kind.has_value(); });
-  TextTable table("rrrrl--");
-  table.add(
-      heading_cells({"Total", "%", pair.other_heading(), pair.average_heading(), has_kinds ? "Kind" : "", "Type"}));
+  TextTable table("rrrrrrl--");
+  table.add(heading_cells({"Total", "%", change_heading(list.rows), "", pair.other_heading(), pair.average_heading(),
+                           has_kinds ? "Kind" : "", "Type"}));
   for (const messages::TypeRow& row : list.rows) {
     table.add({value_cell(row.total, metric),
                {percent_text(row.percent)},
+               change_cell(row.total_change, metric),
+               change_percent_cell(row),
                pair.other(row),
                average_cell(row),
                {row.kind ? kind_text(*row.kind) : "", Style::faint},
@@ -166,14 +186,17 @@ void print_view(Console& console, const messages::TypeList& list, const MetricTo
 }
 
 void print_view(Console& console, const messages::Peek& peek, const MetricTotal& metric) {
-  TextTable table("rrr--");
-  table.add(heading_cells({"Self", "Total", "%", "Function, between its callers and its callees"}));
+  TextTable table("rrrrr--");
+  table.add(heading_cells(
+      {"Self", "Total", "%", change_heading(peek.rows), "", "Function, between its callers and its callees"}));
   for (const messages::PeekRow& row : peek.rows) {
     table.add({});
     add_calls(table, row.callers, "from", metric);
     table.add({value_cell(row.self, metric),
                value_cell(row.total, metric),
                {percent_text(row.percent)},
+               change_cell(row.total_change, metric),
+               change_percent_cell(row),
                {row.label, Style::strong},
                place_cell(row)});
     add_calls(table, row.callees, "to", metric);

@@ -1,2 +1,2 @@
-target_sources(heaplight_workspace PRIVATE entry_file.cpp history.cpp source_hashes.cpp)
+target_sources(heaplight_workspace PRIVATE baseline_source.cpp entry_file.cpp history.cpp source_hashes.cpp)
 target_link_libraries(heaplight_workspace PRIVATE heaplight_messages)
