@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "runners/native/builds/custom_build.h"
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/build_choice.h"
 #include "runners/native/cmake/ctest.h"
@@ -29,9 +30,10 @@ std::vector<Remark> remarks_on(const cmake::OpenBuild& build, const cmake::Execu
   return remarks;
 }
 
-}  // namespace
+/// A build that the user names is one of CMake's.
+bool is_custom(const TestRequest& request) { return request.launch.custom_build && request.build.empty(); }
 
-void build_until(const TestRequest& request, RunHost& host, const std::function<bool(const BuiltProgram&)>& take) {
+void build_with_cmake(const TestRequest& request, RunHost& host, const std::function<bool(const BuiltProgram&)>& take) {
   const RequestTime requested = RequestTime::clock::now();
   cmake::OpenBuild build = cmake::choose_build(request, host);
   const auto make = [&](const cmake::Executable& executable) {
@@ -56,9 +58,15 @@ void build_until(const TestRequest& request, RunHost& host, const std::function<
   }
 }
 
+}  // namespace
+
+void build_until(const TestRequest& request, RunHost& host, const std::function<bool(const BuiltProgram&)>& take) {
+  (is_custom(request) ? build_custom : build_with_cmake)(request, host, take);
+}
+
 std::vector<fs::path> build_inputs(const TestRequest& request, RunHost& /*host*/) {
   std::set<fs::path> files;
-  for (const fs::path& file : cmake::inputs_of(request)) {
+  for (const fs::path& file : is_custom(request) ? custom_build_inputs(request) : cmake::inputs_of(request)) {
     std::error_code error;
     if (fs::path found = fs::canonical(file, error); !error) files.insert(std::move(found));
   }

@@ -1,6 +1,5 @@
 #include "daemon/workspace/imports/download.h"
 
-#include <curl/curl.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -17,6 +16,7 @@
 #include <system_error>
 #include <utility>
 
+#include "daemon/workspace/imports/libcurl.h"
 #include "protocol/file.h"
 #include "protocol/text.h"
 
@@ -45,15 +45,15 @@ class Url {
                       "Name a file, or an http or https URL.");
     }
     // It is not repeated, since there is no telling which part is the password.
-    if (curl_url_set(parts_.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK) {
+    if (libcurl().url_set(parts_.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK) {
       throw UserError("The URL is not valid.", "Write it like http://localhost:6060/debug/pprof/heap.");
     }
   }
 
   [[nodiscard]] std::string part(CURLUPart which) const {
     char* text = nullptr;
-    curl_url_get(parts_.get(), which, &text, 0);
-    const std::unique_ptr<char, decltype(&curl_free)> owned(text, &curl_free);
+    libcurl().url_get(parts_.get(), which, &text, 0);
+    const std::unique_ptr<char, decltype(&curl_free)> owned(text, libcurl().free);
     return text != nullptr ? text : "";
   }
 
@@ -76,7 +76,7 @@ class Url {
   }
 
  private:
-  std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts_{curl_url(), &curl_url_cleanup};
+  std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts_{libcurl().url(), libcurl().url_cleanup};
 };
 
 /// Such as `localhost-6060.heap.20260131-094500`.
@@ -163,7 +163,7 @@ class Transfer {
     {
       const NewFile trial(folder_, stem_);
     }
-    const CURLcode result = curl_easy_perform(curl_.get());
+    const CURLcode result = libcurl().easy_perform(curl_.get());
     if (stop_.stop_requested()) throw Cancelled();
     if (failure_) std::rethrow_exception(failure_);
     if (result != CURLE_OK) explain(result);
@@ -176,7 +176,7 @@ class Transfer {
  private:
   template <class Value>
   void set(CURLoption option, Value value) {
-    curl_easy_setopt(curl_.get(), option, value);
+    libcurl().easy_setopt(curl_.get(), option, value);
   }
 
   /// No exception may pass through libcurl.
@@ -200,7 +200,7 @@ class Transfer {
 
   [[nodiscard]] long status() const {
     long code = 0;
-    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &code);
+    libcurl().easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &code);
     return code;
   }
   [[nodiscard]] bool is_success() const { return status() / 100 == 2; }
@@ -261,11 +261,11 @@ class Transfer {
                    "Add its authority to the system's certificates, or download the file yourself.");
       default:
         // The general text, since the detailed one may quote the URL.
-        throw fail(curl_easy_strerror(result), "Check the URL, and whether it should be http or https.");
+        throw fail(libcurl().easy_strerror(result), "Check the URL, and whether it should be http or https.");
     }
   }
 
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), &curl_easy_cleanup};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{libcurl().easy_init(), libcurl().easy_cleanup};
   std::string name_;
   fs::path folder_;
   std::string stem_;
@@ -298,8 +298,6 @@ fs::path download_folder() {
 
 fs::path download(const std::string& url, const fs::path& folder, const std::stop_token& stop,
                   std::chrono::milliseconds patience) {
-  // Once, and from one thread only.
-  [[maybe_unused]] static const CURLcode initialized = curl_global_init(CURL_GLOBAL_DEFAULT);
   return Transfer(Url(url), folder, stop, patience).run();
 }
 

@@ -12,6 +12,7 @@ heaplight_library(
           candidates.cpp
           code_model.cpp
           ctest.cpp
+          ctest_scripts.cpp
           executables.cpp
           flags.cpp
           inputs.cpp

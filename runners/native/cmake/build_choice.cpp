@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "protocol/error.h"
+#include "runners/native/builds/build_systems.h"
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/remembered_builds.h"
 #include "runners/words.h"
@@ -184,8 +185,9 @@ class Chooser {
     }
   }
 
-  std::optional<OpenBuild> open(const Candidate& candidate) {
-    return if_usable(open_build(candidate, request_.file, host_));
+  std::optional<OpenBuild> open(Candidate candidate) {
+    candidate.flags = request_.launch.build_flags;
+    return if_usable(open_build(std::move(candidate), request_.file, host_));
   }
 
   std::optional<OpenBuild> if_usable(OpenBuild build) {
@@ -209,9 +211,10 @@ class Chooser {
     if (obstacle_error_) std::rethrow_exception(obstacle_error_);
     const std::string file = request_.file;
     if (searched_.empty()) {
+      if (auto error = missing_settings_error(request_.file)) throw std::move(*error);
       throw UserError(fmt::format("{} is in no CMake project: no folder above it has a CMakeLists.txt.", file),
-                      "Name the project's build folder with --build, or build the test yourself and profile it with "
-                      "`heaplight run`.");
+                      "Name its CMake build folder with --build, or give a `command` and an `executable` under [build] "
+                      "in heaplight.toml.");
     }
     const auto presets = labels_of(those(candidates_, [](const Candidate& other) { return !other.is_configured; }));
     throw UserError(

@@ -21,6 +21,7 @@ struct Candidate {
   Cache options;  ///< The folder's cache if it is configured, or else the preset's.
   Environment environment;
   bool is_configured = false;
+  std::vector<std::string> flags;  ///< What the user adds for this run, which only a private build takes.
 };
 
 std::vector<Candidate> find_candidates(const std::vector<Project>& projects);

@@ -7,7 +7,9 @@
 
 #include "runners/native/builds/first_error.h"
 #include "runners/native/builds/paths.h"
+#include "runners/native/cmake/ctest_scripts.h"
 #include "runners/process/tool.h"
+#include "runners/storage/memo.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 
@@ -119,23 +121,57 @@ ToolResult show_tests(const fs::path& folder, const Executable& executable, cons
   return run_tool(ctest, host, ToolOutput::hidden);
 }
 
-/// Nothing unless the output holds a list of tests.
-std::optional<std::vector<Invocation>> parse_invocations(std::string_view output, const Executable& executable,
-                                                         const BuildFolder& build) {
+/// The tests in CTest's output that run the executable. Null unless it holds a list of tests.
+json tests_in(std::string_view output, const Executable& executable, const BuildFolder& build) {
   // Warnings and a project's own messages may stand on either side of it.
   const std::size_t start = output.find("{\n  \"backtraceGraph\"");
   const std::size_t end = output.find("\n}", start);
-  if (end == std::string_view::npos) return std::nullopt;
+  if (end == std::string_view::npos) return nullptr;
   try {
-    std::vector<Invocation> invocations;
-    const json document = json::parse(output.substr(start, end + 2 - start));
-    for (const json& test : document.at("tests")) {
-      if (auto invocation = invocation_in(test, executable, build)) invocations.push_back(std::move(*invocation));
+    json tests = json::array();
+    json document = json::parse(output.substr(start, end + 2 - start));
+    for (json& test : document.at("tests")) {
+      if (invocation_in(test, executable, build)) tests.push_back(std::move(test));
     }
-    return invocations;
+    return tests;
   } catch (const json::exception&) {
-    return std::nullopt;
+    return nullptr;
   }
+}
+
+struct Listing {
+  std::vector<Invocation> invocations;
+  std::optional<std::string> error;
+};
+
+/// Null if the memo is out of date, or damaged.
+json recalled_tests(const Memo& memo, const std::optional<std::string>& stamp) {
+  const json tests = json::parse(stamp ? memo.read(*stamp).value_or("") : "", nullptr, /*allow_exceptions=*/false);
+  return tests.is_array() ? tests : json();
+}
+
+/// CTest takes longer to start than many a test to run, so it is asked only when its scripts have changed.
+Listing list_tests(const fs::path& folder, const Executable& executable, const BuildFolder& build, RunHost& host) {
+  const Memo memo("ctest-listings", executable.file, folder.native());
+  const auto current_stamp = [&] {
+    std::optional<std::string> stamp = stamp_of_tests(folder, executable.file);
+    // CTest gives a wrapper's full path.
+    if (stamp) *stamp += executable.configuration + variable_of(build.command("ctest"), "PATH").value_or("");
+    return stamp;
+  };
+  json tests = recalled_tests(memo, current_stamp());
+  if (tests.is_null()) {
+    const ToolResult result = show_tests(folder, executable, build, host);
+    tests = tests_in(result.output, executable, build);
+    if (tests.is_null()) return {.error = first_error(result.output, folder)};
+    // Discovery has written scripts of its own by now.
+    if (const auto stamp = current_stamp()) memo.write(tests.dump(), *stamp);
+  }
+  Listing listing;
+  for (const json& test : tests) {
+    if (auto invocation = invocation_in(test, executable, build)) listing.invocations.push_back(std::move(*invocation));
+  }
+  return listing;
 }
 
 }  // namespace
@@ -148,13 +184,12 @@ std::vector<Invocation> invocations_of(const Executable& executable, const Build
 
   for (const fs::path& folder : folders) {
     if (!is_file(folder / "CTestTestfile.cmake")) continue;
-    const ToolResult result = show_tests(folder, executable, build, host);
-    auto invocations = parse_invocations(result.output, executable, build);
-    if (invocations && !invocations->empty()) return std::move(*invocations);
-    if (invocations) continue;
+    Listing listing = list_tests(folder, executable, build, host);
+    if (!listing.invocations.empty()) return std::move(listing.invocations);
+    if (!listing.error) continue;
     plain.remarks = {{fmt::format("The test ran without CTest's folder and environment, since CTest could not list "
                                   "its tests: {}",
-                                  first_error(result.output, folder)),
+                                  *listing.error),
                       fmt::format("Run `ctest -N` in {} to see why.", folder.string()), true}};
     break;
   }

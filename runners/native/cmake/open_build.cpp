@@ -1,6 +1,7 @@
 #include "runners/native/cmake/open_build.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/private_build.h"
@@ -8,11 +9,19 @@
 namespace heaplight::runners::native::cmake {
 namespace {
 
-std::string reason_for_private_build(const Candidate& origin) {
-  if (origin.label.empty()) return "The project has no build folder, so Heaplight made its own.";
+Remark reason_for_private_build(const Candidate& origin) {
+  if (!origin.flags.empty()) {
+    return {fmt::format("Heaplight made its own build, with {}{}.",
+                        origin.label.empty() ? "" : fmt::format("the options of {} and ", origin.label),
+                        fmt::join(origin.flags, " ")),
+            "To use a build of your own, configure it with these flags and leave them out here."};
+  }
+  const char* next_step = "To use a build of your own, configure one in the project as Debug or RelWithDebInfo.";
+  if (origin.label.empty()) return {"The project has no build folder, so Heaplight made its own.", next_step};
   const std::string subject = fmt::format("The {} {}", origin.preset.empty() ? "build in" : "preset", origin.label);
-  return fmt::format("{} has no {}, so Heaplight made its own build with the same options.", subject,
-                     origin.folder.empty() ? "folder to itself" : "debug information");
+  return {fmt::format("{} has no {}, so Heaplight made its own build with the same options.", subject,
+                      origin.folder.empty() ? "folder to itself" : "debug information"),
+          next_step};
 }
 
 }  // namespace
@@ -20,15 +29,15 @@ std::string reason_for_private_build(const Candidate& origin) {
 OpenBuild open_privately(Candidate origin, const fs::path& file, RunHost& host) {
   BuildFolder folder = open_private_build(origin, host);
   auto executables = folder.executables_of(file);
-  Remark why{reason_for_private_build(origin),
-             "To use a build of your own, configure one in the project as Debug or RelWithDebInfo."};
+  Remark why = reason_for_private_build(origin);
   return {std::move(origin), std::move(folder), std::move(executables), std::move(why)};
 }
 
 OpenBuild open_build(Candidate candidate, const fs::path& file, RunHost& host) {
   const bool is_worth_configuring =
       !candidate.folder.empty() && likely_fitness(candidate.options).has_debug_information;
-  if (!candidate.is_configured && !is_worth_configuring) return open_privately(std::move(candidate), file, host);
+  if (!candidate.flags.empty() || (!candidate.is_configured && !is_worth_configuring))
+    return open_privately(std::move(candidate), file, host);
 
   BuildFolder folder(candidate.project.root, candidate.folder, candidate.environment, host);
   if (!candidate.is_configured) folder.configure({"--preset=" + candidate.preset});

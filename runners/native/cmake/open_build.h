@@ -18,8 +18,8 @@ struct OpenBuild {
   std::optional<Remark> why_private;    ///< Set for a private build, and only then.
 };
 
-/// The candidate in its own folder. One that has none, or an unconfigured preset that would have no
-/// debug information, is opened privately.
+/// The candidate in its own folder. One that has none, one with added flags, or an unconfigured preset that would
+/// have no debug information, is opened privately.
 OpenBuild open_build(Candidate candidate, const std::filesystem::path& file, RunHost& host);
 
 OpenBuild open_privately(Candidate origin, const std::filesystem::path& file, RunHost& host);

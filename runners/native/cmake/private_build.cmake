@@ -9,6 +9,14 @@ include_guard(GLOBAL)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-g>")
 
+# The user's build flags. Unlike CMAKE_CXX_FLAGS, these come after the build type's own, so -O0 overrides its -O2.
+if(HEAPLIGHT_COMPILE_FLAGS)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${HEAPLIGHT_COMPILE_FLAGS}>")
+endif()
+if(HEAPLIGHT_LINK_FLAGS)
+  add_link_options("$<1:SHELL:${HEAPLIGHT_LINK_FLAGS}>")
+endif()
+
 function(heaplight_keep_debug_information target)
   set(stripping "(-g0|-s|-Wl,-[sS]|(-Wl,|LINKER:)--strip-(all|debug))")
   foreach(property COMPILE_OPTIONS LINK_OPTIONS LINK_LIBRARIES LINK_FLAGS)

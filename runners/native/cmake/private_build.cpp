@@ -26,6 +26,7 @@ std::string generator_for(const Candidate& origin) {
 
 std::vector<std::string> arguments_for(const Candidate& origin, const fs::path& script) {
   Cache options = private_options(origin.options, origin.folder);
+  add_build_flags(origin.flags, options);
   if (const std::string theirs = options.value("CMAKE_PROJECT_INCLUDE"); !theirs.empty()) {
     options.entries["HEAPLIGHT_USER_PROJECT_INCLUDE"] = {"STRING", theirs};
   }
@@ -75,7 +76,8 @@ void remove_builds_of_vanished_projects(const fs::path& builds) {
 
 BuildFolder open_private_build(const Candidate& origin, RunHost& host) {
   const fs::path builds = cache_folder() / "builds";
-  const std::string variant = origin.is_configured ? origin.folder.string() : origin.preset;
+  std::string variant = origin.is_configured ? origin.folder.string() : origin.preset;
+  for (const std::string& flag : origin.flags) variant += '\n' + flag;
   BuildFolder build(origin.project.root, builds / name_for(origin.project.root, variant), origin.environment, host);
 
   const fs::path script = build.path() / "heaplight.cmake";

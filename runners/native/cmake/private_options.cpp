@@ -43,6 +43,21 @@ void reuse_fetched_sources(const Cache& user_options, Cache& options) {
   }
 }
 
+bool is_for_linker_only(const std::string& flag) {
+  return flag.starts_with("-l") || flag.starts_with("-L") || flag.starts_with("-Wl,") ||
+         flag.starts_with("-fuse-ld=") || flag == "-rdynamic";
+}
+
+/// As one word after SHELL:, within a generator expression.
+std::string as_shell_word(const std::string& flag) {
+  std::string word = " ";
+  for (const char letter : flag) {
+    if (contains(" \t\"'\\", {&letter, 1})) word += '\\';
+    word += letter == '>' ? "$<ANGLE-R>" : letter == ';' ? "$<SEMICOLON>" : std::string(1, letter);
+  }
+  return word;
+}
+
 }  // namespace
 
 Cache private_options(const Cache& user_options, const fs::path& user_folder) {
@@ -66,6 +81,25 @@ Cache private_options(const Cache& user_options, const fs::path& user_folder) {
   // A step after the link may strip the binary with this.
   options.entries["CMAKE_STRIP"] = {"STRING", "true"};
   return options;
+}
+
+void add_build_flags(const std::vector<std::string>& flags, Cache& options) {
+  const auto append = [&](const char* name, const std::string& flag) {
+    options.entries[name] = {"STRING", options.value(name) + as_shell_word(flag)};
+  };
+  for (const std::string& flag : flags) {
+    const std::size_t equals = flag.find('=');
+    if (!flag.starts_with("-D") || equals == std::string::npos) {
+      if (!is_for_linker_only(flag)) append("HEAPLIGHT_COMPILE_FLAGS", flag);
+      append("HEAPLIGHT_LINK_FLAGS", flag);
+      continue;
+    }
+    const std::size_t colon = std::min(flag.find(':'), equals);
+    Cache::Entry& entry = options.entries[flag.substr(2, colon - 2)];
+    if (colon != equals) entry.type = flag.substr(colon + 1, equals - colon - 1);
+    if (entry.type.empty()) entry.type = "UNINITIALIZED";
+    entry.value = flag.substr(equals + 1);
+  }
 }
 
 }  // namespace heaplight::runners::native::cmake

@@ -10,6 +10,7 @@
 #include "protocol/run.pb.h"
 #include "runners/native/recording/allocated_types.h"
 #include "runners/native/recording/code_roles.h"
+#include "runners/native/symbols/source_files.h"
 
 namespace heaplight::runners::native {
 namespace {
@@ -60,12 +61,7 @@ struct Catalog::State {
   std::map<std::string, std::uint32_t> type_ids;
   AllocatedTypes allocated_types{[this](const std::string& file) { return located(file); }};
 
-  /// Builds that map their paths (-ffile-prefix-map) record them relative to the project.
-  [[nodiscard]] std::string located(const std::string& file) const {
-    std::error_code error;
-    if (file.empty() || file.starts_with('/') || !fs::exists(project_root / file, error)) return file;
-    return (project_root / file).lexically_normal();
-  }
+  [[nodiscard]] std::string located(const std::string& file) const { return locate_source(file, project_root); }
 
   std::uint32_t function_id(const SourceFunction& function, const Binary* binary) {
     const auto [entry, is_new] =
