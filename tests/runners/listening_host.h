@@ -28,6 +28,7 @@ struct ListeningHost : runners::RunHost {
 
   std::string answer;
   std::string stop_at;  ///< The run is stopped once it has said this, in any way.
+  runners::StopLevel stop_with = runners::StopLevel::terminate;
 
   std::string activities;
   std::string built;
@@ -38,7 +39,7 @@ struct ListeningHost : runners::RunHost {
  private:
   void hear(std::string& log, std::string_view text) {
     log += text;
-    if (!stop_at.empty() && log.find(stop_at) != std::string::npos) level = runners::StopLevel::terminate;
+    if (!stop_at.empty() && log.find(stop_at) != std::string::npos) level = stop_with;
   }
 };
 

@@ -194,8 +194,10 @@ class Chooser {
     const Candidate& origin = build.origin;
     if (build.executables.empty()) {
       const std::string place = origin.is_configured ? origin.folder : origin.project.root;
-      if (origin.project.relation == Relation::owner && std::ranges::count(searched_, place) == 0)
+      if (origin.project.relation == Relation::owner && std::ranges::count(searched_, place) == 0) {
+        if (searched_.empty()) options_to_try_ = options_that_may_add(request_.file, build.folder.cache());
         searched_.push_back(place);
+      }
       return std::nullopt;
     }
     if (!build.executables.front().fitness.obstacle.empty()) {
@@ -216,12 +218,19 @@ class Chooser {
                       "Name its CMake build folder with --build, or give a `command` and an `executable` under [build] "
                       "in heaplight.toml.");
     }
+    throw UserError(fmt::format("{} is in no executable target of {}.", file, fmt::join(searched_, " or ")),
+                    how_to_add_the_file());
+  }
+
+  [[nodiscard]] std::string how_to_add_the_file() const {
     const auto presets = labels_of(those(candidates_, [](const Candidate& other) { return !other.is_configured; }));
-    throw UserError(
-        fmt::format("{} is in no executable target of {}.", file, fmt::join(searched_, " or ")),
-        fmt::format(
-            "Add it to a test executable in CMakeLists.txt, or configure a build whose options turn the tests on{}.",
-            presets.empty() ? "" : fmt::format(" (--build also takes {})", fmt::join(presets, ", "))));
+    std::string advice = fmt::format(
+        "Add it to a test executable in CMakeLists.txt, or configure a build whose options turn the tests on{}.",
+        presets.empty() ? "" : fmt::format(" (--build also takes {})", fmt::join(presets, ", ")));
+    if (options_to_try_.empty()) return advice;
+    return fmt::format(
+        "{} An option may do that: try -D{}=ON, with CMake or as one of the `build_flags` in heaplight.toml.", advice,
+        fmt::join(options_to_try_, "=ON or -D"));
   }
 
   const TestRequest& request_;
@@ -234,6 +243,7 @@ class Chooser {
   std::exception_ptr configure_error_;
   std::exception_ptr obstacle_error_;
   std::vector<std::string> searched_;
+  std::vector<std::string> options_to_try_;
 };
 
 }  // namespace

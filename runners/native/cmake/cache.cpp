@@ -29,6 +29,26 @@ Cache parse_cache(std::string_view text) {
   return cache;
 }
 
+std::vector<std::string> options_that_may_add(const fs::path& file, const Cache& cache) {
+  const auto has_word = [](const std::string& name, std::string_view start) {
+    return std::ranges::any_of(split(ascii_uppercase(name), "_-/"),
+                               [&](const std::string& word) { return word.starts_with(start); });
+  };
+  const std::string folder = real(file).parent_path().lexically_relative(real(cache.value("CMAKE_HOME_DIRECTORY")));
+  std::vector<std::string> names;
+  for (const std::string_view kind : {"SAMPLE", "EXAMPLE", "BENCH", "TEST"}) {
+    if (kind != "TEST" && !has_word(folder, kind)) continue;
+    for (const auto& [name, entry] : cache.entries) {
+      const std::string value = ascii_uppercase(entry.value);
+      const bool is_off = value == "OFF" || value == "FALSE" || value == "NO" || value == "0";
+      const bool is_inverse = has_word(name, "DISABLE") || has_word(name, "SKIP");
+      if (entry.type == "BOOL" && is_off && !is_inverse && has_word(name, kind)) names.push_back(name);
+    }
+    if (!names.empty()) break;
+  }
+  return names;
+}
+
 std::optional<Cache> read_cache(const fs::path& folder) {
   Cache cache = parse_cache(read_text(folder / "CMakeCache.txt").value_or(""));
   if (!is_same(cache.value("CMAKE_CACHEFILE_DIR"), folder)) return std::nullopt;

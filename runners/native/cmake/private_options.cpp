@@ -52,7 +52,7 @@ bool is_for_linker_only(const std::string& flag) {
 std::string as_shell_word(const std::string& flag) {
   std::string word = " ";
   for (const char letter : flag) {
-    if (contains(" \t\"'\\", {&letter, 1})) word += '\\';
+    if (contains(" \t;\"'\\", {&letter, 1})) word += '\\';
     word += letter == '>' ? "$<ANGLE-R>" : letter == ';' ? "$<SEMICOLON>" : std::string(1, letter);
   }
   return word;

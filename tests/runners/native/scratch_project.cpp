@@ -1,12 +1,14 @@
 #include "tests/runners/native/scratch_project.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "runners/native/gtest/commands.h"
 #include "runners/process/tool.h"
+#include "runners/words.h"
 #include "tests/support/user_error.h"
 
 namespace heaplight::test {
@@ -21,6 +23,10 @@ ScopedVariable::ScopedVariable(std::string name, const std::string& value)
 ScopedVariable::~ScopedVariable() {
   unsetenv(name_.c_str());
   if (previous_) setenv(name_.c_str(), previous_->c_str(), 1);
+}
+
+std::string fixture_libraries(std::string_view separator) {
+  return fmt::format("{}", fmt::join(runners::split(FIXTURE_LIBRARIES, "[] "), separator));
 }
 
 ScratchProject::ScratchProject()
@@ -75,6 +81,21 @@ std::string ScratchProject::run(std::vector<std::string> arguments) const {
       runners::run_tool({std::move(arguments), (*this / "file").parent_path()}, quiet, runners::ToolOutput::hidden);
   if (!result.status.succeeded()) throw std::runtime_error(result.output);
   return std::move(result.output);
+}
+
+void ScratchProject::build_with(std::vector<std::string> command, const fs::path& executable) {
+  request.launch.settings_folder = (*this / "heaplight.toml").parent_path();
+  request.launch.custom_build = {std::move(command), request.launch.settings_folder, *this / executable};
+}
+
+std::vector<std::string> ScratchProject::inputs() {
+  std::vector<std::string> names;
+  for (const fs::path& file : runners::native::build_inputs(request, host)) {
+    std::string name = file.lexically_relative(fs::canonical(*this / "."));
+    if (!name.starts_with("..")) names.push_back(std::move(name));
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 runners::native::TestPlan ScratchProject::plan(const fs::path& file, const std::string& name) {

@@ -25,6 +25,9 @@ class ScopedVariable {
   std::optional<std::string> previous_;
 };
 
+/// The linker's arguments for a test that `write_test` wrote.
+std::string fixture_libraries(std::string_view separator = " ");
+
 /// All paths are relative to the project's root.
 class ScratchProject {
  public:
@@ -46,12 +49,18 @@ class ScratchProject {
   /// Runs a command in the root, and returns its output. Throws if it fails.
   std::string run(std::vector<std::string> arguments) const;
 
+  /// As `[build]` in the root's heaplight.toml would have it.
+  void build_with(std::vector<std::string> command, const std::filesystem::path& executable);
+
   runners::native::TestPlan plan(const std::filesystem::path& file = "unit_test.cpp",
                                  const std::string& name = "Unit.Works");
   /// The cause and next step of the error that `plan` throws.
   std::string error(const std::filesystem::path& file = "unit_test.cpp", const std::string& name = "Unit.Works");
   /// What the planned test prints, unprofiled.
   std::string output(const std::filesystem::path& file = "unit_test.cpp", const std::string& name = "Unit.Works");
+
+  /// Those of the last planned test that are in the project, sorted.
+  std::vector<std::string> inputs();
 
   runners::TestRequest request;  ///< `plan` fills in the file and the name.
   ListeningHost host;            ///< `plan` clears its logs.

@@ -213,6 +213,20 @@ TEST(Child, StartsThoughHeaplightHasNoStandardInput) {
   EXPECT_EQ(output_of(with_stand_in("$0 captured sh -c 'cat; echo fine >&2' <&- 2>&-")), "fine\n");
 }
 
+TEST(Child, ItsScratchFolderGoesEvenIfHeaplightIsKilled) {
+  const test::Scratch scratch;
+  const fs::path kept = scratch.write("kept/file", "");
+  const fs::path folder = scratch / "scratch";
+  Watched watched(
+      {.arguments = {STAND_IN, "captured", "sh", "-c",
+                     "cd \"$SCRATCH\" && mkdir a && touch a/b && ln -s ../kept link && echo made; sleep 1000"},
+       .environment = {{"SCRATCH", folder}}});
+  ASSERT_EQ(watched.first_line(), "made");
+  kill(watched.child.pid(), SIGKILL);
+  while (fs::exists(folder)) std::this_thread::sleep_for(5ms);
+  EXPECT_TRUE(fs::exists(kept));
+}
+
 TEST(Child, NothingOutlivesAKilledHeaplight) {
   for (const char* mode : {"shared", "captured"}) {
     Watched watched({.arguments = {STAND_IN, mode, "sh", "-c", "trap '' TERM; setsid sleep 1000 & echo $!; wait"}});

@@ -1,7 +1,7 @@
 // Stands in for Heaplight where a test has to choose what Heaplight inherits, or to kill it.
 //
 // usage: stand_in shared|captured PROGRAM ARGUMENT...
-// Like Heaplight it ignores SIGPIPE, holds a file open, and passes SIGTERM on.
+// Like Heaplight it ignores SIGPIPE, holds a file open, and passes SIGTERM on. SCRATCH names the scratch folder.
 #include <fcntl.h>
 
 #include <csignal>
@@ -38,7 +38,9 @@ int main(int count, char** arguments) {
     on_output = [](std::string_view text) { std::cout << text << std::flush; };
   }
   try {
-    return run({.arguments = {arguments + 2, arguments + count}}, on_output);
+    return run(
+        {.arguments = {arguments + 2, arguments + count}, .scratch_folder = variable_of({}, "SCRATCH").value_or("")},
+        on_output);
   } catch (const heaplight::UserError& error) {
     std::cout << error.what() << '\n';
     return 2;
