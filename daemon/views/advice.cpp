@@ -73,7 +73,33 @@ class Adviser {
  public:
   Adviser(const Profile& profile, const messages::Summary& summary) : profile_(profile), summary_(summary) {}
 
-  /// A large amount goes before all that was given so far, and a small one after it.
+  /// A leak is a fault whatever its size, so it goes before all that was given so far.
+  void consider_leaks() {
+    const SummaryLine* line = summary_.leak_lines ? first_of(*summary_.leak_lines) : nullptr;
+    if (line == nullptr) return;
+    given_.insert(given_.begin(),
+                  {fmt::format("Leaked: {}", amount(bytes_text(total_of("leak_space")))),
+                   fmt::format("{} of it was allocated here, and nothing points to it any more. Free it on every "
+                               "path, or give it an owner that does.",
+                               share_text(*line)),
+                   *line});
+  }
+
+  /// A small cache is not worth a word.
+  void consider_reachable_memory() {
+    const SummaryLine* line = first_of(summary_.in_use_lines);
+    if (line == nullptr || line->total < least_bytes) return;
+    const auto leaked = std::ranges::find(*summary_.leak_lines, place_of(*line), place_of);
+    const std::int64_t bytes = line->total - (leaked != summary_.leak_lines->end() ? leaked->total : 0);
+    if (bytes < least_bytes || profile_.find_metric("leak_space")->error_bound != 0) return;
+    given_.push_back({fmt::format("Still reachable: {} from one line", amount(bytes_text(bytes))),
+                      "It was never freed, but the program still points to it. That is fine for a cache, as long as "
+                      "it does not grow without bound.",
+                      *line});
+  }
+
+  /// For a run that cannot tell the two above apart. A large amount goes before all that was given so far, and a small
+  /// one after it.
   void consider_memory_left() {
     const profile::Metric* in_use = profile_.find_metric("inuse_space");
     // A program that was cut short, or went on after its profile was taken, may have had a use for it.
@@ -87,7 +113,7 @@ class Adviser {
         {fmt::format("Never freed: {}", amount(bytes_text(total_of("inuse_space")))),
          fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, give it an owner "
                      "that frees it.",
-                     line->percent >= 100 ? "All" : percent_text(line->percent)),
+                     share_text(*line)),
          *line});
   }
 
@@ -142,6 +168,14 @@ class Adviser {
     return !lines.empty() && lines.front().is_user && lines.front().total > 0 ? &lines.front() : nullptr;
   }
 
+  static std::string share_text(const SummaryLine& line) {
+    return line.percent >= 100 ? "All" : percent_text(line.percent);
+  }
+
+  static std::pair<std::string, std::int64_t> place_of(const SummaryLine& line) {
+    return {line.key, line.source ? line.source->line : 0};
+  }
+
   static bool is_worth_fixing(const SummaryLine& line) {
     return !line.total_bytes || *line.total_bytes >= least_bytes || line.total_objects.value_or(0) >= least_objects;
   }
@@ -156,8 +190,7 @@ class Adviser {
   }
 
   void add(const SummaryLine& line, std::string title, std::string text) {
-    const std::pair place(line.key, line.source ? line.source->line : 0);
-    if (advised_.insert(place).second) given_.push_back({std::move(title), std::move(text), line});
+    if (advised_.insert(place_of(line)).second) given_.push_back({std::move(title), std::move(text), line});
   }
 
   const Profile& profile_;
@@ -188,7 +221,12 @@ std::vector<Advice> advice(const Selection& selection, const messages::Query& qu
     adviser.consider_small_blocks(top_lines(objects, objects.weights()));
   }
   adviser.consider_dominant_line(selection.metric());
-  if (selection.reaches_the_end()) adviser.consider_memory_left();
+  if (selection.reaches_the_end() && summary.leak_lines) {
+    adviser.consider_leaks();
+    adviser.consider_reachable_memory();
+  } else if (selection.reaches_the_end()) {
+    adviser.consider_memory_left();
+  }
   return adviser.take();
 }
 

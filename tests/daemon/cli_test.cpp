@@ -226,10 +226,12 @@ TEST_F(Cli, ProfilesATestAndGivesItsVerdict) {
   write_project(folder);
   check("heaplight test app_test.cpp:7", 0,
         AllOf(StartsWith("App.Leaks passed in"), HasSubstr("300 B  100%  3 objects  app_test.cpp:7"),
+              HasSubstr("Leaked\n  200 B  100%  2 objects  app_test.cpp:7"),
+              HasSubstr("Still reachable at the end\n  100 B  100%  1 object  app_test.cpp:7"),
               HasSubstr("Run file: .cache/heaplight/runs/")),
         AllOf(HasSubstr("Building app_test…"), HasSubstr("[       OK ] App.Leaks"), Not(HasSubstr("Linking"))));
   check("heaplight test app_test.cpp --name App.Aborts -o b.run", 1,
-        AllOf(HasSubstr("ended by SIGABRT"), HasSubstr("app_test.cpp:8")));
+        AllOf(HasSubstr("ended by SIGABRT"), HasSubstr("app_test.cpp:8"), Not(HasSubstr("Leaked"))));
   check_error("heaplight test app_test.cpp --name App.Nope -o a.run", "App.Nope");
 
   Session server(folder, "exec heaplight test app_test.cpp:9", Session::Line::terminal);

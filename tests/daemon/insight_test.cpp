@@ -66,6 +66,24 @@ TEST(Advice, CallsMemoryNeverFreedOnlyIfTheRunHadItsChance) {
   }
 }
 
+TEST(Advice, TellsALeakFromACache) {
+  std::vector<Record> records = detailed_records_of("cache@3 20000 1 20000\nlose@7 20000 3 300");
+  records::Header& header = *records.front().mutable_header();
+  Record leaks;
+  leaks.mutable_table()->mutable_column()->set_metric(header.metrics_size());
+  records::Metric& metric = *header.add_metrics();
+  metric.set_name("leak_space");
+  metric.set_unit("bytes");
+  metric.set_kind(records::Metric::TABLE);
+  EXPECT_EQ(profile_of(records)->find_metric("leak_space"), nullptr);
+  check_advice(records, "cache@3: Never freed: 20.3 kB\n");
+
+  leaks.mutable_table()->add_sites(2);
+  leaks.mutable_table()->mutable_column()->add_values(300);
+  records.insert(records.end() - 1, leaks);
+  check_advice(records, "lose@7: Leaked: 300 B\ncache@3: Still reachable: 20.0 kB from one line\n");
+}
+
 TEST(Timeline, PutsEveryGaugeOnOneAxis) {
   std::vector<Record> records = detailed_records_of("f 1 | ms=2");
   test::add_gauge(records, "rss_bytes", {4096});

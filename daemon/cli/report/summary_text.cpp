@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
+#include <optional>
 #include <set>
 #include <span>
 #include <string_view>
@@ -12,6 +14,7 @@
 #include "daemon/cli/report/cells.h"
 #include "daemon/cli/report/change_text.h"
 #include "daemon/views/figures.h"
+#include "daemon/views/selection.h"
 
 namespace heaplight::cli {
 namespace {
@@ -55,6 +58,7 @@ void print_totals(Console& console, const RunInfo& run) {
       {"Peak", "peak_space", "", "the most in use at one time"},
       {"Temporary", "", "temporary_objects", "freed before the next allocation"},
       {"Still in use", "inuse_space", "inuse_objects", "not freed by the end"},
+      {"Leaked", "leak_space", "leak_objects", "in use, and nothing points to it"},
   };
   TextTable table("lrr-", indent);
   std::set<const MetricTotal*> shown;
@@ -68,8 +72,10 @@ void print_totals(Console& console, const RunInfo& run) {
     if (bytes == nullptr && objects == nullptr) continue;
     std::string remark(usual_remark);
     if (bytes != nullptr && bytes->error_bound) {
-      remark +=
-          fmt::format("; with several threads, it may have been up to {} more", views::bytes_text(*bytes->error_bound));
+      const std::string bound = views::bytes_text(*bytes->error_bound);
+      remark += bytes_metric == "leak_space"
+                    ? fmt::format("; up to {} more in processes that were not scanned", bound)
+                    : fmt::format("; with several threads, it may have been up to {} more", bound);
     }
     const bool is_snapshot = bytes_metric == "inuse_space" && is_imported(run);
     table.add({{is_snapshot ? "In use" : std::string(heading)},
@@ -110,6 +116,43 @@ void print_lines(Console& console, const std::string& heading, std::span<const m
   console.line();
   console.line(console.styled(Style::strong, heading));
   table.print(console);
+}
+
+/// What is in use less what has leaked, by line. Nothing unless every leak is listed, since it would then be a guess.
+std::optional<std::vector<messages::SummaryLine>> reachable_lines(const messages::Summary& summary,
+                                                                  const MetricTotal& in_use,
+                                                                  const MetricTotal& leaked) {
+  std::int64_t listed = 0;
+  for (const messages::SummaryLine& leak : *summary.leak_lines) listed += leak.total;
+  if (listed != leaked.total || leaked.error_bound) return std::nullopt;
+  std::vector<messages::SummaryLine> lines = summary.in_use_lines;
+  for (messages::SummaryLine& line : lines) {
+    for (const messages::SummaryLine& leak : *summary.leak_lines) {
+      if (leak.key != line.key || place_text(leak) != place_text(line)) continue;
+      line.total -= leak.total;
+      if (line.total_objects) *line.total_objects -= leak.total_objects.value_or(0);
+    }
+    line.percent = views::percent(line.total, in_use.total - leaked.total);
+  }
+  std::erase_if(lines, [](const messages::SummaryLine& line) { return line.total <= 0; });
+  std::ranges::stable_sort(lines, std::greater(), &messages::SummaryLine::total);
+  return lines;
+}
+
+/// `metric` is that of the top lines, which are not worth repeating.
+void print_memory_left(Console& console, const RunInfo& run, const messages::Summary& summary,
+                       const std::string& metric) {
+  const MetricTotal* leaked = summary.leak_lines ? find_total(run, "leak_space") : nullptr;
+  if (leaked != nullptr && metric != leaked->name) print_lines(console, "Leaked", *summary.leak_lines, *leaked);
+  const MetricTotal* in_use = find_total(run, "inuse_space");
+  if (in_use == nullptr || metric == in_use->name) return;
+  if (const auto lines = leaked != nullptr ? reachable_lines(summary, *in_use, *leaked) : std::nullopt) {
+    MetricTotal reachable = *in_use;
+    reachable.total -= leaked->total;
+    print_lines(console, "Still reachable at the end", *lines, reachable);
+  } else {
+    print_lines(console, is_imported(run) ? "In use" : "Still in use at the end", summary.in_use_lines, *in_use);
+  }
 }
 
 void print_paragraph(Console& console, std::string_view text, std::size_t margin) {
@@ -173,9 +216,7 @@ void print_summary(Console& console, const RunInfo& whole_run, const messages::S
     if (summary.changed_lines) print_changed_lines(console, *summary.changed_lines, *total);
     print_lines(console, "Top lines by " + views::in_sentence(total->label), summary.top_lines, *total);
   }
-  if (const MetricTotal* in_use = find_total(run, "inuse_space"); in_use != nullptr && metric != in_use->name) {
-    print_lines(console, is_imported(run) ? "In use" : "Still in use at the end", summary.in_use_lines, *in_use);
-  }
+  print_memory_left(console, run, summary, metric);
   const MetricTotal* temporary = find_total(run, "temporary_objects");
   if (temporary != nullptr && summary.temporary_lines && metric != temporary->name) {
     const std::span lines(*summary.temporary_lines);

@@ -58,10 +58,17 @@ bool is_anything_in_use() {
   return objects != 0;
 }
 
+/// tcmalloc allocates a few objects for itself, and its data is no root.
+bool is_allocators_own(std::uint32_t counter) {
+  const SharedTables& tables = process.tables;
+  const shared::Node leaf = tables.nodes[tables.counters[counter].node.get()];
+  return leaf.parent != 0 && runtime_modules.allocator.holds(tables.locations[leaf.location].address);
+}
+
 void count_lost(const LiveBlocks& blocks) {
   const SharedTables& tables = process.tables;
   for (const LiveBlock& each : blocks.all()) {
-    if (each.is_reached != 0 || !each.block.is_counted()) continue;
+    if (each.is_reached != 0 || !each.block.is_counted() || is_allocators_own(each.block.counter)) continue;
     const std::int64_t objects = weight_of(each.block.size, process.sample_bytes);
     shared::Lost& lost = tables.lost[each.block.counter];
     lost.objects += objects;

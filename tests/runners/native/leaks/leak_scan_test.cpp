@@ -40,18 +40,18 @@ class LeakScan : public testing::TestWithParam<const char*> {
 
 TEST_P(LeakScan, FindsWhatNothingPointsTo) {
   check("Lost.Nothing", "0 objects, 0 bytes");
-  check("Lost.Plainly", "5 objects, 1048701 bytes");
-  check("Lost.InACycleAndBehindIt", "3 objects, 300020 bytes");
-  check("Lost.AmongMany", "100000 objects, 1600000 bytes");
-  check("Lost.WithNoDescriptorLeft", "1 objects, 5 bytes");
+  check("Lost.Plainly", "2 objects, 1049276 bytes");
+  check("Lost.InACycleAndBehindIt", "3 objects, 301400 bytes");
+  check("Lost.AmongMany", "100000 objects, 17000000 bytes");
+  check("Lost.WithNoDescriptorLeft", "1 objects, 700 bytes");
 }
 
 TEST_P(LeakScan, IsNotFooledByStalePointers) {
-  check("Lost.BehindFreedMemory", "4 objects, 40 bytes");
-  check("Lost.BehindTheDeadStack", "1 objects, 50 bytes");
+  check("Lost.BehindFreedMemory", "4 objects, 2800 bytes");
+  check("Lost.BehindTheDeadStack", "1 objects, 700 bytes");
   check("Lost.BesideTheAllocatorsChunks", "1 objects, 100008 bytes");
-  check("Lost.InThreadsThatEnded", "6 objects, 120 bytes");
-  check("Lost.BelowARunningThread", "1 objects, 40 bytes");
+  check("Lost.InThreadsThatEnded", "6 objects, 4200 bytes");
+  check("Lost.BelowARunningThread", "1 objects, 700 bytes");
 }
 
 TEST_P(LeakScan, RaisesNoFalseAlarm) {
@@ -63,14 +63,16 @@ TEST_P(LeakScan, RaisesNoFalseAlarm) {
   }
 }
 
-TEST_P(LeakScan, TheLastInstanceDecides) { check("Lost/Instances.*", "2 objects, 3 bytes"); }
+TEST_P(LeakScan, TheLastInstanceDecides) { check("Lost/Instances.*", "2 objects, 2100 bytes"); }
 
 TEST_P(LeakScan, ACrashLeavesThemUnknown) { EXPECT_EQ(leaks_of(run_test("Lost.BeforeACrash")), "unknown"); }
 
-TEST_P(LeakScan, WhatAChildLeavesIsAnErrorBound) { check("Lost.InAChildToo", "1 objects, 5 bytes and up to 60 more"); }
+TEST_P(LeakScan, WhatAChildLeavesIsAnErrorBound) {
+  check("Lost.InAChildToo", "1 objects, 700 bytes and up to 60 more");
+}
 
 TEST_P(LeakScan, EstimatesThemInASampledTest) {
-  const RecordedRun run = run_test("Lost.AmongMany", {.sample_bytes = 512});
+  const RecordedRun run = run_test("Lost.AmongMany", {.sample_bytes = 4096});
   EXPECT_NEAR(static_cast<double>(run.total("leak_objects", "lose")), 100'000, 15'000);
   EXPECT_EQ(run.total("leak_objects", "keep"), 0);
 }
@@ -87,6 +89,23 @@ INSTANTIATE_TEST_SUITE_P(Leaks, LeakScan, testing::Values("", "libjemalloc.so.2"
                            const std::string library = instance.param;
                            return library.empty() ? "glibc" : library.substr(3, library.find('.') - 3);
                          });
+
+TEST(TestLeaks, IncludeTinyBlocks) {
+  EXPECT_EQ(leaks_of(record_run({{HEAPLIGHT_LEAKY_TESTS, "--gtest_filter=Lost.InTinyBlocks"}}, Scope::test)),
+            "4 objects, 33 bytes");
+}
+
+TEST(ProgramLeaks, LeaveOutWhatABlockFromAPausePointsTo) {
+  const Scratch scratch;
+  const auto control = [&](const RecordedRun& run) -> std::optional<std::string> {
+    if (run.marks.size() == 2) scratch.write("started", "");
+    return run.output.empty() ? "stop" : "start";
+  };
+  const RecordedRun run =
+      record_run({{HEAPLIGHT_LEAKY_PROGRAM, "paused"}, scratch.path()}, Scope::program, {.control = control});
+  EXPECT_EQ(run.total("inuse_space"), 300 + 7 + 20 + 50);
+  EXPECT_EQ(leaks_of(run), "4 objects, 320 bytes");
+}
 
 TEST(ProgramLeaks, AreUnknownWhenSampled) {
   const RecordedRun run = record_run({{HEAPLIGHT_LEAKY_PROGRAM}}, Scope::program, {.sample_bytes = 8});

@@ -1,4 +1,4 @@
-// Loses 3 blocks of 100 bytes and keeps one of 7. Its argument says how it ends.
+// Loses 3 blocks of 100 bytes and keeps one of 7. Its argument says what else it does.
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
@@ -22,13 +22,22 @@ static void forbid_clone(void) {
   prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
 
+static void keep_behind_an_uncounted_block(void) {
+  static void* volatile* volatile holder;
+  holder = malloc(8);
+  if (write(STDOUT_FILENO, "ready\n", 6) < 0) abort();
+  while (access("started", F_OK) != 0) usleep(1000);
+  *holder = malloc(50);
+}
+
 int main(int count, char** arguments) {
-  const char* const ending = count > 1 ? arguments[1] : "";
+  const char* const variant = count > 1 ? arguments[1] : "";
+  if (strcmp(variant, "paused") == 0) keep_behind_an_uncounted_block();
   for (int round = 0; round < 3; ++round) kept = malloc(100);
   kept = malloc(7);
   void* volatile local = malloc(20);
-  if (strcmp(ending, "exit") == 0) exit(0);
-  if (strcmp(ending, "_exit") == 0) _exit(0);
-  if (strcmp(ending, "seccomp") == 0) forbid_clone();
+  if (strcmp(variant, "exit") == 0) exit(0);
+  if (strcmp(variant, "_exit") == 0) _exit(0);
+  if (strcmp(variant, "seccomp") == 0) forbid_clone();
   return local == NULL;
 }

@@ -1,4 +1,7 @@
 // Tests that leave memory behind. What `lose` allocates is lost, and nothing else is.
+//
+// jemalloc and tcmalloc put blocks side by side, so the end of one of the framework's vectors can be the start of a
+// block of the same size. The sizes here keep clear of those.
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <pthread.h>
@@ -59,40 +62,45 @@ void* old_block = std::malloc(200);
 
 TEST(Lost, Nothing) { std::free(keep(10)); }
 
+TEST(Lost, InTinyBlocks) {
+  for (const std::size_t size : {0, 1, 8, 24}) lose(size);
+  global = keep(0);
+}
+
 TEST(Lost, Plainly) {
-  for (const std::size_t size : {0, 1, 24, 100, 1 << 20}) lose(size);
+  for (const std::size_t size : {700, 1 << 20}) lose(size);
   global = keep(7);
 }
 
 TEST(Lost, InACycleAndBehindIt) {
-  void* const first = lose(16);
+  void* const first = lose(700);
   void* const second = lose(300'000);
   store(first, second);
   store(second, first);
-  store(static_cast<char*>(second) + 8, lose(4));
+  store(static_cast<char*>(second) + 8, lose(700));
 }
 
 TEST(Lost, BehindFreedMemory) {
   for (const std::size_t size : {200, 5000, 100'000}) {
     char* const holder = static_cast<char*>(keep(size));
-    store(holder + 64, lose(10));
+    store(holder + 64, lose(700));
     std::free(holder);
   }
-  store(static_cast<char*>(old_block) + 64, lose(10));
+  store(static_cast<char*>(old_block) + 64, lose(700));
   std::free(old_block);
 }
 
-TEST(Lost, BehindTheDeadStack) { leave_on_the_stack(lose(50)); }
+TEST(Lost, BehindTheDeadStack) { leave_on_the_stack(lose(700)); }
 
 // glibc's pointer to the top of its heap leads into the last 8 bytes of such a block.
 TEST(Lost, BesideTheAllocatorsChunks) { lose(100'008); }
 
 TEST(Lost, InThreadsThatEnded) {
   const auto body = [] {
-    local = lose(10);
-    leave_on_the_stack(lose(20));
+    local = lose(700);
+    leave_on_the_stack(lose(700));
     char* const holder = static_cast<char*>(keep(500));
-    store(holder + 64, lose(30));
+    store(holder + 64, lose(700));
     std::free(holder);
   };
   std::thread first(body), second(body);
@@ -102,7 +110,7 @@ TEST(Lost, InThreadsThatEnded) {
 
 TEST(Lost, BelowARunningThread) {
   start_and_wait([] {
-    [&] [[gnu::noinline]] () { leave_on_the_stack(lose(40)); }();
+    [&] [[gnu::noinline]] () { leave_on_the_stack(lose(700)); }();
     // Registers that a call need not preserve may still hold the address.
     asm volatile(
         "xor %%edi, %%edi; xor %%esi, %%esi; xor %%edx, %%edx; xor %%ecx, %%ecx; xor %%r8d, %%r8d;"
@@ -118,12 +126,12 @@ TEST(Lost, AmongMany) {
     void* const node = keep(16);
     store(node, global);
     global = node;
-    if (index % 2 == 0) lose(16);
+    if (index % 2 == 0) lose(170);
   }
 }
 
 TEST(Lost, WithNoDescriptorLeft) {
-  lose(5);
+  lose(700);
   const rlimit limit{16, 16};
   setrlimit(RLIMIT_NOFILE, &limit);
   while (dup(1) >= 0) {
@@ -131,12 +139,12 @@ TEST(Lost, WithNoDescriptorLeft) {
 }
 
 TEST(Lost, BeforeACrash) {
-  lose(5);
+  lose(700);
   static_cast<void>(std::raise(SIGKILL));
 }
 
 TEST(Lost, InAChildToo) {
-  lose(5);
+  lose(700);
   if (fork() == 0) {
     keep(60);
     _exit(0);
@@ -145,7 +153,7 @@ TEST(Lost, InAChildToo) {
 }
 
 class Instances : public testing::TestWithParam<int> {};
-TEST_P(Instances, ReplaceWhatTheLastOneKept) { global = GetParam() < 3 ? lose(GetParam()) : keep(100); }
+TEST_P(Instances, ReplaceWhatTheLastOneKept) { global = GetParam() < 3 ? lose(700 * GetParam()) : keep(100); }
 INSTANTIATE_TEST_SUITE_P(Lost, Instances, testing::Values(1, 2, 3));
 
 TEST(Reachable, FromAStaticMadeOnFirstUse) {
