@@ -1,12 +1,22 @@
 heaplight_library(
   rpc
-  SOURCES event_loop.cpp
+  SOURCES background.cpp
+          client.cpp
+          code_lenses.cpp
+          event_loop.cpp
           lsp.cpp
+          mark_service.cpp
           reply.cpp
           router.cpp
           run_messages.cpp
           run_reporter.cpp
+          run_service.cpp
           server.cpp
+          test_service.cpp
           transport.cpp
           uri.cpp
+          view_service.cpp
+          watch_service.cpp
+          watch_store.cpp
+          work_progress.cpp
   LINKS heaplight_messages heaplight_workspace Boost::headers)

@@ -1,5 +1,6 @@
 #include "daemon/rpc/lsp.h"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
@@ -12,9 +13,17 @@ using messages::decoded;
 using messages::read_field;
 
 /// Lenient, because Lua clients cannot tell an empty object from an empty array.
-bool is_true_at(const Json& json, const char* pointer) {
+Json value_at(const Json& json, const char* pointer) {
   const Json::json_pointer path(pointer);
-  return json.contains(path) && json[path] == true;
+  return json.contains(path) ? json[path] : Json();
+}
+
+bool is_true_at(const Json& json, const char* pointer) { return value_at(json, pointer) == true; }
+
+Json position(std::int64_t line, std::int64_t character) { return {{"line", line}, {"character", character}}; }
+
+Json range_of(const Range& range) {
+  return {{"start", position(range.line, range.start)}, {"end", position(range.line, range.end)}};
 }
 
 void read_folder_uris(const JsonReader& folders, std::vector<std::string>& uris) {
@@ -35,6 +44,14 @@ void decode(const JsonReader& json, InitializeParams& value) {
   read_folder_uris(json.field("workspaceFolders"), value.folder_uris);
   if (const auto root = decoded<std::optional<std::string>>(json.field("rootUri"))) value.folder_uris.push_back(*root);
   value.accepts_progress_tokens = is_true_at(json.value(), "/capabilities/window/workDoneProgress");
+  value.accepts_save_registration =
+      is_true_at(json.value(), "/capabilities/textDocument/synchronization/dynamicRegistration");
+  value.refreshes_lenses = is_true_at(json.value(), "/capabilities/workspace/codeLens/refreshSupport");
+  value.refreshes_hints = is_true_at(json.value(), "/capabilities/workspace/inlayHint/refreshSupport");
+  const Json formats = value_at(json.value(), "/capabilities/textDocument/hover/contentFormat");
+  value.shows_markdown = std::find(formats.begin(), formats.end(), "markdown") != formats.end();
+  value.is_trusted = value_at(json.value(), "/initializationOptions/is_trusted") != false;
+  value.shows_source = value_at(json.value(), "/initializationOptions/shows_source") != false;
   value.has_panel = is_true_at(json.value(), "/initializationOptions/panel");
 }
 
@@ -56,9 +73,20 @@ void decode(const JsonReader& json, DocumentText& value) {
   }
 }
 
-void decode(const JsonReader& json, ExecuteCommandParams& value) {
-  static_cast<void>(json.field("command").one_of(std::array{messages::commands::profile_test.name}));
-  decode(json.field("arguments").element(0), value.argument);
+void decode(const JsonReader& json, DocumentLine& value) {
+  value.uri = decoded<Document>(json).uri;
+  read_field(json.field("position"), "line", value.line);
+}
+
+void decode(const JsonReader& json, DocumentLines& value) {
+  value.uri = decoded<Document>(json).uri;
+  if (json.field("range").is_absent()) return;
+  read_field(json.field("range").field("start"), "line", value.first);
+  read_field(json.field("range").field("end"), "line", value.last);
+}
+
+void decode(const JsonReader& json, CommandCall& value) {
+  value.params = &json;
   read_field(json, "workDoneToken", value.work_done_token);
 }
 
@@ -72,17 +100,53 @@ void encode(const InitializeResult& value, Json& json) {
   constexpr int full_text = 1;
   json["serverInfo"] = {{"name", "heaplight"}, {"version", value.version}};
   Json& capabilities = json["capabilities"];
-  capabilities["textDocumentSync"] = {{"openClose", true}, {"change", full_text}};
+  capabilities["textDocumentSync"] = {{"openClose", true}, {"change", full_text}, {"save", {{"includeText", false}}}};
+  capabilities["hoverProvider"] = capabilities["inlayHintProvider"] = capabilities["codeActionProvider"] = true;
   capabilities["codeLensProvider"] = {{"resolveProvider", false}};
-  capabilities["executeCommandProvider"]["commands"] = Json::array({messages::commands::profile_test.name});
+  capabilities["executeCommandProvider"]["commands"] = value.commands;
   capabilities["executeCommandProvider"]["workDoneProgress"] = true;
   capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
 }
 
+void encode(const AllSaves& /*value*/, Json& json) {
+  Json& registration = json["registrations"].emplace_back();
+  registration = {{"id", "saves"}, {"method", did_save.name}};
+  registration["registerOptions"]["documentSelector"].emplace_back()["scheme"] = "file";
+}
+
+void encode(const Command& value, Json& json) {
+  json = {{"title", value.title}, {"command", value.name}, {"arguments", Json::array()}};
+  if (!value.argument.empty()) json["arguments"].push_back(Json::parse(value.argument));
+}
+
 void encode(const CodeLens& value, Json& json) {
-  json["range"]["start"] = json["range"]["end"] = {{"line", value.line}, {"character", 0}};
-  json["command"] = {{"title", "Run with Memory Profiler"}, {"command", messages::commands::profile_test.name}};
-  encode(value.argument, json["command"]["arguments"].emplace_back());
+  json["range"] = range_of({.line = value.line});
+  encode(value.command, json["command"]);
+}
+
+void encode(const InlayHint& value, Json& json) {
+  json = {{"position", position(value.range.line, value.range.end)}, {"label", value.label}, {"paddingLeft", true}};
+}
+
+void encode(const Hover& value, Json& json) {
+  json["contents"] = {{"kind", value.is_markdown ? "markdown" : "plaintext"}, {"value", value.text}};
+  json["range"] = range_of(value.range);
+}
+
+void encode(const Diagnostics& value, Json& json) {
+  json = {{"uri", value.uri}, {"diagnostics", Json::array()}};
+  for (const Diagnostic& diagnostic : value.diagnostics) {
+    Json& item = json["diagnostics"].emplace_back();
+    item = {{"range", range_of(diagnostic.range)},
+            {"severity", diagnostic.is_error ? 1 : 2},
+            {"source", "heaplight"},
+            {"code", diagnostic.code},
+            {"message", diagnostic.message}};
+    for (const auto& [uri, range, message] : diagnostic.related) {
+      item["relatedInformation"].push_back(
+          {{"location", {{"uri", uri}, {"range", range_of(range)}}}, {"message", message}});
+    }
+  }
 }
 
 void encode(const Message& value, Json& json) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -72,5 +73,7 @@ class Reply {
   std::stop_source stop_;
   std::function<void()> on_cancel_;
 };
+
+using SharedReply = std::shared_ptr<Reply>;
 
 }  // namespace heaplight::rpc

@@ -87,7 +87,8 @@ void Router::send(std::string_view method, std::string_view params, AnswerHandle
     calls_[id] = std::move(on_answer);
     id_field = fmt::format(R"("id":{},)", id);
   }
-  transport_.send(fmt::format(R"({{"jsonrpc":"2.0",{}"method":"{}","params":{}}})", id_field, method, params));
+  transport_.send(fmt::format(R"({{"jsonrpc":"2.0",{}"method":"{}"{}{}}})", id_field, method,
+                              params.empty() ? "" : R"(,"params":)", params));
 }
 
 void Router::dispatch(const Json& message) {

@@ -19,8 +19,6 @@ namespace heaplight::rpc {
 
 class Router {
  public:
-  using SharedReply = std::shared_ptr<Reply>;
-
   struct Hooks {
     /// Throws if the method may not be used now.
     std::function<void(std::string_view method)> admit;
@@ -56,6 +54,11 @@ class Router {
     send(method.name, messages::to_json_text(params), [on_answer](const messages::JsonReader* result) {
       on_answer(result != nullptr ? std::optional<Result>(messages::decoded<Result>(*result)) : std::nullopt);
     });
+  }
+
+  /// For a request that has no parameters, and whose answer does not matter.
+  void call(messages::Request<messages::NoParams, void> method) {
+    send(method.name, "", [](const messages::JsonReader* /*result*/) {});
   }
 
   /// Whatever `body` holds, this does not throw.

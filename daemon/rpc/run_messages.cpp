@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "daemon/views/figures.h"
+#include "daemon/views/marks/mark_text.h"
 #include "daemon/views/summary.h"
 #include "protocol/text.h"
 
@@ -58,8 +59,40 @@ std::optional<lsp::Message> closing_message(const workspace::Run& run) {
     text += fmt::format(" {} {}", note.cause, note.next_step);
     needs_attention = true;
   }
+  for (const messages::Overrun& overrun : info.overruns.value_or(std::vector<messages::Overrun>())) {
+    text += " " + overrun.text;
+    needs_attention = true;
+  }
   if (info.path) text += " Run file: " + *info.path;
   return lsp::Message{needs_attention ? lsp::MessageType::warning : lsp::MessageType::info, printable(text)};
+}
+
+lsp::Message rerun_message(const messages::RunInfo& run) {
+  return {lsp::MessageType::info, printable(fmt::format("{}: {}", run.title, views::totals_text(run, false)))};
+}
+
+lsp::Message ranking_message(const messages::Ranking& ranking) {
+  constexpr std::size_t most_named = 5;
+  std::vector<std::string> largest;
+  std::vector<std::string> faults;
+  for (const messages::RankedTest& test : ranking.rows) {
+    if (!test.totals.empty() && largest.size() < most_named) {
+      const messages::MetricTotal& total = test.totals[views::marked_metric(test.totals)];
+      largest.push_back(fmt::format("{} ({})", test.name, views::value_text(total.total, total.unit)));
+    }
+    if (test.error) {
+      faults.push_back(fmt::format("{} has no profile: {}", test.name, test.error->cause));
+    } else if (test.result == messages::RunResult::failed || test.result == messages::RunResult::crashed) {
+      faults.push_back(test.name + " did not pass.");
+    } else if (!test.overruns.empty()) {
+      faults.push_back(test.name + " is over its budget.");
+    }
+  }
+  std::string text = fmt::format("Ran {} {}.", ranking.rows.size(), ranking.rows.size() == 1 ? "test" : "tests");
+  if (!largest.empty()) text += fmt::format(" Largest: {}.", fmt::join(largest, ", "));
+  if (!faults.empty()) text += " " + faults.front();
+  if (faults.size() > 1) text += fmt::format(" {} more to look at.", faults.size() - 1);
+  return {faults.empty() ? lsp::MessageType::info : lsp::MessageType::warning, printable(text)};
 }
 
 lsp::Message unanswerable_message(const runners::Question& question) {

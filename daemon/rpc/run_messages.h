@@ -15,6 +15,12 @@ std::string progress_message(const messages::RunInfo& run);
 /// It computes a view, so it is not for the event loop.
 std::optional<lsp::Message> closing_message(const workspace::Run& run);
 
+/// One line, for a run that a save started and that has a profile.
+lsp::Message rerun_message(const messages::RunInfo& run);
+
+/// The largest few, and how many are over budget or have no profile.
+lsp::Message ranking_message(const messages::Ranking& ranking);
+
 /// For a client that cannot put a question to its user.
 lsp::Message unanswerable_message(const runners::Question& question);
 

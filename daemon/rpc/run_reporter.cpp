@@ -6,49 +6,29 @@
 #include "daemon/rpc/run_messages.h"
 #include "daemon/rpc/transport.h"
 #include "protocol/generated/messages_json.h"
-#include "protocol/text.h"
 
 namespace heaplight::rpc {
 namespace {
 
 using Portion = workspace::OutputBuffer::Portion;
-using Step = lsp::Progress::Kind;
 
 constexpr std::chrono::milliseconds tick_interval{100};
 
 }  // namespace
 
-void RunReporter::start(const std::optional<lsp::Token>& token) {
-  if (token) {
-    begin_progress(*token);
-  } else if (client_.abilities.accepts_progress_tokens) {
-    const lsp::Token created{messages::to_json_text("heaplight/run/" + run_->id())};
-    client_.router.call(lsp::create_progress, {created}, [self = shared_from_this(), created](const auto& accepted) {
-      if (accepted) self->begin_progress(created);
-    });
-  }
+void RunReporter::start(std::string title, const std::optional<lsp::Token>& token, const SharedReply& reply) {
+  const auto stop = [live = std::weak_ptr(run_)] {
+    if (const std::shared_ptr<workspace::Run> run = live.lock()) run->stop();
+  };
+  if (reply) reply->on_cancel(stop);
+  progress_ = WorkProgress::begin(client_, std::move(title), token, stop);
   tick();
 }
 
-void RunReporter::begin_progress(const lsp::Token& token) {
-  token_ = token;
-  client_.router.notify(lsp::progress, {token, Step::begin, "Profiling " + printable(run_->info().title)});
-  // A client that has made a token shows it until it ends, even if the run was over by then.
-  if (is_finished_) client_.router.notify(lsp::progress, {token, Step::end});
-}
-
-void RunReporter::finish(const std::optional<lsp::Message>& closing_message, Reply& reply) {
-  is_finished_ = true;
-  const messages::RunInfo info = run_->info();
+void RunReporter::finish() {
   send_output(Portion::everything);
-  if (token_) client_.router.notify(lsp::progress, {*std::exchange(token_, std::nullopt), Step::end});
-  send_changes(info);
-  if (closing_message) client_.router.notify(lsp::show_message, *closing_message);
-  reply.send(info);
-}
-
-void RunReporter::cancel_progress(const lsp::Token& token) {
-  if (token_ && token_->json == token.json) run_->stop();
+  progress_->end();
+  send_changes(run_->info());
 }
 
 void RunReporter::tick() {
@@ -75,10 +55,8 @@ void RunReporter::send_output(Portion portion) {
 }
 
 void RunReporter::send_changes(const messages::RunInfo& info) {
-  if (const std::string text = progress_message(info); token_ && text != std::exchange(last_progress_, text)) {
-    client_.router.notify(lsp::progress, {*token_, Step::report, "", text});
-  }
-  if (!client_.abilities.has_panel) return;
+  progress_->report(progress_message(info));
+  if (!client_.abilities.has_panel || purpose_ != Purpose::profile) return;
   if (const std::string notice = messages::to_json_text(info); notice != std::exchange(last_notice_, notice)) {
     client_.router.notify(messages::notifications::run_updated, info);
   }

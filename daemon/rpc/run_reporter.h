@@ -5,35 +5,25 @@
 #include <optional>
 #include <string>
 
-#include "daemon/rpc/event_loop.h"
-#include "daemon/rpc/lsp.h"
-#include "daemon/rpc/router.h"
+#include "daemon/rpc/work_progress.h"
 #include "daemon/workspace/run.h"
 
 namespace heaplight::rpc {
 
-/// The way to the client, and what it can show.
-struct Client {
-  EventLoop& loop;
-  Transport& transport;
-  Router& router;
-  lsp::InitializeParams abilities;
-};
-
 /// It looks at the run ten times a second, which is all the throttling there is.
 class RunReporter : public std::enable_shared_from_this<RunReporter> {
  public:
-  RunReporter(Client& client, std::shared_ptr<workspace::Run> run) : client_(client), run_(std::move(run)) {}
+  /// A run that only hosts a build has progress, output and questions, but the panel is not to show it.
+  enum class Purpose : std::uint8_t { profile, build };
 
-  /// Reports progress under the client's token, or else under a new one if the client accepts those.
-  void start(const std::optional<lsp::Token>& token);
-  /// For a plain client, `closing_message` is shown. The reply comes last.
-  void finish(const std::optional<lsp::Message>& closing_message, Reply& reply);
-  /// Stops the run if its progress has this token.
-  void cancel_progress(const lsp::Token& token);
+  RunReporter(Client& client, std::shared_ptr<workspace::Run> run, Purpose purpose = Purpose::profile)
+      : client_(client), run_(std::move(run)), purpose_(purpose) {}
+
+  /// Cancelling the progress, or the request if there is one, stops the run.
+  void start(std::string title, const std::optional<lsp::Token>& token, const SharedReply& reply);
+  void finish();
 
  private:
-  void begin_progress(const lsp::Token& token);
   void tick();
   void send_output(workspace::OutputBuffer::Portion portion);
   void send_changes(const messages::RunInfo& info);
@@ -41,10 +31,9 @@ class RunReporter : public std::enable_shared_from_this<RunReporter> {
 
   Client& client_;
   std::shared_ptr<workspace::Run> run_;
-  std::optional<lsp::Token> token_;  ///< Present once progress has begun.
-  std::string last_progress_;
+  Purpose purpose_;
+  std::shared_ptr<WorkProgress> progress_;
   std::string last_notice_;
-  bool is_finished_ = false;
 };
 
 }  // namespace heaplight::rpc

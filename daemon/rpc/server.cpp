@@ -1,60 +1,26 @@
 #include "daemon/rpc/server.h"
 
-#include <fmt/format.h>
-
-#include <map>
 #include <utility>
 
-#include "daemon/rpc/run_messages.h"
-#include "daemon/rpc/run_reporter.h"
+#include "daemon/rpc/test_service.h"
 #include "daemon/rpc/transport.h"
 #include "daemon/rpc/uri.h"
-#include "daemon/views/blocks.h"
-#include "daemon/views/flame.h"
-#include "daemon/views/function_views.h"
-#include "daemon/views/functions.h"
-#include "daemon/views/graph.h"
-#include "daemon/views/method_list.h"
-#include "daemon/views/summary.h"
-#include "daemon/views/timeline.h"
-#include "daemon/views/tree.h"
-#include "daemon/workspace/documents.h"
-#include "daemon/workspace/profile_source.h"
-#include "daemon/workspace/runs.h"
-#include "daemon/workspace/settings.h"
-#include "daemon/workspace/view_context.h"
-#include "protocol/generated/messages_json.h"
+#include "daemon/rpc/view_service.h"
+#include "daemon/rpc/watch_service.h"
 
 namespace heaplight::rpc {
 namespace {
 
 namespace fs = std::filesystem;
-namespace requests = messages::requests;
-using SharedReply = Router::SharedReply;
 using workspace::Run;
 
-std::vector<messages::Test> find_tests(const std::optional<fs::path>& file,
-                                       const std::optional<std::string>& open_text) {
-  if (!file) return {};
-  return workspace::tests_in_text(*file, open_text ? *open_text : workspace::read_source(*file));
-}
-
-messages::TestList test_list(const std::string& /*uri*/, const std::vector<messages::Test>& tests) { return {tests}; }
-
-std::vector<lsp::CodeLens> code_lenses(const std::string& uri, const std::vector<messages::Test>& tests) {
-  std::vector<lsp::CodeLens> lenses;
-  lenses.reserve(tests.size());
-  for (const messages::Test& test : tests) lenses.push_back({test.line - 1, {uri, test.name, test.line}});
-  return lenses;
-}
-
+/// The daemon's life, and the editor's documents. The services answer all else.
 class Server {
  public:
   Server(int input, int output, std::string version) : transport_(loop_, input, output), version_(std::move(version)) {
     bind_lifecycle();
     bind_documents();
-    bind_runs();
-    bind_views();
+    serve_views(client_, workbench_);
   }
 
   int run() {
@@ -74,11 +40,17 @@ class Server {
       client_.abilities = params;
       add_folders(params.folder_uris);
       phase_ = Phase::serving;
-      reply->send(lsp::InitializeResult{version_});
+      reply->send(lsp::InitializeResult{version_, client_.command_names()});
+      watches_.recall();
+    });
+    router_.notification(lsp::initialized, [this](messages::NoParams) {
+      if (client_.abilities.accepts_save_registration)
+        router_.call(lsp::register_capability, {}, [](const auto& /*answer*/) {});
+      marks_.diagnose();
     });
     router_.request(lsp::shutdown, [this](messages::NoParams, const SharedReply& reply) {
       phase_ = Phase::shut_down;
-      runs_.for_each(&Run::stop);
+      stop_work();
       reply->send_null();
     });
     router_.notification(lsp::exit, [this](messages::NoParams) { leave(phase_ == Phase::shut_down ? 0 : 1); });
@@ -86,102 +58,35 @@ class Server {
 
   void bind_documents() {
     const auto set_text = [this](const lsp::DocumentText& document) {
-      if (const auto file = path_of_uri(document.uri); file && document.text)
-        documents_.set_text(*file, *document.text);
+      const std::optional<fs::path> file = path_of_uri(document.uri);
+      if (!file || !document.text) return;
+      workbench_.documents.set_text(*file, document.uri, *document.text);
+      marks_.on_edit(*file);
     };
     router_.notification(lsp::did_open, set_text);
     router_.notification(lsp::did_change, set_text);
     router_.notification(lsp::did_close, [this](const lsp::Document& document) {
-      if (const auto file = path_of_uri(document.uri)) documents_.close(*file);
+      const std::optional<fs::path> file = path_of_uri(document.uri);
+      if (!file) return;
+      workbench_.documents.close(*file);
+      marks_.on_edit(*file);
+    });
+    router_.notification(lsp::did_save, [this](const lsp::Document& document) {
+      const std::optional<fs::path> file = path_of_uri(document.uri);
+      if (!file) return;
+      watches_.on_save(*file);
+      marks_.on_save(*file);
+      if (file->filename() != workspace::settings_file_name) return;
+      workbench_.baselines.clear();
+      runs_.study_again("");
     });
     router_.notification(lsp::did_change_folders,
                          [this](const lsp::FolderChange& change) { add_folders(change.added_uris); });
-    bind_tests(requests::tests, test_list);
-    bind_tests(lsp::code_lens, code_lenses);
-  }
-
-  void bind_runs() {
-    router_.request(lsp::execute_command, std::bind_front(&Server::profile_test, this));
-    router_.request(requests::open, std::bind_front(&Server::open, this));
-    router_.request(requests::runs,
-                    [this](messages::NoParams, const SharedReply& reply) { reply->send(runs_.list()); });
-    router_.request(requests::stop, [this](const messages::RunParams& params, const SharedReply& reply) {
-      Run& run = runs_.find(params.run);
-      run.stop_or_kill();
-      reply->send(run.info());
-    });
-    router_.request(requests::control, [this](const messages::ControlParams& params, const SharedReply& reply) {
-      Run& run = runs_.find(params.run);
-      run.control(params.control);
-      reply->send(run.info());
-    });
-    router_.notification(lsp::cancel_progress, [this](const lsp::TokenParams& params) {
-      for (const auto& [id, reporter] : reporters_) reporter->cancel_progress(params.token);
-    });
-  }
-
-  void bind_views() {
-    bind_view(requests::summary, views::summary);
-    bind_view(requests::flame, views::flame);
-    bind_view(requests::tree, views::tree);
-    bind_view(requests::methods, views::method_list);
-    bind_view(requests::callers, views::callers);
-    bind_view(requests::callees, views::callees);
-    bind_view(requests::functions, views::functions);
-    bind_view(requests::lines, views::line_list);
-    bind_view(requests::types, views::type_list);
-    bind_view(requests::sizes, views::sizes);
-    bind_view(requests::timeline, views::timeline);
-    bind_view(requests::graph, views::graph);
-    bind_view(requests::peek, views::peek);
-    bind_view(requests::source, views::source_listing);
-    bind_view(requests::disasm, views::disassembly);
-  }
-
-  template <class Params, class Result>
-  void bind_view(messages::Request<Params, Result> method,
-                 Result (*view)(const profile::Profile&, const Params&, const views::Context&)) {
-    router_.request(method, [this, view](const Params& params, const SharedReply& reply) {
-      const Run& run = runs_.find(params.run);
-      std::vector<std::string> folders = documents_.folders();
-      if (const auto project = run.trusted_folder()) folders.push_back(*project);
-      in_pool(reply, [=, profile = run.profile(), editor_paths = documents_.editor_paths()] {
-        reply->send(
-            view(*profile, params, workspace::view_context(*profile, folders, editor_paths, reply->stop_token())));
-      });
-    });
-  }
-
-  /// Answers with what `present(uri, tests)` makes of a document's tests.
-  template <class Params, class Result, class Present>
-  void bind_tests(messages::Request<Params, Result> method, Present present) {
-    router_.request(method, [this, present](const Params& params, const SharedReply& reply) {
-      const std::optional<fs::path> file = path_of_uri(params.uri);
-      in_pool(reply, [=, text = file ? documents_.text(*file) : std::nullopt] {
-        reply->send(present(params.uri, find_tests(file, text)));
-      });
-    });
-  }
-
-  /// Skips `work` if the request is cancelled first. What it throws becomes the answer.
-  void in_pool(const SharedReply& reply, EventLoop::Task work) {
-    ++pool_tasks_;
-    loop_.post_to_pool([this, reply, work = std::move(work)] {
-      try {
-        if (!reply->is_sent()) work();
-      } catch (const std::exception& error) {
-        reply->fail(error);
-      }
-      loop_.post([this] {
-        --pool_tasks_;
-        stop_if_done();
-      });
-    });
   }
 
   void admit(std::string_view method) const {
     if (method == lsp::exit.name || method == "$/cancelRequest") return;
-    if (phase_ == Phase::shut_down || exit_status_) {
+    if (client_.is_leaving) {
       throw ProtocolError(ErrorCode::invalid_request, "The daemon is shutting down.", "Start a new one.");
     }
     if (phase_ == Phase::starting && method != lsp::initialize.name) {
@@ -194,67 +99,25 @@ class Server {
 
   void add_folders(const std::vector<std::string>& uris) {
     for (const std::string& uri : uris) {
-      if (const auto folder = path_of_uri(uri)) documents_.add_folder(*folder);
+      if (const auto folder = path_of_uri(uri)) workbench_.documents.add_folder(*folder);
     }
   }
 
-  void profile_test(const lsp::ExecuteCommandParams& params, const SharedReply& reply) {
-    const messages::ProfileTestParams& test = params.argument;
-    const std::optional<fs::path> file = path_of_uri(test.uri);
-    if (!file) {
-      throw UserError(fmt::format("{} is not a file on the daemon's machine.", test.uri), "Save it in your project.");
-    }
-    if (test.sample_bytes.value_or(0) < 0)
-      throw UserError("`sample_bytes` is negative.", "Use 0 to record every allocation.");
-    workspace::TestChoice choice{.file = *file,
-                                 .name = test.name.value_or(""),
-                                 .line = std::max<std::int64_t>(test.line.value_or(0), 0),
-                                 .build = test.build.value_or(""),
-                                 .choose_build = test.choose_build.value_or(false),
-                                 .open_text = documents_.text(*file),
-                                 .sample_bytes = static_cast<std::uint64_t>(test.sample_bytes.value_or(0))};
-    const std::shared_ptr<Run> run = runs_.add_live(test.name.value_or(file->filename()));
-    const auto reporter = std::make_shared<RunReporter>(client_, run);
-    reporter->start(params.work_done_token);
-    // The run's thread must own no share of the run, or it might be the one to destroy it. The reporter holds one.
-    run->start(
-        std::move(choice), {documents_.editor_paths(), documents_.folders(), test.start_paused.value_or(false)},
-        [this, &ended = *run, reply, has_panel = client_.abilities.has_panel] {
-          loop_.post([this, id = ended.id(), reply, message = has_panel ? std::nullopt : closing_message(ended)] {
-            reporters_.extract(id).mapped()->finish(message, *reply);
-            stop_if_done();
-          });
-        });
-    reporters_[run->id()] = reporter;
-    reply->on_cancel([live = std::weak_ptr(run)] {
-      if (const std::shared_ptr<Run> cancelled = live.lock()) cancelled->stop();
-    });
-  }
-
-  void open(const messages::OpenParams& params, const SharedReply& reply) {
-    in_pool(reply, [this, reply, params, folders = documents_.folders(), editor_paths = documents_.editor_paths()] {
-      const std::string& path = params.path;
-      // Reading a pipe could hold a thread of the pool for ever.
-      if (std::error_code ignored; fs::is_other(path, ignored)) {
-        throw UserError(fmt::format("{} is a device or a pipe.", path), "Name a run file.");
-      }
-      const workspace::ProfileSource source{path, params.binary, workspace::with_configured_roots(folders)};
-      loop_.post([this, reply, path, profile = workspace::open_profile(source, editor_paths, reply->stop_token())] {
-        if (reply->is_sent()) return;
-        const messages::RunInfo info = runs_.add_stored(profile, path)->info();
-        if (client_.abilities.has_panel) router_.notify(messages::notifications::run_updated, info);
-        reply->send(info);
-      });
-    });
+  void stop_work() {
+    if (std::exchange(client_.is_leaving, true)) return;
+    watches_.stop();
+    tests_.stop();
+    workbench_.runs.for_each(&Run::stop);
   }
 
   /// Stops every run, and the loop once each request has its answer.
   void leave(int status) {
     if (!exit_status_) exit_status_ = status;
-    runs_.for_each(&Run::stop);
+    stop_work();
     // An editor that is closing does not wait long, so a test has less time to shut down than after Stop.
     loop_.post_after(std::chrono::seconds(2), [this] {
-      runs_.for_each(&Run::stop_or_kill);
+      workbench_.runs.for_each(&Run::stop_or_kill);
+      tests_.stop();
       // A download from a server that never answers would keep the daemon alive.
       router_.cancel_all();
     });
@@ -262,23 +125,29 @@ class Server {
   }
 
   void stop_if_done() {
-    if (exit_status_ && reporters_.empty() && pool_tasks_ == 0) loop_.stop();
+    if (exit_status_ && background_.is_idle()) loop_.stop();
+  }
+
+  /// Any thread may call it.
+  void log(const std::string& text) {
+    loop_.post([this, text] { router_.notify(lsp::log_message, {lsp::MessageType::error, text}); });
   }
 
   EventLoop loop_;
   Transport transport_;
   Router router_{
       transport_,
-      {.admit = [this](std::string_view method) { admit(method); },
-       .log = [this](const std::string& text) { router_.notify(lsp::log_message, {lsp::MessageType::error, text}); }}};
-  Client client_{loop_, transport_, router_};
+      {.admit = [this](std::string_view method) { admit(method); }, .log = std::bind_front(&Server::log, this)}};
+  Background background_{loop_, {.on_idle = [this] { stop_if_done(); }, .log = std::bind_front(&Server::log, this)}};
+  Client client_{loop_, transport_, router_, background_};
   std::string version_;
   Phase phase_ = Phase::starting;
   std::optional<int> exit_status_;
-  std::size_t pool_tasks_ = 0;
-  workspace::Documents documents_;
-  workspace::Runs runs_;
-  std::map<std::string, std::shared_ptr<RunReporter>> reporters_;  ///< Of the live runs, by id.
+  workspace::Workbench workbench_;
+  MarkService marks_{client_, workbench_};
+  RunService runs_{client_, workbench_, marks_};
+  TestService tests_{client_, workbench_, runs_, marks_};
+  WatchService watches_{client_, workbench_, runs_, marks_};
 };
 
 }  // namespace

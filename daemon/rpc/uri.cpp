@@ -1,8 +1,12 @@
 #include "daemon/rpc/uri.h"
 
+#include <fmt/format.h>
+
+#include <cctype>
 #include <charconv>
 #include <string>
 
+#include "protocol/error.h"
 #include "protocol/text.h"
 
 namespace heaplight::rpc {
@@ -26,6 +30,22 @@ std::optional<std::filesystem::path> path_of_uri(std::string_view uri) {
     break;
   }
   return std::nullopt;
+}
+
+std::filesystem::path local_path(std::string_view uri) {
+  if (auto path = path_of_uri(uri)) return std::move(*path);
+  throw UserError(fmt::format("{} is not a file on the daemon's machine.", uri), "Save it in your project.");
+}
+
+std::string uri_of(const std::filesystem::path& absolute) {
+  std::string uri = "file://";
+  for (const char letter : absolute.native()) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool is_plain =
+        (byte < 0x80 && std::isalnum(byte) != 0) || std::string_view("/-._~").find(letter) != std::string_view::npos;
+    uri += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return uri;
 }
 
 }  // namespace heaplight::rpc

@@ -67,6 +67,7 @@ messages::RunInfo run_info(const profile::Profile& profile) {
                                                       .machine_code = profile.has_addresses},
                          .threads = thread_list(profile)};
   if (profile.sample_bytes > 0) info.sample_bytes = static_cast<std::int64_t>(profile.sample_bytes);
+  if (profile.start_unix_ms > 0) info.start_unix_ms = profile.start_unix_ms;
   if (!profile.outcome || profile.is_imported) return info;
   info.result = profile.outcome->result;
   if (profile.outcome->signal != 0) {

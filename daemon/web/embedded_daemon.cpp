@@ -165,7 +165,8 @@ EmbeddedDaemon::EmbeddedDaemon(const workspace::ProfileSource& source, const std
   struct sigaction hang_up{};
   sigaction(SIGHUP, nullptr, &hang_up);
   connection_ = std::make_unique<Connection>();
-  ask("initialize", {{"workspaceFolders", workspace_folders(source)}});
+  ask("initialize",
+      {{"workspaceFolders", workspace_folders(source)}, {"initializationOptions", {{"shows_source", false}}}});
   // The daemon has taken the signal over by now, but under `nohup` the terminal may close.
   if (hang_up.sa_handler == SIG_IGN) sigaction(SIGHUP, &hang_up, nullptr);
 

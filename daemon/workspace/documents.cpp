@@ -5,7 +5,6 @@
 #include "protocol/text.h"
 
 namespace heaplight::workspace {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -15,15 +14,15 @@ fs::path real_path(const fs::path& path) {
   return error ? path : real;
 }
 
-}  // namespace
+void Documents::set_text(const fs::path& file, const std::string& uri, std::string_view text) {
+  open_files_[real_path(file)] = std::make_shared<const OpenFile>(OpenFile{uri, decode_text(text)});
+}
 
-void Documents::set_text(const fs::path& file, std::string_view text) { texts_[real_path(file)] = decode_text(text); }
-
-void Documents::close(const fs::path& file) { texts_.erase(real_path(file)); }
+void Documents::close(const fs::path& file) { open_files_.erase(real_path(file)); }
 
 std::optional<std::string> Documents::text(const fs::path& file) const {
-  const auto found = texts_.find(real_path(file));
-  return found != texts_.end() ? std::optional(found->second) : std::nullopt;
+  const auto found = open_files_.find(real_path(file));
+  return found != open_files_.end() ? std::optional(found->second->text) : std::nullopt;
 }
 
 void Documents::add_folder(const fs::path& folder) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,13 +13,25 @@
 
 namespace heaplight::workspace {
 
+/// With every symbolic link followed, as far as the path exists.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+struct OpenFile {
+  std::string uri;  ///< As the editor spells it.
+  std::string text;
+};
+
+/// By real path. Any thread may read a copy.
+using OpenFiles = std::map<std::filesystem::path, std::shared_ptr<const OpenFile>>;
+
 /// A file is the same file whichever symbolic links lead to it.
 class Documents {
  public:
-  void set_text(const std::filesystem::path& file, std::string_view text);
+  void set_text(const std::filesystem::path& file, const std::string& uri, std::string_view text);
   void close(const std::filesystem::path& file);
   /// Nothing unless the file is open.
   [[nodiscard]] std::optional<std::string> text(const std::filesystem::path& file) const;
+  [[nodiscard]] const OpenFiles& open_files() const { return open_files_; }
 
   void add_folder(const std::filesystem::path& folder);
   [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
@@ -32,7 +45,7 @@ class Documents {
     std::string in_editor;
   };
 
-  std::map<std::filesystem::path, std::string> texts_;
+  OpenFiles open_files_;
   std::vector<std::string> folders_;
   std::vector<LinkedFolder> linked_folders_;
 };

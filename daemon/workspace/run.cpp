@@ -6,12 +6,29 @@
 #include <utility>
 
 #include "daemon/views/run_info.h"
+#include "daemon/workspace/history/history.h"
 #include "daemon/workspace/recording.h"
 
 namespace heaplight::workspace {
 
 using messages::RunState;
 using runners::StopLevel;
+
+namespace {
+
+/// All that tells one standing of a run from another.
+std::string gist_of(const Standing& standing) {
+  std::string gist = standing.is_pinned ? "pinned" : "";
+  for (const messages::Baseline& baseline : standing.baselines) {
+    gist += fmt::format(" {}@{}", static_cast<int>(baseline.kind), baseline.start_unix_ms);
+  }
+  for (const messages::Overrun& overrun : standing.overruns) {
+    gist += fmt::format(" {}@{}", overrun.text, overrun.setting ? overrun.setting->line : 0);
+  }
+  return gist;
+}
+
+}  // namespace
 
 Run::Run(std::string id, std::string title) : id_(std::move(id)), title_(std::move(title)) {}
 
@@ -21,7 +38,9 @@ Run::Run(std::string id, std::shared_ptr<const profile::Profile> profile, std::s
       profile_(std::move(profile)),
       revision_(1),
       has_ended_(true),
-      is_stored_(true) {}
+      is_stored_(true) {
+  if (profile_->test) test_id_ = workspace::test_id(profile_->test->file, profile_->title);
+}
 
 Run::~Run() {
   raise_stop_level(StopLevel::kill);
@@ -31,10 +50,22 @@ Run::~Run() {
 void Run::start(TestChoice choice, RunSetup setup, std::function<void()> on_end) {
   is_paused_ = setup.starts_paused;
   if (is_paused_) controls_.emplace_back("stop");
-  thread_ = std::thread([this, choice = std::move(choice), setup = std::move(setup), on_end = std::move(on_end)] {
+  is_rerun_ = setup.is_rerun;
+  if (!choice.name.empty()) {
+    test_id_ = workspace::test_id(choice.file, choice.name);
+    test_ = {setup.source_path ? setup.source_path(choice.file) : choice.file.string(),
+             std::max<std::int64_t>(choice.line, 1)};
+  }
+  start(
+      [this, choice = std::move(choice), setup = std::move(setup)](RunHost& /*host*/) { profile_test(choice, setup); },
+      std::move(on_end));
+}
+
+void Run::start(std::function<void(RunHost&)> work, std::function<void()> on_end) {
+  thread_ = std::thread([this, work = std::move(work), on_end = std::move(on_end)] {
     std::optional<messages::Note> failure;
     try {
-      profile_test(choice, setup);
+      work(*this);
     } catch (const Cancelled&) {
       failure.reset();
     } catch (const std::exception& error) {
@@ -50,6 +81,7 @@ void Run::profile_test(const TestChoice& choice, const RunSetup& setup) {
   {
     const std::scoped_lock lock(mutex_);
     title_ = test.request.name;
+    test_id_ = workspace::test_id(test.request.file, test.request.name);
     test_ = {test.request.file, std::max(test.request.line, 1)};
   }
   recording_ = std::make_unique<Recording>(std::nullopt, test.request.name, setup.source_path, setup.folders);
@@ -57,10 +89,14 @@ void Run::profile_test(const TestChoice& choice, const RunSetup& setup) {
     recording_->warn(fmt::format("{} has unsaved changes, which are not in this run.", choice.file.filename().string()),
                      "Save it and run again.");
   }
-  test.runner->profile_test(test.request, *this);
+  profile_chosen(test, *this);
 }
 
 void Run::end(std::optional<messages::Note> error) {
+  if (is_abandoned_) {
+    error.reset();
+    discard_profile();
+  }
   // What was recorded before a failure is still worth a look.
   if (error && recording_ && recording_->snapshot()) {
     recording_->warn(std::move(error->cause), std::move(error->next_step));
@@ -73,6 +109,19 @@ void Run::end(std::optional<messages::Note> error) {
   has_ended_ = true;
 }
 
+void Run::discard_profile() {
+  if (!recording_) return;
+  const std::shared_ptr<const profile::Profile> last = recording_->snapshot();
+  if (last && last->outcome && last->outcome->result != messages::RunResult::stopped) return;
+  const std::filesystem::path file = recording_->path();
+  recording_.reset();
+  std::error_code ignored;
+  std::filesystem::remove(file, ignored);
+  const std::scoped_lock lock(mutex_);
+  profile_.reset();
+  path_.reset();
+}
+
 messages::RunInfo Run::info() const {
   const std::scoped_lock lock(mutex_);
   messages::RunInfo info = profile_ ? views::run_info(*profile_) : messages::RunInfo{.title = title_, .test = test_};
@@ -80,6 +129,16 @@ messages::RunInfo Run::info() const {
   info.revision = revision_;
   info.path = path_;
   info.error = error_;
+  if (is_rerun_) info.is_rerun = true;
+  if (!test_id_.empty()) {
+    info.test_id = test_id_;
+    info.is_watched = watched_.contains(test_id_);
+  }
+  if (standing_) {
+    info.is_pinned = standing_->is_pinned;
+    info.baselines = standing_->baselines;
+    info.overruns = standing_->overruns;
+  }
   if (!has_ended_) {
     info.state = profile_ ? RunState::running : RunState::preparing;
     if (!activity_.empty()) info.activity = activity_;
@@ -97,6 +156,28 @@ messages::RunInfo Run::info() const {
 bool Run::has_ended() const {
   const std::scoped_lock lock(mutex_);
   return has_ended_;
+}
+
+bool Run::has_profile() const {
+  const std::scoped_lock lock(mutex_);
+  return profile_ != nullptr;
+}
+
+std::string Run::test_id() const {
+  const std::scoped_lock lock(mutex_);
+  return test_id_;
+}
+
+void Run::set_standing(Standing standing) {
+  const std::scoped_lock lock(mutex_);
+  if (standing_ && gist_of(*standing_) == gist_of(standing)) return;
+  standing_ = std::move(standing);
+  ++revision_;
+}
+
+void Run::set_watched(std::set<std::string> test_ids) {
+  const std::scoped_lock lock(mutex_);
+  watched_ = std::move(test_ids);
 }
 
 std::shared_ptr<const profile::Profile> Run::profile() const {
@@ -155,6 +236,11 @@ std::optional<std::string> Run::take_control() {
 void Run::stop() { raise_stop_level(StopLevel::terminate); }
 
 void Run::stop_or_kill() { raise_stop_level(stop_level_ == StopLevel::none ? StopLevel::terminate : StopLevel::kill); }
+
+void Run::abandon() {
+  is_abandoned_ = true;
+  stop();
+}
 
 void Run::raise_stop_level(StopLevel level) {
   const std::scoped_lock lock(mutex_);

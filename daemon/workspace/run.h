@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -29,6 +30,14 @@ struct RunSetup {
   profile::SourcePathMap source_path;
   std::vector<std::string> folders;  ///< The workspace's, where its settings may be.
   bool starts_paused = false;
+  bool is_rerun = false;
+};
+
+/// What a test's history and settings say of one of its runs.
+struct Standing {
+  bool is_pinned = false;
+  std::vector<messages::Baseline> baselines;
+  std::vector<messages::Overrun> overruns;
 };
 
 class Run : private runners::RunHost {
@@ -44,12 +53,21 @@ class Run : private runners::RunHost {
 
   /// `on_end` is called on the run's thread, once the run has ended in whatever way.
   void start(TestChoice choice, RunSetup setup, std::function<void()> on_end);
+  /// For work that needs a runner's host and records nothing. What it throws becomes the run's error.
+  void start(std::function<void(runners::RunHost&)> work, std::function<void()> on_end);
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] messages::RunInfo info() const;
   [[nodiscard]] bool has_ended() const;
+  [[nodiscard]] bool has_profile() const;
+  /// Empty if it is of no test, or the test is not known yet.
+  [[nodiscard]] std::string test_id() const;
   /// Throws UserError if there is none, yet or at all.
   [[nodiscard]] std::shared_ptr<const profile::Profile> profile() const;
+
+  void set_standing(Standing standing);
+  /// The ids of all watched tests.
+  void set_watched(std::set<std::string> test_ids);
 
   std::string take_output(OutputBuffer::Portion portion);
   /// The run waits from when it has a question until it is answered or stopped.
@@ -66,6 +84,8 @@ class Run : private runners::RunHost {
   void stop();
   /// Stops it, or if that has been asked already, kills it.
   void stop_or_kill();
+  /// Stops it, and leaves neither a profile nor a file, unless it ends by itself first.
+  void abandon();
 
  private:
   void emit(const records::Record& record) override;
@@ -79,17 +99,22 @@ class Run : private runners::RunHost {
 
   void profile_test(const TestChoice& choice, const RunSetup& setup);
   void publish_profile();
+  void discard_profile();
   void end(std::optional<messages::Note> error);
   void raise_stop_level(runners::StopLevel level);
 
   const std::string id_;
   std::unique_ptr<Recording> recording_;  ///< Only the run's thread uses it.
   std::atomic<runners::StopLevel> stop_level_ = runners::StopLevel::none;
+  std::atomic<bool> is_abandoned_ = false;
   std::thread thread_;
 
   mutable std::mutex mutex_;  ///< Guards everything below.
   std::string title_;
   std::optional<messages::SourceLine> test_;
+  std::string test_id_;
+  std::set<std::string> watched_;
+  std::optional<Standing> standing_;
   std::string activity_;
   std::optional<std::string> path_;
   std::shared_ptr<const profile::Profile> profile_;
@@ -97,6 +122,7 @@ class Run : private runners::RunHost {
   std::optional<messages::Note> error_;
   bool has_ended_ = false;
   bool is_stored_ = false;
+  bool is_rerun_ = false;
   bool is_paused_ = false;  ///< Once the runner has taken every control.
   std::deque<std::string> controls_;
   OutputBuffer output_;

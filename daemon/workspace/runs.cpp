@@ -29,28 +29,45 @@ std::shared_ptr<Run> Runs::add(std::shared_ptr<Run> run) {
     entries_.erase(std::ranges::min_element(
         entries_, {}, [](const Entry& entry) { return std::pair(!entry.run->has_ended(), entry.last_use); }));
   }
+  run->set_watched(watched_);
   return entries_.emplace_back(Entry{std::move(run), ++uses_}).run;
 }
 
-Run& Runs::find(const std::string& id) {
+std::shared_ptr<Run> Runs::find(const std::string& id) {
   const auto found = std::ranges::find(entries_, id, [](const Entry& entry) { return entry.run->id(); });
   if (found == entries_.end()) {
     throw UserError(fmt::format("There is no run `{}`; only the {} most recently used are kept.", id, most_ended_runs),
                     "Open its run file, or run the test again.");
   }
   found->last_use = ++uses_;
-  return *found->run;
+  return found->run;
+}
+
+std::vector<std::shared_ptr<Run>> Runs::all() const {
+  std::vector<std::shared_ptr<Run>> runs;
+  runs.reserve(entries_.size());
+  for (const Entry& entry : entries_) runs.push_back(entry.run);
+  std::ranges::reverse(runs);
+  return runs;
 }
 
 messages::RunList Runs::list() const {
   messages::RunList list;
-  for (const Entry& entry : entries_) list.runs.push_back(entry.run->info());
-  std::ranges::reverse(list.runs);
+  for (const std::shared_ptr<Run>& run : all()) list.runs.push_back(run->info());
   return list;
 }
 
 void Runs::for_each(void (Run::*action)()) {
   for (const Entry& entry : entries_) (*entry.run.*action)();
+}
+
+void Runs::forget(const std::string& id) {
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.run->id() == id; });
+}
+
+void Runs::set_watched(std::set<std::string> test_ids) {
+  watched_ = std::move(test_ids);
+  for (const Entry& entry : entries_) entry.run->set_watched(watched_);
 }
 
 std::size_t Runs::live_count() const {

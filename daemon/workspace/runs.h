@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,16 @@ class Runs {
   std::shared_ptr<Run> add_stored(std::shared_ptr<const profile::Profile> profile, std::string path);
 
   /// Throws UserError.
-  Run& find(const std::string& id);
+  std::shared_ptr<Run> find(const std::string& id);
+  /// Newest first.
+  [[nodiscard]] std::vector<std::shared_ptr<Run>> all() const;
   [[nodiscard]] messages::RunList list() const;
 
   void for_each(void (Run::*action)());
+  /// The run must have ended.
+  void forget(const std::string& id);
+  /// Tells every run, those to come too.
+  void set_watched(std::set<std::string> test_ids);
 
  private:
   struct Entry {
@@ -33,6 +40,7 @@ class Runs {
   [[nodiscard]] std::size_t live_count() const;
 
   std::vector<Entry> entries_;  ///< Oldest first.
+  std::set<std::string> watched_;
   std::uint64_t added_ = 0;
   std::uint64_t uses_ = 0;
 };

@@ -39,10 +39,6 @@ std::vector<std::string> toolchain_folders() {
   return folders;
 }
 
-SourceText unreadable(std::string cause, std::string next_step) {
-  return {.problem = messages::Note{messages::NoteLevel::warning, std::move(cause), std::move(next_step)}};
-}
-
 }  // namespace
 
 SourceFiles::SourceFiles(std::vector<std::string> folders, std::int64_t run_start_unix_ms)
@@ -73,36 +69,40 @@ bool SourceFiles::is_allowed(const fs::path& real) {
          std::ranges::any_of(*real_roots_, [&](const std::string& root) { return real.native().starts_with(root); });
 }
 
-SourceText SourceFiles::read(const std::string& file) {
+std::string SourceFiles::content(const std::string& file) {
   const std::string name_its_folder =
       "Name the folder that holds it with --source-root, or under `source.roots` in heaplight.toml.";
   std::error_code error;
   const fs::path real = fs::canonical(file, error);
   if (error || !fs::is_regular_file(real, error))
-    return unreadable(fmt::format("There is no source file {}.", file), name_its_folder);
+    throw UserError(fmt::format("There is no source file {}.", file), name_its_folder);
   if (!is_allowed(real)) {
-    return unreadable(fmt::format("{} is outside the workspace and the source roots, so it was not read.", file),
-                      name_its_folder);
+    throw UserError(fmt::format("{} is outside the workspace and the source roots, so it was not read.", file),
+                    name_its_folder);
   }
-  std::string content;
+  const std::string bytes = InputFile(real).read(largest_source_bytes + 1);
+  if (bytes.size() > largest_source_bytes)
+    throw UserError(fmt::format("{} is too large to show.", file), "Open it in an editor.");
+  std::string text = decode_text(bytes);
+  if (text.find('\0') != std::string::npos) throw UserError(fmt::format("{} is not text.", file), "Profile again.");
+  return text;
+}
+
+SourceText SourceFiles::read(const std::string& file) {
+  std::string whole;
   try {
-    content = InputFile(real).read(largest_source_bytes + 1);
+    whole = content(file);
   } catch (const UserError& failure) {
-    return unreadable(failure.what(), failure.next_step());
+    return {.problem = messages::Note{messages::NoteLevel::warning, failure.what(), failure.next_step()}};
   }
-  if (content.size() > largest_source_bytes)
-    return unreadable(fmt::format("{} is too large to show.", file), "Open it in an editor.");
-  content = decode_text(content);
-  if (content.find('\0') != std::string::npos)
-    return unreadable(fmt::format("{} is not text.", file), "Profile again.");
-  kept_bytes_ += content.size();
+  kept_bytes_ += whole.size();
 
   SourceText text;
-  std::istringstream lines(content);
+  std::istringstream lines(whole);
   for (std::string line; std::getline(lines, line);) {
     text.lines.push_back(line.substr(0, whole_characters_size(std::string_view(line).substr(0, longest_line_bytes))));
   }
-  if (was_changed_since(real, run_start_unix_ms_)) {
+  if (was_changed_since(file, run_start_unix_ms_)) {
     text.problem = {messages::NoteLevel::warning,
                     fmt::format("{} is newer than the profile, so costs may be beside the wrong lines.", file),
                     "Profile again."};

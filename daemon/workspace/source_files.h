@@ -22,6 +22,8 @@ class SourceFiles {
 
   /// Never null. A file that cannot or may not be read has a problem instead of lines.
   std::shared_ptr<const views::SourceText> text(const std::string& file);
+  /// All of it, as clean UTF-8. Throws UserError.
+  std::string content(const std::string& file);
 
  private:
   views::SourceText read(const std::string& file);

@@ -1,0 +1,1 @@
+target_sources(heaplight_views PRIVATE line_costs.cpp mark_text.cpp places.cpp)

@@ -1,0 +1,60 @@
+// Starts, opens, stops and pins runs. Only the event loop may use it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "daemon/rpc/mark_service.h"
+#include "daemon/rpc/run_reporter.h"
+
+namespace heaplight::rpc {
+
+/// Throws UserError for what cannot be right in any project.
+workspace::TestChoice test_choice(const messages::ProfileTestParams& params, const workspace::Documents& documents);
+
+class RunService {
+ public:
+  using SharedRun = std::shared_ptr<workspace::Run>;
+
+  /// Why a run starts.
+  struct Occasion {
+    OptionalToken token;
+    SharedReply reply;  ///< Null if nobody waits for the end.
+    bool is_rerun = false;
+  };
+
+  RunService(Client& client, workspace::Workbench& workbench, MarkService& marks);
+
+  /// Throws UserError.
+  SharedRun start(const messages::ProfileTestParams& params, const Occasion& occasion);
+  /// Works out afresh the standing and marks of one test's runs, or with no id of all.
+  void study_again(const std::string& test_id, const SharedReply& reply = nullptr,
+                   const EventLoop::Task& then = nullptr);
+
+  /// Told of every live run. At its end, the client has heard all about it.
+  std::function<void(const SharedRun&)> on_start;
+  std::function<void(const SharedRun&)> on_end;
+
+ private:
+  struct Live {
+    SharedRun run;
+    std::shared_ptr<RunReporter> reporter;
+    Occasion occasion;
+  };
+
+  void conclude(const std::string& id);
+  void finish(const std::string& id, const std::optional<lsp::Message>& message);
+  void open(const messages::OpenParams& params, const SharedReply& reply);
+  void add_opened(const SharedRun& run, const SharedReply& reply);
+  void pin(const messages::PinParams& params, const SharedReply& reply);
+  void announce(const workspace::Run& run);
+
+  Client& client_;
+  workspace::Workbench& workbench_;
+  MarkService& marks_;
+  std::map<std::string, Live> live_;
+};
+
+}  // namespace heaplight::rpc
