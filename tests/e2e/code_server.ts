@@ -56,6 +56,10 @@ export class CodeServer {
     return processesWith(`XDG_STATE_HOME=${join(this.scratch, "state")}`);
   }
 
+  get daemons(): Process[] {
+    return this.processes.filter(({ command }) => command.includes("serve"));
+  }
+
   /** Changes the user's settings, which a running workbench picks up. */
   configure(changes: object): void {
     this.settings = { ...this.settings, ...changes };

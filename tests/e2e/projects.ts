@@ -24,6 +24,22 @@ export class Projects {
     writeFileSync(this.workspaceFile, JSON.stringify({ folders: [{ path: this.orders }, { path: this.server }] }));
   }
 
+  get exampleTest(): number {
+    return lineOf(join(this.orders, "tests/report_test.cpp"), "SummarizesADay");
+  }
+
+  get hotLine(): number {
+    return lineOf(join(this.orders, "src/report.cpp"), "summary = with_order(");
+  }
+
+  get serverFile(): string {
+    return join(this.server, "server_test.cpp");
+  }
+
+  serverLine(text: string): number {
+    return lineOf(this.serverFile, text);
+  }
+
   /** Gives the second root two builds, so that Heaplight has to ask. */
   async configureServer(): Promise<void> {
     for (const [name, type] of Object.entries({ "build-debug": "Debug", "build-fast": "RelWithDebInfo" })) {

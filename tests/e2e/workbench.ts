@@ -7,14 +7,14 @@ import type { Locator, Page } from "playwright-core";
 
 import { eventually, expectText } from "../editors/support/eventually.js";
 import { PanelDriver } from "../editors/support/panel_driver.js";
-import { repository } from "../editors/support/tools.js";
-
-export const screenshots = join(repository, "build/screenshots/vscode");
 
 export class Workbench {
   readonly panel: PanelDriver;
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    private readonly screenshots: string,
+  ) {
     this.panel = new PanelDriver(page.frameLocator("iframe.webview").frameLocator("#active-frame"), page);
   }
 
@@ -33,6 +33,24 @@ export class Workbench {
 
   get quickInput(): Locator {
     return this.page.locator(".quick-input-widget");
+  }
+
+  get hover(): Locator {
+    return this.page.locator(".monaco-hover:visible");
+  }
+
+  /** The wavy lines under warnings and errors. */
+  get squiggles(): Locator {
+    return this.code.locator(".squiggly-warning, .squiggly-error");
+  }
+
+  get lenses(): Locator {
+    return this.code.locator(".codelens-decoration");
+  }
+
+  /** A line on screen, whose text takes in its inlay hint. */
+  codeLine(text: string | RegExp): Locator {
+    return this.code.locator(".view-line", { hasText: text });
   }
 
   notification(text: string | RegExp): Locator {
@@ -59,11 +77,27 @@ export class Workbench {
     await this.pick(title);
   }
 
-  async openFile(name: string, line: number): Promise<void> {
+  /** `path` is as much of its end as tells the file from others. */
+  async openFile(path: string, line: number): Promise<void> {
+    const name = basename(path);
     await this.runCommand("View: Focus First Editor Group");
-    await this.typeInQuickInput(`${name}:${line}`);
+    await this.typeInQuickInput(`${path}:${line}`);
     await this.pick(name);
     await this.expectCursor(name, line);
+  }
+
+  /** Types over a line, and keeps its indentation. */
+  async replaceLine(file: string, line: number, text: string): Promise<void> {
+    await this.openFile(file, line);
+    await this.expectKeyboardInCode();
+    for (const key of ["End", "Shift+Home"]) await this.page.keyboard.press(key);
+    await this.page.keyboard.insertText(text);
+  }
+
+  async save(): Promise<void> {
+    await this.code.locator(".tab.active.dirty").waitFor();
+    await this.page.keyboard.press("Control+s");
+    await this.code.locator(".tab.active:not(.dirty)").waitFor();
   }
 
   async expectCursor(file: string, line: number): Promise<void> {
@@ -131,7 +165,7 @@ export class Workbench {
   async screenshot(name: string): Promise<void> {
     // The canvas is painted in the frame after a change.
     await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-    await this.page.screenshot({ path: join(screenshots, `${name}.png`) });
+    await this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
   }
 
   private async typeInQuickInput(text: string): Promise<void> {

@@ -7,3 +7,5 @@ find_package(GTest REQUIRED)
 add_executable(server_test server_test.cpp)
 target_link_libraries(server_test PRIVATE GTest::gtest_main)
 add_test(NAME server_test COMMAND server_test)
+
+add_executable(buffer buffer.cpp)
