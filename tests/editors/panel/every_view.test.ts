@@ -41,7 +41,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await expectText(stage.region("What to fix"), /std::malloc\(200\)/);
     const top = stage.region("Top lines by allocated bytes").getByRole("group");
     await expectText(top.first(), /^void\* label = std::malloc\(200\); \S+ print_label 600 kB 3,000 objects 7\d\.\d%$/);
-    await expectText(stage.region("Still in use at the end"), /keep_receipt 7\.8 kB 1 object /);
+    await expectText(stage.region("Still in use at the end, and reachable"), /keep_receipt 7\.8 kB 1 object /);
     await expectText(stage.region("Temporaries, freed at once"), /print_label 3,000 99\.9%/);
     await stage.screenshot("summary");
 
