@@ -8,6 +8,8 @@ interface Session {
   server: string;
   title: string;
   metric: string;
+  /** The id of the run to compare with. */
+  baseline?: string;
 }
 
 /** A connection held open would tell sooner, but a browser allows all its tabs only six. */
@@ -38,9 +40,9 @@ function request<Method extends keyof Calls>(method: Method, params: Calls[Metho
   return fetchFromServer(method.replace("heaplight/", "/api/"), options) as Promise<Calls[Method]["result"]>;
 }
 
-function onSession({ server, title, metric }: Session): void {
+function onSession({ server, title, metric, baseline }: Session): void {
   page.showTrouble("");
-  if (shownServer === undefined) page.showPanel(title, { request, initialMetric: metric });
+  if (shownServer === undefined) page.showPanel(title, { request, initialMetric: metric, initialBaseline: baseline });
   // Another server has the port now, and what is on screen is not of its profile.
   else if (shownServer !== server) location.reload();
   shownServer = server;

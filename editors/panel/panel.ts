@@ -96,6 +96,7 @@ class Panel {
     return new LoopControls(this.host, this.runs, this.query.baseline, {
       onAction: (reply) => this.act(reply),
       onRepeat: (run) => (this.repeatedTest = run.title),
+      onChange: () => this.render(),
       onCover: (isCovered) => {
         if (this.runPage.inert === isCovered) return;
         this.runPage.inert = isCovered;
@@ -121,8 +122,9 @@ class Panel {
     const query = this.query.queryFor(run);
     const absence = absenceOf(run, metricOf(run, query));
     const problem = this.problem?.run === run.run ? this.problem.note : undefined;
+    const failure = this.loop?.failureAfter(run);
     const { comparison } = this.query.baseline;
-    this.header.show({ run, runs, rerun, metric: query.metric, comparison, problem });
+    this.header.show({ run, runs, rerun, metric: query.metric, comparison, problem, failure });
     this.loop?.show(run, query.metric);
     this.timeline.show(run);
     this.toolbar.show(run, this.workbench.tabs.current.searchLabel);

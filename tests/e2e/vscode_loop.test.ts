@@ -116,10 +116,10 @@ describe("the edit-and-save loop in VS Code", needsVsCode, () => {
   });
 
   step("re-runs when the settings are saved, and marks a budget", async ({ workbench, panel, projects }) => {
-    writeFileSync(join(projects.orders, "heaplight.toml"), `[tests."${test}"]\nbytes = "1 GB"\n`);
-    await workbench.replaceLine("heaplight.toml", 2, 'bytes = "1 kB"');
+    writeFileSync(join(projects.orders, "heaplight.toml"), `[[budget]]\nname = "${test}"\nbytes = "1 GB"\n`);
+    await workbench.replaceLine("heaplight.toml", 3, 'bytes = "1 kB"');
     await workbench.save();
-    await panel.button("heaplight.toml:2").waitFor(buildPatience);
+    await panel.button("heaplight.toml:3").waitFor(buildPatience);
     await expectText(panel.notes, /Over budget/);
     await workbench.screenshot("budget");
   });

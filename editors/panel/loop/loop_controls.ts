@@ -1,10 +1,10 @@
-import type { HistoryEntry, Ranking, RunInfo } from "../../../protocol/generated/messages.js";
+import type { HistoryEntry, Note, Ranking, RunInfo } from "../../../protocol/generated/messages.js";
 import { iconButton } from "../controls.js";
 import { element } from "../dom.js";
 import type { Host } from "../host.js";
 import type { BaselineChoice } from "../query/baseline_choice.js";
 import type { RunList } from "../run/run_list.js";
-import { testOf } from "../run/status.js";
+import { isActive, testOf } from "../run/status.js";
 import { messageOf } from "../text.js";
 import { HistoryMenu } from "./history_menu.js";
 import { RankingPage } from "./ranking_page.js";
@@ -15,6 +15,7 @@ interface LoopEvents {
   onAction: (reply: Promise<unknown>) => void;
   /** The test on screen is about to run again. */
   onRepeat: (run: RunInfo) => void;
+  onChange: () => void;
   /** The ranking has covered the run, or uncovered it. */
   onCover: (isCovered: boolean) => void;
 }
@@ -37,7 +38,7 @@ export class LoopControls {
     baseline: BaselineChoice,
     private readonly events: LoopEvents,
   ) {
-    const { onAction, onRepeat } = events;
+    const { onAction, onRepeat, onChange } = events;
     this.watched = new WatchedTests(host, {
       toggle(run, is_watched) {
         if (is_watched) onRepeat(run);
@@ -45,6 +46,7 @@ export class LoopControls {
       },
       stopAll: () => onAction(host.request("heaplight.stopWatching", undefined)),
       select: (run) => runs.select(run),
+      onChange,
     });
     this.history = new HistoryMenu(host, {
       pin: ({ run }, is_pinned) =>
@@ -67,6 +69,11 @@ export class LoopControls {
   show(run: RunInfo, metric: string | undefined): void {
     this.watched.show(run);
     this.history.show(run, metric);
+  }
+
+  /** Why a watched test has no newer profile than this run's. */
+  failureAfter(run: RunInfo): Note | undefined {
+    return run.totals.length > 0 && !isActive(run) ? this.watched.failureOf(run) : undefined;
   }
 
   cover(isCovered: boolean): void {

@@ -1,4 +1,4 @@
-import type { RunInfo, WatchedTest, WatchList } from "../../../protocol/generated/messages.js";
+import type { Note, RunInfo, WatchedTest, WatchList } from "../../../protocol/generated/messages.js";
 import { actionButton, attachMenu } from "../controls.js";
 import { button, element, setText } from "../dom.js";
 import type { Host } from "../host.js";
@@ -9,6 +9,8 @@ export interface WatchActions {
   toggle(run: RunInfo, isWatched: boolean): void;
   stopAll(): void;
   select(run: string): void;
+  /** The list is another now. */
+  onChange(): void;
 }
 
 /** The switch that re-runs a test on save, and the list of all tests for which it is on. */
@@ -38,9 +40,9 @@ export class WatchedTests {
     this.load();
   }
 
-  show(run: RunInfo | undefined): void {
+  show(run: RunInfo): void {
     this.run = run;
-    this.toggle.hidden = !run?.test_id || !run.test;
+    this.toggle.hidden = !run.test_id || !run.test;
     this.toggle.ariaPressed = String(this.isWatched);
     this.opener.hidden = this.tests.length === 0;
     this.opener.classList.toggle(
@@ -48,6 +50,11 @@ export class WatchedTests {
       this.tests.some(({ error }) => error),
     );
     setText(this.count, String(this.tests.length));
+  }
+
+  /** The daemon soon forgets a run that has no profile, but not why. */
+  failureOf(run: RunInfo): Note | undefined {
+    return this.tests.find(({ test_id }) => test_id === run.test_id)?.error;
   }
 
   private get isWatched(): boolean {
@@ -72,7 +79,7 @@ export class WatchedTests {
     this.tests = tests;
     this.list.replaceChildren(...tests.map((test) => this.entryOf(test)));
     if (tests.length === 0) this.menu.togglePopover(false);
-    this.show(this.run);
+    this.actions.onChange();
   }
 
   private entryOf({ name, activity, error, run }: WatchedTest): HTMLElement {

@@ -26,6 +26,8 @@ export interface HeaderState {
   comparison: Pick<Baseline, "totals" | "notes">;
   /** What went wrong with the user's last action. */
   problem: Note | undefined;
+  /** Why the test's last re-run has no profile. */
+  failure: Note | undefined;
 }
 
 /** Which run this is, how it stands, its totals and its notes. Updated in place, since it changes while in use. */
@@ -83,7 +85,7 @@ export class RunHeader {
     this.picker.addEventListener("change", () => actions.select(this.picker.value));
   }
 
-  show({ run, runs, rerun, metric, comparison, problem }: HeaderState): void {
+  show({ run, runs, rerun, metric, comparison, problem, failure }: HeaderState): void {
     this.run = run;
     this.busy = [rerun, run].find((each) => each && isActive(each));
     this.showHeading(run, runs);
@@ -91,7 +93,7 @@ export class RunHeader {
     this.showCollection(run);
     this.showFacts(run);
     this.totals.replaceChildren(...totalEntries(run, comparison.totals, metric));
-    this.notes.show(run, { problem, failure: rerun?.error, baselineNotes: comparison.notes });
+    this.notes.show(run, { problem, failure, baselineNotes: comparison.notes });
   }
 
   private onStop(): void {

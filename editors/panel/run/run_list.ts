@@ -40,7 +40,7 @@ export class RunList {
     );
   }
 
-  /** The latest re-run of the test on screen, while it is under way or if it came to nothing. */
+  /** The latest re-run of the test on screen, while it has nothing to show. */
   get rerun(): RunInfo | undefined {
     const { current } = this;
     const latest = current?.test_id === undefined ? undefined : this.runs.find((run) => isOfSameTest(run, current));

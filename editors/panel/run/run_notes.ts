@@ -56,7 +56,7 @@ function failureElement({ cause, next_step }: Note): HTMLElement {
     element(
       "div",
       {},
-      element("b", {}, "The re-run failed, so this is the last good profile. "),
+      element("b", {}, "The last re-run failed, so this is an earlier profile. "),
       element("span", { class: "note-next-step" }, printableLines(next_step)),
       element("div", { class: "note-output" }, printableLines(cause)),
     ),

@@ -4,9 +4,14 @@ import { element } from "../dom.js";
 import { certaintyOf, formatCount, formatMeasured, formatValue } from "../figures.js";
 import { printable } from "../text.js";
 
+const mostInOneRow = 6;
+/** The first to give way when there is little room. Their bytes stay. */
+const minorMetrics = ["inuse_objects", "leak_objects"];
+
 /** The entries of the header's list of totals. `compared` holds the same with a baseline's, or nothing. */
 export function totalEntries(run: RunInfo, compared: MetricTotal[], metric: string | undefined): HTMLElement[] {
   const certainty = certaintyOf(run);
+  const isCrowded = run.totals.length > mostInOneRow;
   return run.totals.map(({ name, label, total, unit, error_bound }) => {
     // A cut-off file may end before the run's first allocation.
     const isUnknown = run.state === "incomplete" && total === 0;
@@ -16,7 +21,9 @@ export function totalEntries(run: RunInfo, compared: MetricTotal[], metric: stri
     if (error_bound) value.append(" ", boundElement(error_bound, unit));
     const pair = compared.find((each) => each.name === name);
     if (pair && text !== "unknown") value.append(" ", trendElement(comparedTotal(pair), unit, certainty));
-    const attributes = { class: name === metric ? "is-chosen" : "" };
+    const attributes = {
+      class: name === metric ? "is-chosen" : isCrowded && minorMetrics.includes(name) ? "is-minor" : "",
+    };
     return element("div", attributes, element("dt", {}, printable(label)), value);
   });
 }

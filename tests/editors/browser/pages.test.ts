@@ -190,4 +190,15 @@ describe("the panel in a browser", needs(tools.chromium, tools.heaplight), () =>
       await expectText(page.getByRole("alert"), "");
     }
   });
+
+  it("starts against the baseline that it is served with", async () => {
+    const before = installed.write("before.folded", "main;copy 900\nmain;parse 100\n");
+    const after = installed.write("after.folded", "main;parse 80\n");
+    const { panel } = await open(await served(after, "--baseline", before));
+    await expectText(panel.header, /^after\.folded .* 80 −92%/);
+    await panel.hoverBlock("copy");
+    await expectText(panel.hoverCard, /−900 \(gone\) from 900/);
+    await panel.baseline.selectOption("");
+    await expectText(panel.legend, "Your code Libraries");
+  });
 });

@@ -10,6 +10,7 @@ import { type Replies, useStage } from "./stage.js";
 
 const first = sampleRun({ test_id: "a", start_unix_ms: 2000 });
 const compileError: Note = { level: "warning", cause: "a.cpp:3: error: expected ';'", next_step: "Fix it." };
+const watched: WatchedTest = { test_id: "a", uri: "", name: "Parser.Reads", run: "1" };
 const stacks = { "main;parse;token": 600_000, "main;load": 399_000, "main;tiny": 1000 };
 
 const replies: Replies = {
@@ -36,7 +37,8 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     await stage.update(rerun("2", { state: "preparing", activity: "Building parser_test" }));
     await expectText(stage.header, /Re-running.*Building parser_test.* 1\.0 MB/);
     await stage.update(rerun("2", { state: "error", error: compileError }));
-    await expectText(stage.notes, /last good profile\. Fix it\. a\.cpp:3: error: expected ';'$/);
+    await stage.watch({ ...watched, error: compileError });
+    await expectText(stage.notes, /an earlier profile\. Fix it\. a\.cpp:3: error: expected ';'$/);
     await expectText(stage.status, "Passed");
     assert.ok(await stage.flame.isVisible());
     await stage.screenshot("failed-build");
@@ -44,6 +46,7 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     await stage.update(rerun("3", { state: "preparing" }));
     const { totals } = sampleRun({}, 80_000);
     await stage.update(withBaselines(rerun("3", { result: "passed", totals }), { previous: 1_000_000 }));
+    await stage.watch(watched);
     await expectText(stage.total("Allocated bytes"), "80.0 kB −92%");
     const query = { metric: "alloc_objects", filter: "tok", baseline: "previous" };
     await eventually(() => assert.deepEqual([asked?.run, asked?.zoom, asked?.query], ["3", ["main", "parse"], query]));
@@ -57,11 +60,10 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     const record = (params: unknown) => (asked.push(params), { tests: [] });
     const stage = await open([first], { ...replies, "heaplight.watch": record, "heaplight.stopWatching": record });
     await stage.button("Re-run on Save").click();
-    const tests: WatchedTest[] = [
-      { test_id: "a", uri: "", name: "Parser.Reads", activity: "Queued", run: "1" },
+    await stage.watch(
+      { ...watched, activity: "Queued" },
       { test_id: "b", uri: "", name: "Parser.<b>", error: compileError },
-    ];
-    await stage.notify({ method: "heaplight/watchedChanged", params: { tests } });
+    );
     await stage.root.getByRole("button", { name: "Re-run on Save", pressed: true }).waitFor();
     await stage.button("Watched tests").click();
     await expectText(stage.menu("Watched tests"), `Parser.Reads Queued Parser.<b> ${compileError.cause} Stop All`);
@@ -69,7 +71,7 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     await stage.button("Stop All").click();
     const watch = { uri: "file:///my%20c%2B%2B/parser_test.cpp", name: "Parser.Reads", is_watched: true };
     await eventually(() => assert.deepEqual(asked, [watch, undefined]));
-    await stage.notify({ method: "heaplight/watchedChanged", params: { tests: [] } });
+    await stage.watch();
     await stage.menu("Watched tests").waitFor({ state: "hidden" });
     await stage.root.getByRole("button", { name: "Re-run on Save", pressed: false }).waitFor();
   });

@@ -8,7 +8,7 @@ import { buildSync } from "esbuild";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 
 import type { Calls, Notice, OpenMode } from "../../../editors/panel/host.js";
-import type { RunInfo, SourceLine } from "../../../protocol/generated/messages.js";
+import type { RunInfo, SourceLine, WatchedTest } from "../../../protocol/generated/messages.js";
 import { launchChromium } from "../support/chromium.js";
 import { eventually, patienceMs } from "../support/eventually.js";
 import { PanelDriver } from "../support/panel_driver.js";
@@ -42,6 +42,10 @@ export class Stage extends PanelDriver {
     const isKnown = this.runs.some((each) => each.run === run.run);
     this.runs = isKnown ? this.runs.map((each) => (each.run === run.run ? run : each)) : [run, ...this.runs];
     await this.notify({ method: "heaplight/runUpdated", params: run });
+  }
+
+  async watch(...tests: WatchedTest[]): Promise<void> {
+    await this.notify({ method: "heaplight/watchedChanged", params: { tests } });
   }
 
   async press(...keys: string[]): Promise<void> {
