@@ -18,4 +18,5 @@ set_property(SOURCE main.cpp options.cpp PROPERTY COMPILE_DEFINITIONS HEAPLIGHT_
 set_property(SOURCE options.cpp PROPERTY COMPILE_OPTIONS -O0)
 install(TARGETS heaplight RUNTIME DESTINATION bin)
 
+add_subdirectory(batch)
 add_subdirectory(report)

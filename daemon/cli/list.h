@@ -1,4 +1,4 @@
-// `heaplight list`: prints the tests in source text.
+// `heaplight list`: prints the tests in source text, or those that their framework knows.
 #pragma once
 
 #include "daemon/cli/options.h"

@@ -5,6 +5,7 @@
 #include <exception>
 #include <variant>
 
+#include "daemon/cli/batch/check.h"
 #include "daemon/cli/console.h"
 #include "daemon/cli/export.h"
 #include "daemon/cli/list.h"

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "daemon/cli/report/report.h"
+#include "daemon/workspace/settings/quantities.h"
 #include "protocol/error.h"
 
 namespace heaplight::cli {
@@ -56,24 +57,82 @@ void add_baseline_option(CLI::App& command, std::optional<std::string>& baseline
       ->type_name("SOURCE|previous|pinned");
 }
 
+void add_launch_options(CLI::App& command, workspace::LaunchChoice& launch) {
+  command.add_option("--env", launch.environment, "Set a variable for it; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  command.add_option("--working-folder,--cwd", launch.working_folder, "Where it runs")->type_name("FOLDER");
+  command.add_option("--timeout", "Stop it and count it as failed after this long, such as 30s; 0 for never")
+      ->each([&launch](const std::string& text) {
+        launch.timeout_ms = workspace::parse_duration_ms(text);
+        if (!launch.timeout_ms) throw CLI::ValidationError(text + " is not a duration, such as 500ms, 30s or 2min");
+      })
+      ->type_name("DURATION");
+}
+
+void add_build_option(CLI::App& command, std::string& build) {
+  command.add_option("--build", build, "The build folder or CMake preset to use, from now on")
+      ->type_name("FOLDER_OR_PRESET");
+}
+
+void add_batch_options(CLI::App& command, BatchOptions& options) {
+  constexpr std::size_t most_jobs = 1024;
+  add_build_option(command, options.build);
+  add_launch_options(command, options.launch);
+  command.add_option("--build-flag", "Add a flag to the build, such as -O2; may be repeated")
+      ->each([&flags = options.launch.build_flags](const std::string& flag) {
+        (flags ? *flags : flags.emplace()).push_back(flag);
+      })
+      ->take_all()
+      ->type_name("FLAG");
+  command.add_flag("--warm-up,!--no-warm-up", options.launch.warm_up, "First run the test once, unrecorded");
+  command.add_option("-j,--jobs", options.jobs, "How many tests run at a time; by default one for each processor")
+      ->check(CLI::Range(std::size_t{1}, most_jobs).description(""))
+      ->type_name("COUNT");
+  command.add_flag("--json", options.json, "Print the table of tests as JSON");
+  command.footer("What follows -- is passed to the test.");
+}
+
 void add_test(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<TestOptions>(app, chosen, "test", "Build one test and profile it");
-  command.add_option("FILE", options.place, "Its source file, or FILE:LINE with a line within it")
-      ->required()
-      ->type_name("");
+  command.add_option("FILE", options.place, "Its source file, or FILE:LINE with a line within it")->type_name("");
   command.add_option("--name", options.name, "Its name as the framework spells it, such as Suite.Name")
       ->type_name("NAME");
   add_run_file_option(command, options.output);
   add_collection_options(command, options);
-  command.add_option("--build", options.build, "The build folder or CMake preset to use, from now on")
-      ->type_name("FOLDER_OR_PRESET");
+  add_batch_options(command, options);
   command.add_flag("--choose-build", options.choose_build, "Forget the build that was chosen before");
+  CLI::Option* all =
+      command.add_flag("--all", options.all, "Profile and rank all tests of a file or folder; -o then names a folder");
+  for (const char* name : {"--name", "--paused", "--choose-build"}) all->excludes(name);
+  for (const char* name : {"--jobs", "--json"}) command.get_option(name)->needs(all);
+}
+
+void add_check(CLI::App& app, Options& chosen) {
+  auto [command, options] = add_command<CheckOptions>(app, chosen, "check", "Hold tests to their budgets");
+  command.add_option("PATH", options.path, "A file or folder; by default the current folder")->type_name("");
+  CLI::Option* update = command.add_flag("--update", options.update, "Write today's values into heaplight.toml");
+  command
+      .add_option("--baseline", options.baselines,
+                  "A run file, a folder of them, previous or pinned: name the lines that grew since; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("RUNS");
+  command.add_option("-o,--output", options.output, "Keep the run files here, for a later --baseline")
+      ->type_name("FOLDER");
+  command.add_option("--junit", options.junit, "Also write the results as JUnit XML")->type_name("FILE");
+  const auto within = [](std::int64_t least) { return CLI::Range(least, std::int64_t{1'000'000}).description(""); };
+  CLI::Option* index = command.add_option("--shard-index", options.shard_index, "Run only this shard, from 0");
+  CLI::Option* count = command.add_option("--shard-count", options.shard_count, "How many shards share the tests");
+  index->check(within(0))->type_name("INDEX")->needs(count);
+  count->check(within(1))->type_name("COUNT")->needs(index)->excludes(update);
+  add_batch_options(command, options);
 }
 
 void add_run(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<RunOptions>(app, chosen, "run", "Profile a program");
   add_run_file_option(command, options.output);
   add_collection_options(command, options);
+  add_launch_options(command, options.launch);
   command.add_option("PROGRAM", "After --, the program and its arguments")->type_name("...");
 }
 
@@ -81,6 +140,10 @@ void add_list(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ListOptions>(app, chosen, "list", "List the tests in a file or folder");
   command.add_option("PATH", options.path, "By default the current folder")->type_name("");
   command.add_flag("--json", options.json, "Print an array of {name, file, line}");
+  add_build_option(command, options.build);
+  command.get_option("--build")->needs(
+      command.add_flag("--framework", options.asks_framework,
+                       "Build, and ask the framework: it knows each value, and what macros hide"));
 }
 
 void add_report(CLI::App& app, Options& chosen) {
@@ -151,17 +214,39 @@ void add_serve(CLI::App& app, Options& chosen) {
   command.add_option("--clientProcessId")->group("");
 }
 
-/// Takes the program and its arguments off the end. They must arrive untouched, and CLI11 would read `[a,b]` as a list.
-std::vector<std::string> take_program(std::vector<std::string>& words) {
-  if (words.empty() || words.front() != "run") return {};
+using Words = std::vector<std::string>;
+
+/// Takes what is meant for the program or test off the end. It must arrive untouched, and CLI11 would read `[a,b]` as a
+/// list. It follows `--`, which `run` does not need.
+std::optional<Words> take_passed_words(const CLI::App& app, Words& words) {
+  if (words.empty() || (words.front() != "run" && words.front() != "test" && words.front() != "check")) return {};
+  const CLI::App& command = *app.get_subcommand(words.front());
   auto first = words.begin() + 1;
-  while (first != words.end() && first->starts_with('-') && *first != "--") {
-    const bool has_value = (*first == "-o" || *first == "--output" || *first == "--sample") && first + 1 != words.end();
-    first += has_value ? 2 : 1;
+  while (first != words.end() && *first != "--" && (first->starts_with('-') || words.front() != "run")) {
+    const CLI::Option* option = first->starts_with('-') ? command.get_option_no_throw(*first) : nullptr;
+    first += option != nullptr && option->get_items_expected_min() > 0 && first + 1 != words.end() ? 2 : 1;
   }
-  std::vector<std::string> program(first != words.end() && *first == "--" ? first + 1 : first, words.end());
+  if (first == words.end()) return std::nullopt;
+  Words passed(*first == "--" ? first + 1 : first, words.end());
   words.erase(first, words.end());
-  return program;
+  return passed;
+}
+
+void add_passed_words(std::optional<Words> passed, Options& chosen) {
+  if (auto* run = std::get_if<RunOptions>(&chosen)) {
+    run->command = passed.value_or(Words());
+    if (run->command.empty()) throw CLI::RequiredError("A program");
+  } else if (auto* check = std::get_if<CheckOptions>(&chosen)) {
+    check->launch.arguments = std::move(passed);
+    if (check->shard_index < check->shard_count) return;
+    throw CLI::ValidationError("--shard-index counts from 0, so it must be below --shard-count");
+  } else if (auto* test = std::get_if<TestOptions>(&chosen)) {
+    if (test->place.empty() && test->all) test->place = ".";
+    // As in `heaplight test -- -odd.cpp`.
+    if (test->place.empty() && passed && passed->size() == 1) test->place = std::exchange(passed, {})->front();
+    if (test->place.empty()) throw CLI::RequiredError("FILE");
+    test->launch.arguments = std::move(passed);
+  }
 }
 
 /// pprof writes its long flags with one dash.
@@ -179,26 +264,25 @@ Options parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   Options chosen;
-  for (const auto add : {add_test, add_run, add_list, add_report, add_export, add_diff, add_merge, add_view, add_serve})
+  for (const auto add :
+       {add_test, add_check, add_run, add_list, add_report, add_export, add_diff, add_merge, add_view, add_serve})
     add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(
       "Examples:\n"
       "  heaplight test tests/parser_test.cpp:42\n"
+      "  heaplight check --junit budgets.xml\n"
       "  heaplight run -o server.run -- ./server --port 8080\n"
       "  heaplight report server.run --view tree --metric inuse_space");
 
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
-  const std::vector<std::string> program = take_program(words);
+  const std::optional<Words> passed = take_passed_words(app, words);
   accept_pprof_spellings(words);
   std::ranges::reverse(words);
   try {
     app.parse(words);
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
-    if (auto* run = std::get_if<RunOptions>(&chosen)) {
-      if (program.empty()) throw CLI::RequiredError("A program");
-      run->command = program;
-    }
+    add_passed_words(passed, chosen);
     return chosen;
   } catch (const CLI::CallForVersion& version) {
     return Information{std::string(version.what()) + '\n'};

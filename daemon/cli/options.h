@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "daemon/workspace/profile_source.h"
+#include "daemon/workspace/tests.h"
 
 namespace heaplight::cli {
 
@@ -16,21 +17,41 @@ struct CollectionOptions {
   bool start_paused = false;
 };
 
-struct TestOptions : CollectionOptions {
-  std::string place;  ///< FILE or FILE:LINE.
-  std::string name;
-  std::optional<std::string> output;
+/// For a command that builds and runs tests.
+struct BatchOptions {
+  std::optional<std::string> output;  ///< A run file, or for many tests a folder.
   std::string build;
+  workspace::LaunchChoice launch;
+  std::size_t jobs = 0;
+  bool json = false;
+};
+
+struct TestOptions : CollectionOptions, BatchOptions {
+  std::string place;  ///< FILE or FILE:LINE; for all tests, a file or folder.
+  std::string name;
   bool choose_build = false;
+  bool all = false;
+};
+
+struct CheckOptions : BatchOptions {
+  std::string path = ".";
+  std::vector<std::string> baselines;
+  std::optional<std::string> junit;
+  std::uint64_t shard_index = 0;
+  std::uint64_t shard_count = 1;
+  bool update = false;
 };
 
 struct RunOptions : CollectionOptions {
   std::vector<std::string> command;
   std::optional<std::string> output;
+  workspace::LaunchChoice launch;
 };
 
 struct ListOptions {
   std::string path = ".";
+  std::string build;
+  bool asks_framework = false;
   bool json = false;
 };
 
@@ -91,8 +112,8 @@ struct Information {
   std::string text;
 };
 
-using Options = std::variant<TestOptions, RunOptions, ListOptions, ReportOptions, ExportOptions, DiffOptions,
-                             MergeOptions, ViewOptions, ServeOptions, Information>;
+using Options = std::variant<TestOptions, CheckOptions, RunOptions, ListOptions, ReportOptions, ExportOptions,
+                             DiffOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
 
 /// Throws UserError.
 Options parse_options(int argc, const char* const* argv);

@@ -1,16 +1,22 @@
 #include "daemon/cli/profiling.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <functional>
 
+#include "daemon/cli/batch/rank.h"
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/signals.h"
 #include "daemon/cli/terminal_host.h"
 #include "daemon/views/summary.h"
+#include "daemon/workspace/budgets/overruns.h"
+#include "daemon/workspace/settings/launches.h"
 #include "daemon/workspace/tests.h"
+#include "daemon/workspace/timeout.h"
 #include "daemon/workspace/view_context.h"
 #include "runners/registry.h"
 
@@ -31,6 +37,21 @@ workspace::TestChoice parse_place(std::string place) {
     place.resize(colon);
   }
   return {.file = place, .line = line};
+}
+
+/// Only `check` fails for them.
+void add_overruns(const profile::Profile& profile, std::vector<messages::Note>& notes) {
+  try {
+    for (const messages::Overrun& overrun : workspace::overruns_of(profile)) {
+      const messages::SourceLine place = overrun.setting.value_or(messages::SourceLine());
+      notes.push_back(
+          {messages::NoteLevel::warning, overrun.text,
+           fmt::format("`heaplight check` will fail. The limit is at {}:{}.", shown_path(place.file), place.line)});
+    }
+  } catch (const UserError& error) {
+    if (std::ranges::count(notes, error.what(), &messages::Note::cause) > 0) return;
+    notes.push_back({messages::NoteLevel::warning, error.what(), error.next_step()});
+  }
 }
 
 /// Whose the standard input and output are.
@@ -59,6 +80,7 @@ std::optional<profile::Outcome> record(const std::optional<std::string>& output,
   const auto profile = recording.snapshot();
   messages::RunInfo run = views::run_info(*profile);
   if (recording.is_saved()) run.path = recording.path();
+  add_overruns(*profile, run.notes);
   Console console(streams == Streams::program ? STDERR_FILENO : STDOUT_FILENO);
   const views::Context context = workspace::view_context(*profile, {profile->project_root});
   print_summary(console, run, views::summary(*profile, {}, context), profile->metric({}).name);
@@ -69,14 +91,16 @@ std::optional<profile::Outcome> record(const std::optional<std::string>& output,
 }  // namespace
 
 int execute(const TestOptions& options) {
+  if (options.all) return rank(options);
   workspace::TestChoice choice = parse_place(options.place);
   choice.name = options.name;
   choice.build = options.build;
   choice.choose_build = options.choose_build;
-  workspace::ChosenTest test = workspace::resolve(choice);
-  test.request.sample_bytes = options.sample_bytes;
+  choice.sample_bytes = options.sample_bytes;
+  choice.launch = options.launch;
+  const workspace::ChosenTest test = workspace::resolve(choice);
   const auto outcome = record(options.output, options, test.request.name, Streams::heaplight,
-                              [&](runners::RunHost& host) { test.runner->profile_test(test.request, host); });
+                              [&](runners::RunHost& host) { workspace::profile_chosen(test, host); });
   if (!outcome) return error_status;
   if (outcome->result == messages::RunResult::stopped) return exit_status_when_stopped();
   const bool has_failed =
@@ -85,13 +109,20 @@ int execute(const TestOptions& options) {
 }
 
 int execute(const RunOptions& options) {
-  const auto outcome = record(
-      options.output, options, fs::path(options.command.front()).filename(), Streams::program,
-      [&](runners::RunHost& host) {
-        runners::runner_for_command(options.command).profile_program({options.command, options.sample_bytes}, host);
-      });
+  runners::ProgramRequest request = workspace::program_request(options.command, options.launch);
+  request.sample_bytes = options.sample_bytes;
+  const runners::Runner& runner = runners::runner_for_command(request.command);
+  const auto outcome = record(options.output, options, fs::path(options.command.front()).filename(), Streams::program,
+                              [&](runners::RunHost& host) {
+                                workspace::run_within(request.launch.timeout, host, [&](runners::RunHost& timed) {
+                                  runner.profile_program(request, timed);
+                                });
+                              });
   if (!outcome) return error_status;
-  return outcome->signal != 0 ? 128 + outcome->signal : outcome->exit_code;
+  if (outcome->signal != 0) return 128 + outcome->signal;
+  // A program that shuts down well at its timeout has failed all the same.
+  return outcome->exit_code == 0 && outcome->result == messages::RunResult::failed ? failed_test_status
+                                                                                   : outcome->exit_code;
 }
 
 }  // namespace heaplight::cli

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "daemon/cli/signals.h"
+#include "daemon/workspace/budgets/batch_host.h"
 #include "protocol/run.pb.h"
 #include "protocol/text.h"
 
@@ -78,9 +79,7 @@ void TerminalHost::program_output(std::string_view text) {
 std::size_t TerminalHost::ask(const runners::Question& question) {
   const std::vector<std::string>& answers = question.answers;
   if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
-    std::string next_step = "There is no terminal to ask on, so answer with one of these:";
-    for (const std::string& answer : answers) next_step += fmt::format("\n  {} {}", question.flag, printable(answer));
-    throw UserError(question.text, next_step);
+    throw workspace::unanswered(question, "There is no terminal to ask on, so");
   }
   end_line();
   errors_.line(errors_.styled(Style::strong, question.text));

@@ -9,9 +9,11 @@
 #include <thread>
 #include <utility>
 
+#include "daemon/views/comparison.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/summary.h"
 #include "daemon/workspace/budgets/verdict.h"
+#include "daemon/workspace/history/history.h"
 #include "daemon/workspace/view_context.h"
 #include "runners/left_out.h"
 
@@ -64,8 +66,10 @@ void read_profile(const Job& job, const Profile& profile, std::shared_ptr<const 
   messages::RankedTest& row = result.row;
   row.result = run.result;
   row.duration_ms = run.duration_ms;
-  row.totals = run.totals;
+  row.totals = baseline ? views::compared_totals(profile, *baseline) : run.totals;
   result.project_root = profile.project_root;
+  result.outcome_text = views::outcome_text(run);
+  result.is_estimate = run.sample_bytes.has_value();
   result.is_undercount = views::is_undercount(run);
   result.has_failed = run.result == RunResult::failed || run.result == RunResult::crashed ||
                       (run.result == RunResult::exited && run.exit_code != 0);
@@ -77,6 +81,9 @@ void read_profile(const Job& job, const Profile& profile, std::shared_ptr<const 
   // That a crashed test does not know its leaks is no news.
   if (!result.has_failed) result.doubts = std::move(verdict.doubts);
 
+  if (baseline && !row.overruns.empty()) {
+    std::ranges::move(views::comparison_notes(profile, *baseline), std::back_inserter(result.warnings));
+  }
   views::Context context = view_context(profile, {profile.project_root});
   context.baseline = std::move(baseline);
   for (const messages::Overrun& overrun : row.overruns) {
@@ -111,6 +118,18 @@ TestResult run_job(const Job& job, const BatchSetup& setup, FailedSteps& failed_
   }
   if (host && (result.has_failed || result.row.error)) result.output = host->take_output();
   return result;
+}
+
+/// The cache holds fewer runs than a project may have tests.
+void replace_lost_path(messages::RankedTest& row) {
+  std::error_code ignored;
+  if (!row.path || fs::exists(*row.path, ignored)) return;
+  try {
+    const std::vector<messages::HistoryEntry> stored = history_of(test_id(row.file, row.name)).entries;
+    row.path = stored.empty() ? std::nullopt : std::optional(stored.front().path);
+  } catch (const UserError&) {
+    row.path.reset();
+  }
 }
 
 }  // namespace
@@ -185,6 +204,10 @@ std::vector<TestResult> Batch::run(const std::vector<BatchTest>& tests) {
   for (std::jthread& worker : workers) worker = std::jthread(work);
   for (std::jthread& worker : workers) worker.join();
   throw_if_stopped();
+  for (TestResult& result : results) {
+    replace_lost_path(result.row);
+    if (result.row.error && result.output.empty()) result.output = listing_output(result.row.error->cause);
+  }
   return results;
 }
 

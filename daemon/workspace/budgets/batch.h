@@ -37,7 +37,9 @@ struct TestResult {
   std::vector<Blame> blames;  ///< One for each of the row's overruns.
   std::vector<messages::Note> doubts;
   std::vector<messages::Note> warnings;  ///< The run's, and why its baseline may mislead.
+  std::string outcome_text;
   bool is_undercount = false;
+  bool is_estimate = false;
   bool has_failed = false;
   std::string output;  ///< Of a test that failed, or of its build.
   std::string project_root;

@@ -18,17 +18,13 @@ messages::Ranking rank_tests(const std::filesystem::path& path, const std::stop_
                    }});
   std::vector<RankedTest> rows;
   for (TestResult& result : batch.run(all_tests(path, batch).tests)) rows.push_back(std::move(result.row));
-  return ranking_of(std::move(rows));
+  std::ranges::stable_sort(rows, ranks_before);
+  return {std::move(rows)};
 }
 
-messages::Ranking ranking_of(std::vector<RankedTest> rows) {
-  for (RankedTest& row : rows) {
-    std::error_code ignored;
-    if (row.path && !std::filesystem::exists(*row.path, ignored)) row.path.reset();
-  }
-  std::ranges::stable_sort(rows, std::greater(),
-                           [](const RankedTest& row) { return row.totals.empty() ? -1 : row.totals.front().total; });
-  return {std::move(rows)};
+bool ranks_before(const RankedTest& one, const RankedTest& other) {
+  const auto size = [](const RankedTest& row) { return row.totals.empty() ? -1 : row.totals.front().total; };
+  return size(one) > size(other);
 }
 
 }  // namespace heaplight::workspace

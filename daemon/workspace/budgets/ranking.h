@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <functional>
 #include <stop_token>
-#include <vector>
 
 #include "protocol/generated/messages.h"
 
@@ -17,7 +16,7 @@ using OnTestEnd = std::function<void(const messages::RankedTest& test, std::size
 /// Blocks until all have ended. Throws Cancelled once stopped, and UserError if there is no test.
 messages::Ranking rank_tests(const std::filesystem::path& path, const std::stop_token& stop, const OnTestEnd& on_end);
 
-/// Those without a profile are last. A run file that the cache has dropped meanwhile is not named.
-messages::Ranking ranking_of(std::vector<messages::RankedTest> rows);
+/// The larger first, and those without a profile last.
+bool ranks_before(const messages::RankedTest& one, const messages::RankedTest& other);
 
 }  // namespace heaplight::workspace

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <limits>
 #include <utility>
 
+#include "daemon/workspace/history/history.h"
 #include "daemon/workspace/profile_source.h"
 #include "daemon/workspace/settings/setting.h"
 #include "protocol/run.pb.h"
@@ -81,10 +83,16 @@ void StoredRuns::add_folder(const fs::path& folder) {
 
 std::optional<fs::path> StoredRuns::find(const std::string& name, const fs::path& file) const {
   if (const auto named = by_name_.find(name); named != by_name_.end()) {
-    return std::ranges::max_element(
-               named->second, {},
-               [&](const Stored& run) { return std::pair(common_end_size(run.test_file, file), run.start_unix_ms); })
-        ->path;
+    const Stored& best = *std::ranges::max_element(named->second, {}, [&](const Stored& run) {
+      return std::pair(common_end_size(run.test_file, file), run.start_unix_ms);
+    });
+    // Another file's test of this name is another test.
+    if (best.test_file.filename() == file.filename()) return best.path;
+  }
+  for (const messages::BaselineKind kind : from_history_) {
+    // The run that is compared has yet to start.
+    const auto entry = find_baseline(test_id(file, name), kind, std::numeric_limits<std::int64_t>::max());
+    if (entry) return entry->path;
   }
   return std::nullopt;
 }

@@ -23,20 +23,6 @@ bool is_within(const fs::path& file, const fs::path& path) {
   return std::ranges::mismatch(path, file).in1 == path.end();
 }
 
-/// A vendored library brings its tests along, and they are not the user's to run.
-std::vector<fs::path> own_sources(const fs::path& path) {
-  std::error_code ignored;
-  if (!fs::is_directory(path, ignored)) {
-    // For what it throws.
-    resolve_file(path);
-    return {path};
-  }
-  std::vector<fs::path> files = source_files_under(path);
-  const profile::UserCode code{.project_root = path};
-  std::erase_if(files, [&](const fs::path& file) { return !code.holds({}, file.native(), file.native(), false); });
-  return files;
-}
-
 bool selects(const Selector& selector, const CatalogTest& test, const fs::path& file) {
   if (!selector.fits(test.name, file)) return false;
   // The values of a test run together, unless they are singled out.
@@ -172,6 +158,19 @@ class BudgetMatcher {
 };
 
 }  // namespace
+
+std::vector<fs::path> own_sources(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_directory(path, ignored)) {
+    // For what it throws.
+    resolve_file(path);
+    return {path};
+  }
+  std::vector<fs::path> files = source_files_under(path);
+  const profile::UserCode code{.project_root = path};
+  std::erase_if(files, [&](const fs::path& file) { return !code.holds({}, file.native(), file.native(), false); });
+  return files;
+}
 
 TestSelection all_tests(const fs::path& path, Batch& batch) {
   const fs::path root = project_path(path);

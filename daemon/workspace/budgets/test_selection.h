@@ -17,6 +17,10 @@ struct TestSelection {
   std::vector<std::filesystem::path> in_no_build;
 };
 
+/// A file itself, or the sources below a folder that are not vendored: a library brings its tests along, and they are
+/// not the user's to run. `path` is as `project_path` gives it. Throws UserError.
+std::vector<std::filesystem::path> own_sources(const std::filesystem::path& path);
+
 /// The enabled tests of a file, or of the user's own files below a folder. Throws UserError if there are none.
 TestSelection all_tests(const std::filesystem::path& path, Batch& batch);
 

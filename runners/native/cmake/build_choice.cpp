@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "protocol/error.h"
+#include "runners/left_out.h"
 #include "runners/native/builds/build_systems.h"
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/remembered_builds.h"
@@ -218,8 +219,8 @@ class Chooser {
                       "Name its CMake build folder with --build, or give a `command` and an `executable` under [build] "
                       "in heaplight.toml.");
     }
-    throw UserError(fmt::format("{} is in no executable target of {}.", file, fmt::join(searched_, " or ")),
-                    how_to_add_the_file());
+    throw NotInBuild(fmt::format("{} is in no executable target of {}.", file, fmt::join(searched_, " or ")),
+                     how_to_add_the_file());
   }
 
   [[nodiscard]] std::string how_to_add_the_file() const {
