@@ -78,6 +78,24 @@ TEST(Merge, TakesTheLargestPeakAndNotTheSum) {
   EXPECT_THAT(notes_of(*profile), HasSubstr("peak_space is that of b"));
 }
 
+TEST(Merge, AddsUpLeaksOnlyIfEveryRunKnowsThem) {
+  Records unknown = records_of("main 10");
+  const int column = header_of(unknown).metrics_size();
+  records::Metric& metric = *header_of(unknown).add_metrics();
+  metric.set_name("leak_space");
+  metric.set_kind(records::Metric::TABLE);
+  Records known = unknown;
+  records::Table& table = *known.emplace(known.end() - 1)->mutable_table();
+  table.add_sites(1);
+  table.mutable_column()->set_metric(column);
+  table.mutable_column()->add_values(4);
+
+  EXPECT_EQ(stacks_of(*merged({known, known}), "leak_space"), "main 8\n");
+  const auto mixed = merged({known, unknown});
+  EXPECT_EQ(mixed->find_metric("leak_space"), nullptr);
+  EXPECT_THAT(notes_of(*mixed), HasSubstr("not every profile has: leak_space"));
+}
+
 TEST(Merge, KeepsTypesThreadsAndNotes) {
   const auto profile = merged({run_with_details("Order"), run_with_details("Line"), run_with_details("Order")});
   const std::vector<std::int64_t> values = profile->values_by_site(profile->metrics[0], {0, profile->epochs.size()});

@@ -7,6 +7,11 @@ namespace {
 
 std::uintptr_t start_of(const LiveBlock& block) { return block.start; }
 
+/// `new T[0]` gives the address just past the count of elements, which is all that its block holds.
+bool is_empty_array(std::uintptr_t pointer, const LiveBlock& block) {
+  return block.block.size == sizeof(std::size_t) && pointer == block.range().end && word_at(block.start) == 0;
+}
+
 constexpr auto any_pointer = [](std::uintptr_t, const LiveBlock&) { return true; };
 
 }  // namespace
@@ -25,7 +30,7 @@ LiveBlocks::LiveBlocks(const BlockMap& map, const MemoryMap& memory) : memory_(m
   if (!std::ranges::is_sorted(blocks_, {}, start_of)) std::ranges::sort(blocks_, {}, start_of);
   drop_nested_blocks();
   if (blocks_.size() == 0) return;
-  extent_ = {all().front().start, all().back().range().end};
+  extent_ = {all().front().start, all().back().range().end + 1};
   for (std::size_t index = 0; index < blocks_.size(); index += group_size) group_starts_.add(blocks_[index].start);
   counted_unreached_ = std::ranges::count_if(blocks_, [](const LiveBlock& each) { return each.block.is_counted(); });
 }
@@ -39,17 +44,30 @@ void LiveBlocks::drop_nested_blocks() {
   blocks_.resize(kept);
 }
 
-LiveBlock* LiveBlocks::block_at(std::uintptr_t address) {
+LiveBlock* LiveBlocks::block_up_to(std::uintptr_t address) {
   if (!extent_.holds(address)) return nullptr;
   // Pointers that are close together mostly lead to blocks that are.
-  const bool is_last = latest_group_ + 1 == group_starts_.size();
-  if (!Range{group_starts_[latest_group_], is_last ? extent_.end : group_starts_[latest_group_ + 1]}.holds(address)) {
+  if (!group_range(latest_group_).holds(address)) {
     latest_group_ = std::ranges::upper_bound(group_starts_, address) - group_starts_.begin() - 1;
   }
+  const Range group = group_range(latest_group_);
   LiveBlock* const first = &blocks_[latest_group_ * group_size];
   LiveBlock* const last = std::min(first + group_size, blocks_.end());
-  LiveBlock* const found = std::ranges::upper_bound(first, last, address, {}, start_of) - 1;
-  return found->range().holds(address) ? found : nullptr;
+  // Neighbours tend to be of one size, and then a guess spares most of a search's cache misses.
+  LiveBlock* const found = first + (address - group.start) * (last - first) / group.size();
+  if (found->range().holds(address)) return found;
+  return std::ranges::upper_bound(first, last, address, {}, start_of) - 1;
+}
+
+Range LiveBlocks::group_range(std::size_t group) const {
+  return {group_starts_[group], group + 1 < group_starts_.size() ? group_starts_[group + 1] : extent_.end};
+}
+
+void LiveBlocks::mark(LiveBlock& block) {
+  if (block.is_reached != 0) return;
+  block.is_reached = 1;
+  if (block.block.is_counted()) --counted_unreached_;
+  to_follow_.add(&block);
 }
 
 template <class Accept>
@@ -59,11 +77,11 @@ void LiveBlocks::mark_targets(Range range, Accept accept) {
   memory_.read(range, [&](Range part) {
     for (std::uintptr_t word = round_up(part.start, word_bytes); word + word_bytes <= part.end; word += word_bytes) {
       const std::uintptr_t pointer = word_at(word);
-      LiveBlock* const target = block_at(pointer);
-      if (target == nullptr || target->is_reached != 0 || !accept(pointer, *target)) continue;
-      target->is_reached = 1;
-      if (target->block.is_counted()) --counted_unreached_;
-      to_follow_.add(target);
+      LiveBlock* target = block_up_to(pointer);
+      if (target == nullptr) continue;
+      if (target->range().holds(pointer) && accept(pointer, *target)) mark(*target);
+      if (pointer == target->start && target != blocks_.begin()) --target;
+      if (is_empty_array(pointer, *target)) mark(*target);
     }
   });
 }

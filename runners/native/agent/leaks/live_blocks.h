@@ -35,8 +35,10 @@ class LiveBlocks {
 
  private:
   void drop_nested_blocks();
-  /// Null if it is in none.
-  LiveBlock* block_at(std::uintptr_t address);
+  /// The last that starts at or below `address`. Null if that is outside the heap.
+  LiveBlock* block_up_to(std::uintptr_t address);
+  void mark(LiveBlock& block);
+  [[nodiscard]] Range group_range(std::size_t group) const;
   template <class Accept>
   void mark_targets(Range range, Accept accept);
   void follow_marked();

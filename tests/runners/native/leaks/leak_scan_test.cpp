@@ -56,9 +56,9 @@ TEST_P(LeakScan, IsNotFooledByStalePointers) {
 
 TEST_P(LeakScan, RaisesNoFalseAlarm) {
   for (const std::string name :
-       {"FromAStaticMadeOnFirstUse", "ThroughOlderBlocks", "ByAnInteriorPointer", "FromThreadLocalStorage",
-        "FromMappedMemory", "FromAHugeReservation", "BeyondAGuardPage", "FromAThreadThatBlocksSignals", "FromARegister",
-        "FromABlockThatIsBeingResized", "AsTheRuntimesOwn"}) {
+       {"FromAStaticMadeOnFirstUse", "ThroughOlderBlocks", "ByAnInteriorPointer", "AsAnEmptyArray",
+        "FromThreadLocalStorage", "FromMappedMemory", "FromAHugeReservation", "BeyondAGuardPage",
+        "FromAThreadThatBlocksSignals", "FromARegister", "FromABlockThatIsBeingResized", "AsTheRuntimesOwn"}) {
     check("Reachable." + name, "0 objects, 0 bytes");
   }
 }
@@ -93,6 +93,13 @@ INSTANTIATE_TEST_SUITE_P(Leaks, LeakScan, testing::Values("", "libjemalloc.so.2"
 TEST(TestLeaks, IncludeTinyBlocks) {
   EXPECT_EQ(leaks_of(record_run({{HEAPLIGHT_LEAKY_TESTS, "--gtest_filter=Lost.InTinyBlocks"}}, Scope::test)),
             "4 objects, 33 bytes");
+}
+
+TEST(TestLeaks, AreUnknownIfAThreadCannotBeStopped) {
+  const RecordedRun run = record_run({{HEAPLIGHT_LEAKY_TESTS, "--gtest_filter=Lost.UnderADebugger"}}, Scope::test);
+  EXPECT_TRUE(run.end.status.succeeded()) << run.output;
+  EXPECT_EQ(leaks_of(run), "unknown");
+  EXPECT_THAT(run.notes, HasSubstr("could not be stopped"));
 }
 
 TEST(ProgramLeaks, LeaveOutWhatABlockFromAPausePointsTo) {

@@ -8,6 +8,8 @@
 #include <semaphore.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -143,6 +145,28 @@ TEST(Lost, BeforeACrash) {
   static_cast<void>(std::raise(SIGKILL));
 }
 
+TEST(Lost, UnderADebugger) {
+  lose(700);
+  static pid_t thread;
+  start_and_wait([] {
+    thread = gettid();
+    sem_post(&is_ready);
+    for (;;) pause();
+  });
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  char is_traced = 0;
+  if (fork() == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    is_traced = ptrace(PTRACE_SEIZE, thread, nullptr, nullptr) == 0 ? 1 : 0;
+    if (write(ends[1], &is_traced, 1) == 1) waitpid(thread, nullptr, __WALL);
+    _exit(0);
+  }
+  ASSERT_EQ(read(ends[0], &is_traced, 1), 1);
+  EXPECT_EQ(is_traced, 1);
+}
+
 TEST(Lost, InAChildToo) {
   lose(700);
   if (fork() == 0) {
@@ -164,6 +188,8 @@ TEST(Reachable, FromAStaticMadeOnFirstUse) {
 TEST(Reachable, ThroughOlderBlocks) { registry->at(1)[0] = keep(10); }
 
 TEST(Reachable, ByAnInteriorPointer) { global = static_cast<char*>(keep(24)) + 16; }
+
+TEST(Reachable, AsAnEmptyArray) { global = new std::string[used(0)]; }
 
 TEST(Reachable, FromThreadLocalStorage) {
   local = keep(10);
