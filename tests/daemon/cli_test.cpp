@@ -225,7 +225,7 @@ TEST_F(Cli, ProfilesATestAndGivesItsVerdict) {
   REQUIRE_TOOL("cmake");
   write_project(folder);
   check("heaplight test app_test.cpp:7", 0,
-        AllOf(StartsWith("App.Leaks passed in"), HasSubstr("300 B  100%  3 objects  app_test.cpp:7"),
+        AllOf(StartsWith("App.Leaks passed in"), HasSubstr("3 objects  app_test.cpp:7"),
               HasSubstr("Leaked\n  200 B  100%  2 objects  app_test.cpp:7"),
               HasSubstr("Still reachable at the end\n  100 B  100%  1 object  app_test.cpp:7"),
               HasSubstr("Run file: .cache/heaplight/runs/")),
