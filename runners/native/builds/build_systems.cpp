@@ -67,8 +67,9 @@ std::string meson_build_type(const fs::path& build) {
 
 /// The name in `path` that follows `name`; empty if there is none.
 std::string name_after(const fs::path& path, const char* name) {
-  auto part = std::find(path.begin(), path.end(), name);
-  return part == path.end() || ++part == path.end() ? "" : part->string();
+  const auto part = std::adjacent_find(path.begin(), path.end(),
+                                       [&](const fs::path& first, const fs::path& /*next*/) { return first == name; });
+  return part == path.end() ? "" : std::next(part)->string();
 }
 
 /// A test finds its data among the links that Bazel makes beside it.

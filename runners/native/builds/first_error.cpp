@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cctype>
+#include <ranges>
 #include <set>
 #include <span>
 
@@ -67,8 +68,8 @@ class Whereabouts {
 
   /// Empty if there is no such file.
   [[nodiscard]] fs::path find(const std::string& path) const {
-    for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) {
-      const fs::path file = *folder / path;
+    for (const fs::path& folder : std::views::reverse(folders_)) {
+      const fs::path file = folder / path;
       if (is_file(file)) return is_same(file, tidy(file)) ? tidy(file) : real(file);
     }
     return {};

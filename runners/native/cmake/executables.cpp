@@ -1,5 +1,6 @@
 #include "runners/native/cmake/executables.h"
 
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -65,7 +66,10 @@ bool is_part_of(const Target& executable, const Target& part) {
   return part.kind == Target::Kind::objects || &part == &executable;
 }
 
-bool names_framework(std::string_view text) { return contains(text, "gtest") || contains(text, "gmock"); }
+bool names_framework(std::string_view text) {
+  return std::ranges::any_of(std::array{"gtest", "gmock", "Catch2", "catch2", "doctest"},
+                             [&](const char* name) { return contains(text, name); });
+}
 
 bool uses_framework(const Target* target) {
   return names_framework(target->link_flags) || std::ranges::any_of(target->groups, [](const CompileGroup& group) {
