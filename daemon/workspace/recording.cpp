@@ -57,6 +57,7 @@ void Recording::finish(const records::Record& outcome) {
   };
   const std::set<std::string> sources = builder_.user_files();
   std::set<std::string> hashed = sources;
+  if (test_id_.empty() && !hashed.empty()) drop_files_newer_than_their_code(hashed, *snapshot());
   using_history([&] {
     hashed.insert(test_file_);
     // A file that no longer allocates is in no stack, and yet its lines have a change to show.

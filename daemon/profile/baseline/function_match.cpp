@@ -33,8 +33,8 @@ std::string without_closure_numbers(std::string name) {
   return name;
 }
 
-/// Also without what marks the optimizer's copy of a function, which other tools' profiles keep.
-std::string lasting_name(const std::string& name) {
+/// Without what marks the optimizer's copy of a function, which other tools' profiles keep.
+std::string without_clone_suffix(const std::string& name) {
   std::size_t end = name.ends_with(".cold") ? name.rfind('.') : name.size();
   for (const std::string_view suffix :
        {" [clone ", ".cold.", ".part.", ".isra.", ".constprop.", ".lto_priv.", ".llvm.", ".__uniq."}) {
@@ -44,7 +44,14 @@ std::string lasting_name(const std::string& name) {
     const bool is_numbered = std::isdigit(static_cast<unsigned char>(name[at + suffix.size()])) != 0;
     if (is_numbered || suffix.front() == ' ') end = std::min(end, at);
   }
-  return without_closure_numbers(name.substr(0, end));
+  return name.substr(0, end);
+}
+
+std::string lasting_name(const std::string& name) { return without_closure_numbers(without_clone_suffix(name)); }
+
+/// As in folded stacks.
+bool has_only_names(const Profile& profile) {
+  return profile.has_frames() && !profile.has_lines && !profile.has_addresses;
 }
 
 /// A function, with its definition's place in the later run. The line is 0 when that is not known.
@@ -75,6 +82,13 @@ constexpr Identity identities[] = {
     [](const Placed& at) { return at.function.is_user && at.line > 0 ? fmt::format("{}:{}", at.file, at.line) : ""; },
 };
 
+/// Where one side has nothing but names, which may be the short ones.
+constexpr Identity identities_by_name[] = {
+    [](const Placed& at) { return without_clone_suffix(at.function.name); },
+    [](const Placed& at) { return lasting_name(at.function.name); },
+    [](const Placed& at) { return lasting_name(at.function.label); },
+};
+
 class FunctionMatcher {
  public:
   FunctionMatcher(const Profile& profile, const Profile& baseline, const PlaceMatch& places)
@@ -84,20 +98,33 @@ class FunctionMatcher {
         matches_(baseline.functions.size()),
         is_taken_(profile.functions.size()) {}
 
-  std::vector<std::optional<FunctionId>> match() {
+  FunctionMatch match() {
     for (std::size_t i = 0; i <= index(FunctionId::native_code); ++i) {
       matches_[i] = static_cast<FunctionId>(i);
       is_taken_[i] = true;
     }
-    for (const Identity identity : identities) match_by(identity);
-    // Folded stacks have nothing but names, which may be the short ones.
-    if (!profile_.has_lines || !baseline_.has_lines) {
-      match_by([](const Placed& at) { return lasting_name(at.function.label); });
+    std::vector<FunctionId> own(profile_.functions.size());
+    for (std::size_t i = 0; i < own.size(); ++i) own[i] = static_cast<FunctionId>(i);
+    if (has_only_names(profile_) || has_only_names(baseline_)) {
+      merge_namesakes(own);
+      for (const Identity identity : identities_by_name) match_by(identity);
+    } else {
+      for (const Identity identity : identities) match_by(identity);
     }
-    return std::move(matches_);
+    return {std::move(matches_), std::move(own)};
   }
 
  private:
+  /// A name does not tell overloads apart, so the first of them stands for all.
+  void merge_namesakes(std::vector<FunctionId>& own) {
+    std::unordered_map<std::string, FunctionId> first;
+    for (std::size_t i = index(FunctionId::native_code) + 1; i < own.size(); ++i) {
+      const auto [entry, is_new] = first.try_emplace(without_clone_suffix(profile_.functions[own[i]].name), own[i]);
+      own[i] = entry->second;
+      is_taken_[i] = !is_new;
+    }
+  }
+
   /// Only among those that have no match yet. An identity that two of the profile's share says nothing.
   void match_by(Identity identity) {
     std::unordered_map<std::string, std::optional<FunctionId>> candidates;
@@ -129,7 +156,7 @@ class FunctionMatcher {
 
 }  // namespace
 
-std::vector<std::optional<FunctionId>> match_functions(const Profile& profile, const Profile& baseline,
+FunctionMatch match_functions(const Profile& profile, const Profile& baseline,
                                                        const PlaceMatch& places) {
   return FunctionMatcher(profile, baseline, places).match();
 }

@@ -8,8 +8,14 @@
 
 namespace heaplight::profile {
 
-/// For each function of the baseline, that of the profile; nothing if only the baseline has it.
-std::vector<std::optional<FunctionId>> match_functions(const Profile& profile, const Profile& baseline,
+struct FunctionMatch {
+  /// For each function of the baseline, that of the profile; nothing if only the baseline has it.
+  std::vector<std::optional<FunctionId>> of_baseline;
+  /// For each of the profile's, itself, or another that the baseline cannot tell it from.
+  std::vector<FunctionId> of_profile;
+};
+
+FunctionMatch match_functions(const Profile& profile, const Profile& baseline,
                                                        const PlaceMatch& places);
 
 }  // namespace heaplight::profile

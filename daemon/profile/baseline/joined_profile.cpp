@@ -21,7 +21,8 @@ class Joiner {
     joined_.files = places_.files();
     joined_.has_native_code |= baseline_.has_native_code;
     joined_.has_wrappers |= baseline_.has_wrappers;
-    const std::vector<StackId> stacks = join_stacks(join_frames(join_functions()));
+    const FunctionMatch match = match_functions(profile_, baseline_, places_);
+    const std::vector<StackId> stacks = join_stacks(join_frames(match.of_profile, join_functions(match.of_baseline)));
     const std::vector<ThreadId> threads = join_threads();
     const std::vector<TypeId> types = join_types();
     joined_.sites = own_copy(profile_.sites);
@@ -44,8 +45,7 @@ class Joiner {
     return new_start + (line - old_start.second);
   }
 
-  std::vector<FunctionId> join_functions() {
-    const std::vector<std::optional<FunctionId>> matches = match_functions(profile_, baseline_, places_);
+  std::vector<FunctionId> join_functions(const std::vector<std::optional<FunctionId>>& matches) {
     for (std::size_t i = 0; i < matches.size(); ++i) {
       const std::optional<FunctionId> match = matches[i];
       if (!match) continue;
@@ -72,8 +72,13 @@ class Joiner {
     return joined_.functions.add(std::move(function));
   }
 
-  std::vector<FrameId> join_frames(const std::vector<FunctionId>& functions) {
-    joined_.frames = own_copy(profile_.frames);
+  std::vector<FrameId> join_frames(const std::vector<FunctionId>& own_functions, const std::vector<FunctionId>& functions) {
+    joined_.frames = {};
+    for (std::size_t i = 0; i < profile_.frames.size(); ++i) {
+      Frame frame = profile_.frames[static_cast<FrameId>(i)];
+      frame.function = own_functions[index(frame.function)];
+      joined_.frames.add(frame);
+    }
     std::vector<FrameId> frames(baseline_.frames.size());
     for (std::size_t i = 0; i < frames.size(); ++i) {
       const auto id = static_cast<FrameId>(i);

@@ -2,7 +2,10 @@
 
 #include <sys/stat.h>
 
+#include <filesystem>
 #include <optional>
+#include <string_view>
+#include <utility>
 
 #include "daemon/profile/line_match.h"
 #include "protocol/run.pb.h"
@@ -39,6 +42,21 @@ void record_source_files(const std::set<std::string>& files, std::chrono::system
     record.mutable_source_file()->set_path(file);
     record.mutable_source_file()->mutable_line_hashes()->Add(hashes.begin(), hashes.end());
     handler(record);
+  }
+}
+
+void drop_files_newer_than_their_code(std::set<std::string>& files, const profile::Profile& profile) {
+  std::set<std::pair<profile::FileId, std::string_view>> seen;
+  for (std::size_t i = 0; i < profile.frames.size(); ++i) {
+    const profile::Frame& frame = profile.frames[static_cast<profile::FrameId>(i)];
+    const profile::Function& function = profile.functions[frame.function];
+    if (!function.is_user || !seen.emplace(frame.file, function.module_path).second) continue;
+    // A module that is gone has the earliest time there is.
+    std::error_code ignored;
+    const std::string& file = profile.files[frame.file];
+    if (std::filesystem::last_write_time(file, ignored) > std::filesystem::last_write_time(function.module_path, ignored)) {
+      files.erase(file);
+    }
   }
 }
 
