@@ -171,18 +171,6 @@ TEST_F(History, OpensAsTheFirstVersionWroteIt) {
   EXPECT_EQ(*pinned->line_hashes.begin()->second, profile::hash_lines("grow();\n"));
 }
 
-TEST_F(History, GENERATE) {
-  for (int i = 0; i < 2; ++i) {
-    Records run = with_source(records_of(i ? "main@1 8" : "main@1 100"), "grow();\n");
-    run.front().mutable_header()->set_start_unix_ms(1700000000000 + i * 60000);
-    run.front().mutable_header()->mutable_test()->set_file("/src/app_test.cpp");
-    run.front().mutable_header()->mutable_test()->set_name("App.Test");
-    record(run);
-  }
-  workspace::pin_run(workspace::test_id("/src/app_test.cpp", "App.Test"), 1700000000000);
-  fs::copy(folder.parent_path(), "/tmp/h_compare/tests/daemon/comparison/first_history", fs::copy_options::recursive);
-}
-
 class RecordedSources : public History {
  protected:
   /// A run whose one function is in `name`.
