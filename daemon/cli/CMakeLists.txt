@@ -6,6 +6,7 @@ add_executable(
   main.cpp
   merge.cpp
   options.cpp
+  place.cpp
   profiling.cpp
   signals.cpp
   terminal_host.cpp

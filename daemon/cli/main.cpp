@@ -13,6 +13,7 @@
 #include "daemon/cli/options.h"
 #include "daemon/cli/profiling.h"
 #include "daemon/cli/report/diff.h"
+#include "daemon/cli/report/history.h"
 #include "daemon/cli/report/report.h"
 #include "daemon/cli/signals.h"
 #include "daemon/cli/view.h"

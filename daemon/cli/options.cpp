@@ -187,6 +187,16 @@ void add_diff(CLI::App& app, Options& chosen) {
   command.add_flag("--json", options.json, "Print JSON");
 }
 
+void add_history(CLI::App& app, Options& chosen) {
+  auto [command, options] =
+      add_command<HistoryOptions>(app, chosen, "history", "List a test's stored runs, or pin one");
+  command.add_option("FILE", options.place, "The test, as for `heaplight test`")->required()->type_name("");
+  command.add_option("--name", options.name, "Likewise")->type_name("NAME");
+  command.add_option("--pin", options.pin, "Keep this run to compare with; the newest is 1")->type_name("NUMBER");
+  command.add_flag("--unpin", options.unpin, "Let go of the pinned run")->excludes("--pin");
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
 void add_merge(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<MergeOptions>(app, chosen, "merge", "Join profiles into one run file");
   command.add_option("-o,--output", options.output, "The run file to write")->required()->type_name("RUN");
@@ -264,8 +274,8 @@ Options parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   Options chosen;
-  for (const auto add :
-       {add_test, add_check, add_run, add_list, add_report, add_export, add_diff, add_merge, add_view, add_serve})
+  for (const auto add : {add_test, add_check, add_run, add_list, add_report, add_export, add_diff, add_history,
+                         add_merge, add_view, add_serve})
     add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(

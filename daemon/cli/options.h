@@ -92,6 +92,14 @@ struct DiffOptions {
   bool json = false;
 };
 
+struct HistoryOptions {
+  std::string place;  ///< FILE or FILE:LINE.
+  std::string name;
+  std::optional<std::int64_t> pin;  ///< The newest run is 1.
+  bool unpin = false;
+  bool json = false;
+};
+
 struct MergeOptions {
   std::vector<workspace::ProfileSource> sources;
   std::string output;
@@ -113,7 +121,7 @@ struct Information {
 };
 
 using Options = std::variant<TestOptions, CheckOptions, RunOptions, ListOptions, ReportOptions, ExportOptions,
-                             DiffOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
+                             DiffOptions, HistoryOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
 
 /// Throws UserError.
 Options parse_options(int argc, const char* const* argv);

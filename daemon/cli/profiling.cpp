@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <functional>
 
 #include "daemon/cli/batch/rank.h"
+#include "daemon/cli/place.h"
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/signals.h"
 #include "daemon/cli/terminal_host.h"
@@ -24,20 +24,6 @@ namespace heaplight::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Splits FILE:LINE, and FILE:LINE:COLUMN as compilers write it, unless a file has that very name.
-workspace::TestChoice parse_place(std::string place) {
-  std::int64_t line = 0;
-  for (std::error_code ignored; !fs::exists(place, ignored);) {
-    const std::size_t colon = place.rfind(':');
-    if (colon == std::string::npos) break;
-    const auto [end, error] = std::from_chars(place.data() + colon + 1, place.data() + place.size(), line);
-    if (error != std::errc() || end != place.data() + place.size()) break;
-    if (line < 1) throw UserError(place + " names no line.", "Count lines from 1.");
-    place.resize(colon);
-  }
-  return {.file = place, .line = line};
-}
 
 /// Only `check` fails for them.
 void add_overruns(const profile::Profile& profile, std::vector<messages::Note>& notes) {

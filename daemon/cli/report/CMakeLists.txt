@@ -1,1 +1,11 @@
-target_sources(heaplight PRIVATE cells.cpp change_text.cpp compared_runs.cpp chart_text.cpp diff.cpp report.cpp summary_text.cpp table_text.cpp)
+target_sources(
+  heaplight
+  PRIVATE cells.cpp
+          change_text.cpp
+          chart_text.cpp
+          compared_runs.cpp
+          diff.cpp
+          history.cpp
+          report.cpp
+          summary_text.cpp
+          table_text.cpp)
