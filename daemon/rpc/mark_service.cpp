@@ -7,6 +7,7 @@
 #include "daemon/rpc/code_lenses.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/workspace/editing/marks.h"
+#include "daemon/workspace/settings/setting.h"
 #include "protocol/generated/messages_json.h"
 #include "runners/registry.h"
 

@@ -7,6 +7,7 @@
 #include "daemon/rpc/uri.h"
 #include "daemon/rpc/view_service.h"
 #include "daemon/rpc/watch_service.h"
+#include "daemon/workspace/settings/setting.h"
 
 namespace heaplight::rpc {
 namespace {
@@ -44,7 +45,8 @@ class Server {
       watches_.recall();
     });
     router_.notification(lsp::initialized, [this](messages::NoParams) {
-      if (client_.abilities.accepts_save_registration)
+      // An extension sends them by itself.
+      if (client_.abilities.accepts_save_registration && !client_.abilities.has_panel)
         router_.call(lsp::register_capability, {}, [](const auto& /*answer*/) {});
       marks_.diagnose();
     });

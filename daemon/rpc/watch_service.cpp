@@ -9,6 +9,7 @@
 #include "daemon/rpc/watch_store.h"
 #include "daemon/workspace/editing/test_inputs.h"
 #include "daemon/workspace/history/history.h"
+#include "daemon/workspace/settings/setting.h"
 #include "protocol/generated/messages_json.h"
 #include "protocol/text.h"
 
@@ -185,6 +186,7 @@ void WatchService::start_next() {
     try {
       test.live = runs_.start(test.params, {.is_rerun = test.is_queued_by_save});
       test.is_live_by_hand = false;
+      own_runs_.insert(test.live->id());
     } catch (const UserError& error) {
       test.error = {messages::NoteLevel::warning, error.what(), error.next_step()};
     }
@@ -214,7 +216,7 @@ void WatchService::adopt(const SharedRun& run) {
 
 void WatchService::record_end(const SharedRun& run) {
   const messages::RunInfo info = run->info();
-  if (info.is_rerun && !run->has_profile()) workbench_.runs.forget(run->id());
+  if (own_runs_.erase(run->id()) > 0 && !run->has_profile()) workbench_.runs.forget(run->id());
   if (const auto found = tests_.find(run->test_id()); found != tests_.end() && !client_.is_leaving) {
     auto& [id, test] = *found;
     if (test.live == run) test.live.reset();

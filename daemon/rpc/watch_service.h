@@ -74,6 +74,7 @@ class WatchService {
   std::filesystem::path workspace_;
   std::map<std::string, Watched> tests_;  ///< By test id.
   std::deque<std::string> queue_;
+  std::set<std::string> own_runs_;  ///< The live ones that it has started, by id.
   std::size_t unsettled_saves_ = 0;
   bool is_tick_due_ = false;
   std::string last_notice_;

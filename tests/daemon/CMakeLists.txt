@@ -11,6 +11,7 @@ heaplight_test(
           insight_test.cpp
           model_test.cpp
           query_test.cpp
+          rpc_client.cpp
           rpc_test.cpp
           tables_test.cpp
           user_code_test.cpp

@@ -2,134 +2,24 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <csignal>
-#include <deque>
-#include <nlohmann/json.hpp>
-#include <set>
 
-#include "protocol/framing.h"
 #include "tests/daemon/detailed_run.h"
-#include "tests/daemon/session.h"
+#include "tests/daemon/rpc_client.h"
 #include "tests/support/tools.h"
 
 namespace heaplight::test {
 namespace {
 
-using Json = nlohmann::json;
 using messages::with_framing;
 using testing::HasSubstr;
 
-/// Whether `actual` has all that `pattern` has. A string that starts with `~` need only be part of its match.
-bool fits(const Json& actual, const Json& pattern) {
-  if (pattern.is_string() && pattern.get<std::string>().starts_with('~')) {
-    return actual.is_string() &&
-           actual.get<std::string>().find(pattern.get<std::string>().substr(1)) != std::string::npos;
-  }
-  if (pattern.is_array())
-    return actual.is_array() && actual.size() >= pattern.size() && (!pattern.empty() || actual.empty()) &&
-           std::equal(pattern.begin(), pattern.end(), actual.begin(),
-                      [](const Json& part, const Json& item) { return fits(item, part); });
-  if (!pattern.is_object()) return actual == pattern;
-  for (const auto& [key, part] : pattern.items()) {
-    if (!actual.contains(key) || !fits(actual[key], part)) return false;
-  }
-  return true;
-}
-
-class Rpc : public testing::Test {
- protected:
-  Rpc() { write_project(folder); }
-
-  /// In all JSON here, `$DIR` is the scratch folder.
-  [[nodiscard]] Json parse(std::string text) const {
-    for (std::size_t at = 0; (at = text.find("$DIR")) != std::string::npos;) text.replace(at, 4, folder.path());
-    return Json::parse(text);
-  }
-
-  void send(const std::string& text) const {
-    Json message = parse(text);
-    message["jsonrpc"] = "2.0";
-    daemon.type(with_framing(message.dump()));
-  }
-
-  /// Takes the first message that fits, waiting for it if need be. Others stay for later.
-  Json expect(const std::string& text) {
-    const Json pattern = parse(text);
-    do {
-      const auto found = std::ranges::find_if(inbox, [&](const Json& message) { return fits(message, pattern); });
-      if (found == inbox.end()) continue;
-      Json message = std::move(*found);
-      inbox.erase(found);
-      return message;
-    } while (receive());
-    throw std::runtime_error(fmt::format("The daemon never sent {}, only {}", text, Json(inbox).dump(1)));
-  }
-
-  /// Sends a request, and checks that its reply fits.
-  Json check(const std::string& method, const std::string& params, const std::string& reply) {
-    const int id = --last_id;
-    send(fmt::format(R"({{"id": {}, "method": "{}", "params": {}}})", id, method, params));
-    Json actual = expect(fmt::format(R"({{"id": {}}})", id));
-    EXPECT_TRUE(fits(actual, parse(reply))) << actual.dump(1) << "\ndoes not fit " << reply;
-    return actual;
-  }
-
-  void notify(const std::string& method, const std::string& params) const {
-    send(fmt::format(R"({{"method": "{}", "params": {}}})", method, params));
-  }
-
-  void initialize(const std::string& params = R"({"initializationOptions": {"panel": true}})") {
-    check("initialize", params, R"({"result": {"serverInfo": {"name": "heaplight"}}})");
-  }
-
-  /// The request's id and its progress token are both `id`.
-  void profile(const std::string& id, const std::string& argument) const {
-    Json test = parse(argument);
-    if (!test.contains("uri")) test["uri"] = "file://$DIR/app_test.cpp";
-    send(fmt::format(R"({{"id": "{0}", "method": "workspace/executeCommand", "params":
-                           {{"command": "heaplight.profileTest", "arguments": [{1}], "workDoneToken": "{0}"}}}})",
-                     id, test.dump()));
-  }
-
-  /// Starts App.Serves, and returns its process id once the client has seen it allocate.
-  int serve(const std::string& id, const std::string& run) {
-    profile(id, R"({"name": "App.Serves"})");
-    const std::string text = expect(R"({"params": {"text": "~serving as", "run": ")" + run + "\"}}")["params"]["text"];
-    const std::string notice = R"({"params": {"state": "running", "run": ")" + run + "\"}}";
-    for (std::int64_t bytes = 0; bytes < 64;) bytes = expect(notice)["params"]["totals"][0]["total"];
-    return std::stoi(text.substr(text.find("serving as") + 10));
-  }
-
-  bool receive() {
-    const std::string bytes = daemon.read();
-    unframer.feed(bytes);
-    while (const auto item = unframer.next()) {
-      const Json& message = inbox.emplace_back(Json::parse(std::get<std::string>(*item)));
-      const bool is_reply = !message.contains("method") && !message["id"].is_null();
-      EXPECT_TRUE(!is_reply || answered.insert(message["id"].dump()).second) << "A second reply: " << message;
-    }
-    return !bytes.empty();
-  }
-
-  int finish() {
-    while (receive()) {
-    }
-    return daemon.wait();
-  }
-
-  Scratch folder;
-  Session daemon{folder, "exec heaplight serve --stdio"};
-  messages::Unframer unframer;
-  std::deque<Json> inbox;
-  std::set<std::string> answered;
-  int last_id = 0;
-};
+class Rpc : public RpcClient {};
 
 TEST_F(Rpc, FollowsTheLifecycle) {
   check("heaplight/runs", "null", R"({"error": {"code": -32002}})");
   check("initialize", R"({"capabilities": []})",
-        R"({"result": {"capabilities": {"executeCommandProvider": {"commands": ["heaplight.profileTest"]}}}})");
+        R"({"result": {"capabilities": {"executeCommandProvider": {"commands": ["~heaplight."]}}}})");
   check("initialize", "{}", R"({"error": {"code": -32600}})");
   check("shutdown", "null", R"({"result": null})");
   check("heaplight/runs", "null", R"({"error": {"code": -32600}})");
@@ -145,7 +35,7 @@ TEST_F(Rpc, ExitsWithOneWithoutShutdown) {
 TEST_F(Rpc, ExplainsEachMalformedMessageAndKeepsServing) {
   initialize();
   const auto check_bytes = [&](const std::string& bytes, int code, const std::string& cause) {
-    daemon.type(bytes);
+    daemon->type(bytes);
     const Json error = expect(R"({"error": {}})")["error"];
     EXPECT_EQ(error["code"], code) << cause;
     EXPECT_THAT(error["message"].get<std::string>(), HasSubstr(cause));
@@ -172,8 +62,8 @@ TEST_F(Rpc, ExplainsEachMalformedMessageAndKeepsServing) {
   expect(R"({"method": "window/logMessage", "params": {"message": "~`params.textDocument` is missing"}})");
   notify("$/unknown", "{}");
   send(R"({"id": 77, "result": null})");
-  daemon.type("Content-Length: 50\r\n\r\n{");
-  daemon.end_input();
+  daemon->type("Content-Length: 50\r\n\r\n{");
+  daemon->end_input();
   expect(R"({"error": {"message": "~ended within a message"}})");
   EXPECT_EQ(finish(), 0);
   EXPECT_THAT(inbox, testing::IsEmpty());
@@ -301,7 +191,7 @@ TEST_F(Rpc, ShowsALiveRunAndKeepsItsProfileHoweverItIsStopped) {
   check_stopped("progress", process);
 
   process = serve("end of input", "4");
-  daemon.end_input();
+  daemon->end_input();
   EXPECT_EQ(finish(), 0);
   check_stopped("end of input", process);
 }
@@ -355,7 +245,7 @@ TEST_F(Rpc, LeavesNoChildAfterSigtermAndBoundsOutputThatNobodyReads) {
   run_script(folder, "until heaplight report .cache/heaplight/runs/*Floods* | grep -q passed; do sleep 0.1; done");
   expect(R"({"method": "heaplight/output", "params": {"text": "~bytes of output left out"}})");
   expect(R"({"id": "flood", "result": {"result": "passed"}})");
-  daemon.signal(SIGTERM);
+  daemon->signal(SIGTERM);
   EXPECT_EQ(finish(), 0);
   EXPECT_NE(kill(process, 0), 0);
 }

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
+#include <string_view>
 #include <utility>
 
+#include "daemon/workspace/budgets/budget_settings.h"
 #include "daemon/workspace/budgets/overruns.h"
 #include "daemon/workspace/editing/marks.h"
 #include "daemon/workspace/settings.h"
+#include "daemon/workspace/settings/launches.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
 
@@ -43,13 +46,6 @@ std::optional<NamedLine> first_named_line(std::string_view text, const std::vect
     }
   }
   return std::nullopt;
-}
-
-std::optional<fs::path> settings_above(fs::path folder) {
-  for (std::error_code ignored;; folder = folder.parent_path()) {
-    if (fs::is_regular_file(folder / settings_file_name, ignored)) return real_path(folder / settings_file_name);
-    if (!folder.has_relative_path()) return std::nullopt;
-  }
 }
 
 /// They are not named by a profile, so their folders may be read.
@@ -106,12 +102,20 @@ class Inspector {
     }
   }
 
+  /// Each reader looks only at its own tables.
   void check_settings(const fs::path& file) {
-    try {
-      if (std::error_code ignored; fs::is_regular_file(file, ignored)) static_cast<void>(read_settings(file));
-    } catch (const UserError& error) {
-      add_wrong_setting(error);
-    }
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return;
+    const auto check = [&](const auto& read) {
+      try {
+        static_cast<void>(read());
+      } catch (const UserError& error) {
+        add_wrong_setting(error);
+      }
+    };
+    check([&] { return launch_for({.file = file}, {}); });
+    check([&] { return launch_for({.file = file, .is_program = true}, {}); });
+    check([&] { return read_budgets(file); });
+    check([&] { return read_settings(file); });
   }
 
   void add_failure(const Failure& failure) {
@@ -209,7 +213,7 @@ std::map<fs::path, std::vector<Problem>> find_problems(const ProblemSources& sou
   const EditorState trusting = with_trusted_folders(editor, sources.studies);
   std::set<fs::path> settings_files = sources.settings_files;
   for (const std::string& folder : trusting.folders) {
-    if (const auto file = settings_above(folder)) settings_files.insert(*file);
+    if (const auto file = settings_at_or_above(folder)) settings_files.insert(real_path(*file));
   }
   Inspector inspector(sources.studies, with_folders_of(trusting, settings_files));
   for (const fs::path& file : settings_files) inspector.check_settings(file);

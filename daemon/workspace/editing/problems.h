@@ -7,14 +7,11 @@
 #include <map>
 #include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "daemon/workspace/editing/study.h"
 
 namespace heaplight::workspace {
-
-inline constexpr std::string_view settings_file_name = "heaplight.toml";
 
 struct RelatedLine {
   std::filesystem::path file;
