@@ -54,8 +54,8 @@ std::string difference_text(std::int64_t now, std::int64_t before) {
   if (before == 0) return "new";
   const double percent = 100 * std::abs(static_cast<double>(now) / static_cast<double>(before) - 1);
   const std::string_view sign = now < before ? "−" : "+";
-  if (percent < 0.95) return fmt::format("{}{}", sign, percent_text(percent));
-  if (now < before && now > 0 && percent >= 99.5) return fmt::format("{}{}", sign, percent_text(percent));
+  if (percent < 0.95 || (now < before && now > 0 && percent >= 99.5))
+    return fmt::format("{}{}", sign, percent_text(percent));
   return fmt::format("{}{}%", sign, count_text(std::llround(std::min(percent, 1e15))));
 }
 
@@ -152,6 +152,12 @@ void add_comparison(const RunInfo& run, const LineCost& cost, Page& page) {
 
 }  // namespace
 
+bool is_comparable(const RunInfo& run) {
+  using enum messages::RunResult;
+  return run.state == messages::RunState::finished && run.result != stopped && run.result != crashed &&
+         run.result != skipped;
+}
+
 std::string hint_text(const RunInfo& run, const LineCost& cost, bool is_stale) {
   return with_staleness(compared_text(run, cost.values, cost.baseline_value), is_stale);
 }
@@ -160,7 +166,7 @@ std::string totals_text(const RunInfo& run, bool is_stale) {
   Values values;
   for (const MetricTotal& total : run.totals) values.push_back(total.total);
   std::optional<std::int64_t> before;
-  if (run.baselines && !run.baselines->empty()) {
+  if (is_comparable(run) && run.baselines && !run.baselines->empty()) {
     const std::vector<MetricTotal>& totals = run.baselines->front().totals;
     if (!totals.empty()) before = totals[marked_metric(totals)].baseline_total;
   }

@@ -13,6 +13,9 @@ namespace heaplight::views {
 
 enum class Markup : std::uint8_t { plain, markdown };
 
+/// False for a run that was cut short, whose lines would all seem to have improved.
+bool is_comparable(const messages::RunInfo& run);
+
 /// "1.2 MB · 10,000 objects · −92%"
 std::string hint_text(const messages::RunInfo& run, const LineCost& cost, bool is_stale);
 

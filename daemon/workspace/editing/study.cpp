@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "daemon/views/comparison.h"
+#include "daemon/views/marks/mark_text.h"
 #include "daemon/workspace/budgets/overruns.h"
 #include "daemon/workspace/history/history.h"
 #include "protocol/error.h"
@@ -93,7 +94,9 @@ class Student {
     studied.version = recorded_[real];
     if (!studied.version) {
       studied.version = disk_.saved_version(real);
-      studied.is_newer_than_run = was_changed_since(real, study_.profile->start_unix_ms);
+      // A run of ours leaves a file out only if it changed during the build or after.
+      studied.is_newer_than_run =
+          (study_.trusted_folder && studied.version) || was_changed_since(real, study_.profile->start_unix_ms);
     }
     return studied;
   }
@@ -111,7 +114,7 @@ std::shared_ptr<const Study> study_run(Run& run, Baselines& baselines, EditorSta
   if (study.trusted_folder) editor.folders.push_back(*study.trusted_folder);
   Student student(study, editor);
   student.add_costs();
-  if (baseline) student.compare_with(*baseline);
+  if (baseline && views::is_comparable(study.info)) student.compare_with(*baseline);
   return std::make_shared<const Study>(std::move(study));
 }
 
