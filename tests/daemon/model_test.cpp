@@ -234,7 +234,7 @@ TEST(Runs, ForgetTheOneUsedLongestAgo) {
   }
   EXPECT_EQ(runs.list().runs.size(), 21);
   EXPECT_EQ(runs.list().runs.front().run, "31");
-  EXPECT_EQ(runs.find("1").info().title, "never ends");
+  EXPECT_EQ(runs.find("1")->info().title, "never ends");
   EXPECT_THROW(runs.find("3"), UserError);
 }
 
@@ -260,7 +260,7 @@ TEST(Documents, SpellPathsAsTheEditorOpenedThem) {
   fs::create_directory_symlink("real", scratch / "link");
   workspace::Documents documents;
   documents.add_folder(scratch / "link");
-  documents.set_text(scratch / "link/a.cpp", "a\r\n");
+  documents.set_text(scratch / "link/a.cpp", "file:///a.cpp", "a\r\n");
   EXPECT_EQ(documents.text(real), "a\n");
   EXPECT_EQ(documents.editor_paths()(real), scratch / "link/a.cpp");
   EXPECT_EQ(documents.editor_paths()(scratch / "realm/a.cpp"), scratch / "realm/a.cpp");
