@@ -1,8 +1,8 @@
 #include "runners/native/agent/leaks/memory_map.h"
 
+#include <charconv>
 #include <csignal>
-#include <cstdlib>
-#include <cstring>
+#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -13,9 +13,11 @@ namespace {
 
 /// `line` is "start-end permissions offset device inode name".
 Mapping mapping_in(std::string_view line) {
-  char* rest = nullptr;
-  Mapping mapping{{std::strtoul(line.data(), &rest, 16), std::strtoul(rest + 1, &rest, 16)}};
-  if (std::strchr(rest, '/') != nullptr) {
+  Mapping mapping;
+  const char* const last = std::to_address(line.end());
+  const char* const dash = std::from_chars(std::to_address(line.begin()), last, mapping.range.start, 16).ptr;
+  if (dash != last) std::from_chars(dash + 1, last, mapping.range.end, 16);
+  if (line.find('/') != std::string_view::npos) {
     mapping.kind = Mapping::Kind::file;
   } else if (line.ends_with(" [heap]")) {
     mapping.kind = Mapping::Kind::main_heap;
@@ -38,7 +40,7 @@ MemoryMap::MemoryMap() {
     // A field's name starts with a capital, and an address never does.
     if (line.front() < 'A' || line.front() > 'Z') mapping = mapping_in(line);
     if (!line.starts_with("VmFlags:")) return;
-    const auto has = [&](const char* flag) { return std::strstr(line.data(), flag) != nullptr; };
+    const auto has = [&](const char* flag) { return line.find(flag) != std::string_view::npos; };
     // The advice that `map_pages` gives.
     if (has(" dc") && has(" rr")) mapping.kind = Mapping::Kind::agent;
     const bool is_device = has(" io") || has(" pf");

@@ -12,7 +12,7 @@
 
 namespace heaplight::agent {
 
-/// A line ends in a null, and a long one is cut short. False unless the whole file was read.
+/// A long line is cut short. False unless the whole file was read.
 template <class Visit>
 bool for_each_line(const char* path, Visit visit) {
   const long file = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
@@ -24,10 +24,9 @@ bool for_each_line(const char* path, Visit visit) {
   while ((size = syscall(SYS_read, file, chunk.data(), chunk.size())) > 0) {
     for (const char letter : std::span(chunk.data(), static_cast<std::size_t>(size))) {
       if (letter == '\n') {
-        line[length] = '\0';
         visit(std::string_view(line.data(), length));
         length = 0;
-      } else if (length + 1 < line.size()) {
+      } else if (length < line.size()) {
         line[length++] = letter;
       }
     }

@@ -252,12 +252,12 @@ TEST(Reachable, FromARegister) {
 
 TEST(Reachable, FromABlockThatIsBeingResized) {
   start_and_wait([] {
-    void* holder = keep(8);
+    void* const holder = keep(8);
     store(holder, keep(10));
     global = holder;
     sem_post(&is_ready);
     for (std::size_t round = 0;; ++round) {
-      global = std::realloc(global, round % 2 == 0 ? 8 : 1 << 20);
+      global = used(std::realloc(used(global), round % 2 == 0 ? 8 : 1 << 20));
       if (round % 16 == 0) usleep(1);
     }
   });
