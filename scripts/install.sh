@@ -6,6 +6,8 @@ llvm_version=22
 # Programs and libraries are kept apart, so that a program's dependencies never end up in the build.
 conda_programs=$PWD/.tools/programs
 conda_libraries=$PWD/.tools/libraries
+# The tests use two versions of Catch2, which cannot share a prefix.
+conda_catch2_3=$PWD/.tools/catch2_3
 export PATH=$PATH:$conda_programs/bin:$conda_libraries/bin
 export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_libraries
 
@@ -40,6 +42,9 @@ test  | have nvim                            | neovim                           
 test  | have clang++                         | clang                                     | clangxx
 test  | have_library libjemalloc.so.2        | libjemalloc2                              |
 test  | have_library libtcmalloc_minimal.so.4 | libtcmalloc-minimal4 libtcmalloc-minimal4t64 |
+test  | have_header doctest/doctest.h        | doctest-dev                               | doctest
+test  | have_header catch2/catch.hpp         | catch2                                    | catch2=2
+test  | have_catch2_3                        |                                           | catch2=3
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
 lint  | have go                              | golang-go                                 | go-nocgo
@@ -56,6 +61,8 @@ have_header() {
   printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
     c++ -x c++ -idirafter "$conda_libraries/include" -E - >/dev/null 2>&1
 }
+
+have_catch2_3() { [[ -d $conda_catch2_3/include/catch2 ]] || have_header catch2/catch_test_macros.hpp; }
 
 # Versions format differently, so only one will do.
 llvm_tool() { command -v "$1-$llvm_version" "$conda_programs/bin/$1" "$1" | head -n 1; }
@@ -114,7 +121,8 @@ install_from_conda() {
 provide() {
   local rows
   install_from_apt "$(missing "$@")"
-  install_from_conda "$conda_programs" "$(missing "$@" | grep -v have_header || true)"
+  install_from_conda "$conda_programs" "$(missing "$@" | grep -v -e have_header -e have_catch2_3 || true)"
+  install_from_conda "$conda_catch2_3" "$(missing "$@" | grep have_catch2_3 || true)"
   install_from_conda "$conda_libraries" "$(missing "$@" | grep have_header || true)"
 
   rows=$(missing "$@" | grep -v -e '^test' -e have_llvm_tool || true)

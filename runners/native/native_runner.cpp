@@ -5,9 +5,9 @@
 
 #include "protocol/run.pb.h"
 #include "protocol/text.h"
-#include "runners/native/gtest/commands.h"
+#include "runners/native/frameworks/test_cases.h"
+#include "runners/native/frameworks/verdict.h"
 #include "runners/native/gtest/definitions.h"
-#include "runners/native/gtest/verdict.h"
 #include "runners/native/launch.h"
 #include "runners/native/recording/recording.h"
 #include "runners/native/source/entry_point.h"
@@ -73,6 +73,7 @@ records::Header header_for(const std::string& title, std::uint64_t sample_bytes)
 records::Header header_for(const TestRequest& request, const TestPlan& plan) {
   records::Header header = header_for(request.name, request.sample_bytes);
   header.set_project_root(plan.build.project);
+  header.set_is_warmed_up(plan.run.order.warms_up != 0);
   records::Test& test = *header.mutable_test();
   test.set_name(request.name);
   test.set_file(request.file);
@@ -87,8 +88,8 @@ records::Header header_for(const TestRequest& request, const TestPlan& plan) {
   return header;
 }
 
-Outcome::Result result_of(const gtest::Verdict& verdict) {
-  using Result = gtest::Verdict::Result;
+Outcome::Result result_of(const Verdict& verdict) {
+  using Result = Verdict::Result;
   switch (verdict.result) {
     case Result::passed:
       return Outcome::PASSED;
@@ -130,7 +131,9 @@ class NativeRunner final : public Runner {
 
   [[nodiscard]] std::vector<FoundTest> find_tests(std::string_view text) const override {
     std::vector<FoundTest> tests;
-    for (gtest::Definition& definition : gtest::find_definitions(text)) tests.push_back(std::move(definition.test));
+    for (const auto find : {gtest::find_definitions, find_test_cases}) {
+      for (Definition& definition : find(text)) tests.push_back(std::move(definition.test));
+    }
     if (text.find("main") != std::string_view::npos) {
       std::ranges::copy(find_entry_points(tokenize(text)), std::back_inserter(tests));
     }
@@ -138,8 +141,8 @@ class NativeRunner final : public Runner {
     return tests;
   }
 
-  [[nodiscard]] std::vector<ListedTest> list_tests(const TestRequest& /*request*/, RunHost& /*host*/) const override {
-    return {};
+  [[nodiscard]] std::vector<ListedTest> list_tests(const TestRequest& request, RunHost& host) const override {
+    return list_file(request, host);
   }
 
   [[nodiscard]] std::vector<fs::path> inputs_of(const TestRequest& request, RunHost& host) const override {
@@ -152,15 +155,15 @@ class NativeRunner final : public Runner {
       return;
     }
     const TestPlan plan = plan_test(request, host);
-    const gtest::ReportFile report;
-    const Command command = gtest::command_to_run(plan.invocation, plan.filter, report.path());
 
     throw_if_stopped(host);
     host.progress("Running the test");
     RemarkingHost remarking(host, plan.remarks);
-    const Recorded recorded = record(command, Scope::test, header_for(request, plan), remarking);
+    const Recorded recorded =
+        record(plan.run.command, Scope::test, header_for(request, plan), remarking, plan.run.order);
 
-    const gtest::Verdict verdict = gtest::judge(recorded, report.read(), plan.invocation.is_wrapped());
+    const Verdict verdict = judge(recorded, plan.framework->read_results(plan.report->read()), plan.run.order,
+                                  plan.invocation.is_wrapped());
     if (verdict.remark) emit_note(*verdict.remark, host);
     emit_outcome(result_of(verdict), verdict.status, recorded, host);
   }

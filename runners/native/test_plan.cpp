@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "runners/native/gtest/commands.h"
-#include "runners/native/gtest/filter.h"
-#include "runners/native/gtest/selection.h"
+#include "protocol/text.h"
+#include "runners/native/framework_choice.h"
+#include "runners/native/frameworks/selection.h"
 #include "runners/native/launch.h"
 #include "runners/native/source/entry_point.h"
 #include "runners/storage/text_file.h"
@@ -14,15 +14,19 @@
 namespace heaplight::runners::native {
 namespace {
 
-TestPlan plan_for(const gtest::Report& chosen, const gtest::Report& listed, const TestProgram& program) {
-  const gtest::ReportedTest& first = chosen.front();
-  TestPlan plan{.invocation = gtest::invocation_for(program, first.name),
-                .filter = gtest::filter_for(chosen, listed),
+std::string text_of(const TestRequest& request) { return decode_text(read_text(request.file).value_or("")); }
+
+TestPlan plan_for(const Framework& framework, const Choice& choice, const TestProgram& program) {
+  const ReportedTest& first = choice.chosen.front();
+  TestPlan plan{.invocation = invocation_for(framework, program, first.name),
+                .framework = &framework,
+                .report = std::make_shared<const ReportFile>(),
                 .line = first.line};
+  plan.run = framework.command_to_run(plan.invocation, choice, plan.report->path());
   plan.remarks = plan.invocation.remarks;
-  if (std::ranges::count(listed, first.name, &gtest::ReportedTest::name) > 1) {
-    plan.remarks.push_back({fmt::format("Several tests in {} are named {}, and GoogleTest can only run them all.",
-                                        program.name, first.name),
+  if (plan.run.order.count > names_in(choice.chosen).size()) {
+    plan.remarks.push_back({fmt::format("Several tests in {} are named {}, and {} can only run them all.", program.name,
+                                        first.name, framework.name()),
                             "Rename one to profile it alone.", true});
   }
   return plan;
@@ -34,16 +38,18 @@ TestPlan plan_test(const TestRequest& request, RunHost& host) {
   std::optional<TestPlan> plan;
   std::optional<UserError> first_miss;
   build_until(request, host, [&](const BuiltProgram& built) {
-    const gtest::WantedTest wanted = gtest::wanted_by(request);
+    const std::string text = text_of(request);
     const TestProgram program = launched(built.program, request.launch);
-    const gtest::Report listed = gtest::list_tests(program, gtest::invocation_for(program, request.name), host);
-    const gtest::Report chosen = gtest::select(wanted, listed);
+    const Framework& framework = framework_of(program.executable, text);
+    const WantedTest wanted = wanted_by(request, framework.definitions_in(text));
+    const Report listed = list_tests(framework, program, request.name, host);
+    const Report chosen = select(wanted, listed);
     if (chosen.empty()) {
-      if (!gtest::may_be_elsewhere(wanted, listed)) throw gtest::no_such_test(wanted, listed, program.name);
-      if (!first_miss) first_miss = gtest::no_such_test(wanted, listed, program.name);
+      if (!may_be_elsewhere(wanted, listed)) throw no_such_test(wanted, listed, program.name);
+      if (!first_miss) first_miss = no_such_test(wanted, listed, program.name);
       return false;
     }
-    plan = plan_for(chosen, listed, program);
+    plan = plan_for(framework, {chosen, listed, request.launch.warm_up}, program);
     plan->build = built.build;
     if (wanted.definition) plan->line = wanted.definition->test.line;
     plan->remarks.insert(plan->remarks.begin(), built.remarks.begin(), built.remarks.end());
@@ -51,6 +57,19 @@ TestPlan plan_test(const TestRequest& request, RunHost& host) {
   });
   if (!plan) throw UserError(first_miss.value());
   return *plan;
+}
+
+std::vector<ListedTest> list_file(const TestRequest& request, RunHost& host) {
+  std::vector<ListedTest> tests;
+  build_until(request, host, [&](const BuiltProgram& built) {
+    const TestProgram program = launched(built.program, request.launch);
+    const Report listed = list_tests(framework_of(program.executable, text_of(request)), program, "", host);
+    for (const ReportedTest& test : tests_of(request.file, listed))
+      tests.push_back({test.name, request.file, test.line});
+    return !tests.empty();
+  });
+  std::ranges::stable_sort(tests, {}, &ListedTest::line);
+  return tests;
 }
 
 TestPlan plan_program(const TestRequest& request, RunHost& host) {
@@ -63,7 +82,7 @@ TestPlan plan_program(const TestRequest& request, RunHost& host) {
     plan = {.build = built.build, .invocation = {placed(command, request.launch)}, .remarks = built.remarks};
     return true;
   });
-  for (const FoundTest& main : find_entry_points(tokenize(read_text(request.file).value_or("")))) {
+  for (const FoundTest& main : find_entry_points(tokenize(text_of(request)))) {
     if (plan.line == 0 || main.line == request.line) plan.line = main.line;
   }
   return plan;

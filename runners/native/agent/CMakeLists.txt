@@ -18,6 +18,7 @@ add_library(
   test_scope.cpp
   timeline.cpp
   tracker.cpp)
+add_subdirectory(frameworks)
 add_subdirectory(leaks)
 target_link_libraries(heaplight_agent PRIVATE heaplight_options ${CMAKE_DL_LIBS} Threads::Threads)
 # Only for the constants in dwarf.h.

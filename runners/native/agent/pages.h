@@ -85,4 +85,10 @@ class PageVector {
   std::size_t capacity_ = 0;
 };
 
+/// A forked child goes on using these, unlike the rest of the agent's memory. Call it again after adding any.
+template <class T>
+void keep_in_children(const PageVector<T>& items) {
+  if (items.size() != 0) madvise(items.begin(), items.size() * sizeof(T), MADV_DOFORK);
+}
+
 }  // namespace heaplight::agent

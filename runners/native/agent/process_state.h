@@ -73,6 +73,7 @@ struct alignas(64 * 1024) ProcessState {
 enum class Activity : std::uint8_t {
   program,
   allocator,  ///< Within a hooked function. What that allocates in turn is the same block again.
+  framework,  ///< Between two runs of a test's body. Only frees count.
   agent,
 };
 

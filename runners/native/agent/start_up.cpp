@@ -1,9 +1,9 @@
 // What the agent does before `main`. Libraries may well have allocated by then; the hooks need none of this.
 #include "runners/native/agent/allocator_probe.h"
+#include "runners/native/agent/frameworks/frameworks.h"
 #include "runners/native/agent/loader_hooks.h"
 #include "runners/native/agent/new_hooks.h"
 #include "runners/native/agent/process_state.h"
-#include "runners/native/agent/test_scope.h"
 
 namespace heaplight::agent {
 namespace {
@@ -18,7 +18,7 @@ namespace {
   if (process.scope != Scope::test) return;
   // The runner looks for tests in every module that it knows of.
   process.code.refresh(process.tables);
-  hook_test_factories();
+  hook_test_framework();
 }
 
 }  // namespace

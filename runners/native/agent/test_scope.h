@@ -1,18 +1,28 @@
-// Knows when a GoogleTest test is running, and which threads and stacks are the test's.
-//
-// GoogleTest is usually linked statically and exports nothing to interpose. But it creates each test
-// through a virtual function and destroys it through another, and no optimizer can inline those away.
-// The runner finds the first in the symbol table; the agent points both at itself.
+// Knows when a test is running, and which threads and stacks are the test's. The hooks in frameworks/ tell it.
 #pragma once
 
 #include <cstdint>
 
+#include "runners/native/agent/messages.h"
+
 namespace heaplight::agent {
 
-/// Call once, attached, before `main`.
-void hook_test_factories();
+/// Call before the first test.
+void follow_order(const TestOrder& given);
 
-/// From the start of the fixture's constructor to the end of its destructor. A forked child inherits it.
+enum class Turn : std::uint8_t {
+  passed_over,  ///< Not one of the chosen tests, so its body should not run.
+  warm_up,
+  recorded,
+};
+
+/// `test` is any address that stands for this test each time that it runs.
+Turn begin_test(const void* test);
+
+/// Follows each `begin_test`, whatever the turn.
+void end_test();
+
+/// From the start of a recorded test's fixture to the fixture's end. A forked child inherits it.
 bool is_in_test();
 
 bool is_older_than_test(int thread_id);

@@ -1,4 +1,4 @@
 heaplight_library(
   native_gtest
-  SOURCES commands.cpp definitions.cpp filter.cpp report.cpp selection.cpp verdict.cpp
-  LINKS heaplight_native_source nlohmann_json::nlohmann_json)
+  SOURCES definitions.cpp filter.cpp gtest.cpp report.cpp
+  LINKS heaplight_native_frameworks nlohmann_json::nlohmann_json)

@@ -2,14 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
-
-#include "runners/native/source/lexer.h"
 
 namespace heaplight::runners::native::gtest {
 namespace {
-
-using Tokens = std::span<const Token>;
 
 constexpr std::array<std::string_view, 7> macros = {"TEST",         "TEST_F",     "TEST_P",      "TYPED_TEST",
                                                     "TYPED_TEST_P", "GTEST_TEST", "GTEST_TEST_F"};
@@ -31,20 +26,6 @@ bool starts_test(Tokens tokens) {
   return next.kind != Token::Kind::symbol || next.is('{') || next.is('}');
 }
 
-/// A body that is still open ends where the next test starts.
-int last_line(Tokens test) {
-  const bool has_body = test.size() > head_size && (test[head_size].is('{') || test[head_size].text == "try");
-  if (!has_body) return test[head_size - 1].line;
-  int depth = 0;
-  for (std::size_t index = head_size; index < test.size(); ++index) {
-    if (starts_test(test.subspan(index))) return test[index - 1].line;
-    if (test[index].is('{')) ++depth;
-    if (!test[index].is('}') || --depth > 0) continue;
-    if (index + 1 == test.size() || test[index + 1].text != "catch") return test[index].line;
-  }
-  return test.back().line;
-}
-
 }  // namespace
 
 std::vector<Definition> find_definitions(std::string_view text) {
@@ -53,7 +34,8 @@ std::vector<Definition> find_definitions(std::string_view text) {
   const std::vector<Token> tokens = tokenize(text);
   for (Tokens rest = tokens; !rest.empty(); rest = rest.subspan(1)) {
     if (!starts_test(rest)) continue;
-    definitions.push_back({{rest[2].text + '.' + rest[4].text, rest[0].line, last_line(rest)}, rest[0].text});
+    definitions.push_back(
+        {{rest[2].text + '.' + rest[4].text, rest[0].line, last_line(rest, head_size, starts_test)}, rest[0].text});
   }
   return definitions;
 }

@@ -1,19 +1,14 @@
 // Finds GoogleTest's tests in source text.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "runners/runner.h"
+#include "runners/native/frameworks/definition.h"
 
 namespace heaplight::runners::native::gtest {
 
-struct Definition {
-  FoundTest test;     ///< Named `Suite.Name`.
-  std::string macro;  ///< Such as "TEST_P".
-};
-
+/// They are named `Suite.Name`.
 std::vector<Definition> find_definitions(std::string_view text);
 
 }  // namespace heaplight::runners::native::gtest

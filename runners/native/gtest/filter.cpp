@@ -33,8 +33,7 @@ bool filter_matches(std::string_view filter, std::string_view name) {
 }
 
 std::string filter_for(const Report& chosen, const Report& all) {
-  std::set<std::string> names;
-  for (const ReportedTest& test : chosen) names.insert(test.name);
+  const std::set<std::string> names = names_in(chosen);
   std::set<std::string> stems_of_others = {""};
   for (const ReportedTest& test : all) {
     if (!names.contains(test.name)) stems_of_others.insert(stem_of(test.name));

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runners/native/gtest/report.h"
+#include "runners/native/frameworks/report.h"
 
 namespace heaplight::runners::native::gtest {
 

@@ -1,12 +1,8 @@
 #include "runners/native/gtest/report.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <nlohmann/json.hpp>
-#include <system_error>
-
-#include "runners/storage/text_file.h"
 
 namespace heaplight::runners::native::gtest {
 namespace {
@@ -74,13 +70,5 @@ std::optional<Report> parse_report(std::string_view text) {
     return std::nullopt;
   }
 }
-
-ReportFile::ReportFile() : file_(memfd_create("gtest-report", MFD_CLOEXEC)) {
-  if (!file_) throw std::system_error(errno, std::generic_category(), "Cannot make a file for GoogleTest's report");
-}
-
-std::string ReportFile::path() const { return fmt::format("/proc/{}/fd/{}", getpid(), file_.get()); }
-
-std::optional<Report> ReportFile::read() const { return parse_report(read_text(path()).value_or("")); }
 
 }  // namespace heaplight::runners::native::gtest

@@ -4,20 +4,21 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <exception>
 #include <string_view>
 #include <utility>
 
 #include "runners/native/recording/code_roles.h"
+#include "runners/native/recording/test_hooks.h"
 
 namespace heaplight::runners::native {
 namespace {
 
-/// The virtual table of a class derived from testing::internal::TestFactoryBase.
-bool is_test_factory_table(std::string_view symbol) {
-  return symbol.starts_with("_ZTVN7testing8internal15TestFactoryImplI") ||
-         symbol.starts_with("_ZTVN7testing8internal24ParameterizedTestFactoryI") ||
-         (symbol.starts_with("_ZTVZN7testing12RegisterTestI") && symbol.find("11FactoryImpl") != std::string::npos);
+template <class T>
+void append_words(std::vector<std::uint64_t>& words, const T& value) {
+  const auto more = std::bit_cast<std::array<std::uint64_t, sizeof(T) / sizeof(std::uint64_t)>>(value);
+  words.insert(words.end(), more.begin(), more.end());
 }
 
 /// Entry points that only one allocator has. Hooking them would make programs believe it was there.
@@ -26,9 +27,10 @@ constexpr std::array<std::string_view, 7> private_entry_points{
 
 }  // namespace
 
-AgentService::AgentService(agent::Scope scope, std::uint64_t sample_bytes, const Preload& preload, Binaries& binaries,
-                           Notes& notes)
+AgentService::AgentService(agent::Scope scope, const agent::TestOrder& order, std::uint64_t sample_bytes,
+                           const Preload& preload, Binaries& binaries, Notes& notes)
     : scope_(scope),
+      order_(order),
       sample_bytes_(sample_bytes),
       preload_(preload),
       binaries_(binaries),
@@ -65,9 +67,11 @@ AgentAnswer AgentService::answer(const AgentQuestion& question) {
   const auto memory = found != processes_.end() ? found->second.lock() : nullptr;
   if (!memory) return {};
   if (question.topic == agent::Topic::own_allocator) return {own_allocator(*memory, question.argument)};
-  if (question.topic == agent::Topic::test_factories) return {test_factories(*memory)};
+  if (question.topic == agent::Topic::test_hooks) return {test_hooks(*memory)};
   const auto call = memory->call_at(question.argument, binaries_);
-  return call ? AgentAnswer{{static_cast<std::uint64_t>(role_of(*call))}} : AgentAnswer{};
+  if (!call) return {};
+  const bool is_section = order_.framework == agent::TestOrder::Framework::catch2 && section_names_.are_made_at(*call);
+  return {{static_cast<std::uint64_t>(is_section ? agent::shared::Role::framework : role_of(*call))}};
 }
 
 AgentAnswer AgentService::attach(const AgentQuestion& question) {
@@ -110,16 +114,15 @@ std::vector<std::uint64_t> AgentService::own_allocator(const AgentMemory& memory
   return {own_malloc, own_new};
 }
 
-std::vector<std::uint64_t> AgentService::test_factories(const AgentMemory& memory) {
-  std::vector<std::uint64_t> tables;
+std::vector<std::uint64_t> AgentService::test_hooks(const AgentMemory& memory) {
+  std::vector<std::uint64_t> words;
+  append_words(words, order_);
   for (std::uint32_t id = 1; id <= memory.module_count(); ++id) {
     const auto loaded = memory.module(id, binaries_);
     if (!loaded || loaded->binary->kind() != Binary::Kind::other) continue;
-    loaded->binary->for_each_symbol([&](const ElfSymbol& symbol) {
-      if (symbol.is_defined && is_test_factory_table(symbol.name)) tables.push_back(loaded->load_bias + symbol.address);
-    });
+    for (const agent::TestHook& hook : test_hooks_in(*loaded, order_.framework)) append_words(words, hook);
   }
-  return tables;
+  return words;
 }
 
 bool AgentService::should_follow(const std::string& program) {

@@ -13,14 +13,15 @@
 #include "runners/native/recording/notes.h"
 #include "runners/native/recording/preload.h"
 #include "runners/native/recording/question_socket.h"
+#include "runners/native/recording/section_names.h"
 
 namespace heaplight::runners::native {
 
 class AgentService {
  public:
   /// `sample_bytes` is 0 to record every allocation.
-  AgentService(agent::Scope scope, std::uint64_t sample_bytes, const Preload& preload, Binaries& binaries,
-               Notes& notes);
+  AgentService(agent::Scope scope, const agent::TestOrder& order, std::uint64_t sample_bytes, const Preload& preload,
+               Binaries& binaries, Notes& notes);
 
   [[nodiscard]] std::string link() const { return socket_.link(); }
 
@@ -35,15 +36,17 @@ class AgentService {
   AgentAnswer answer(const AgentQuestion& question);
   AgentAnswer attach(const AgentQuestion& question);
   std::vector<std::uint64_t> own_allocator(const AgentMemory& memory, std::uint32_t module);
-  std::vector<std::uint64_t> test_factories(const AgentMemory& memory);
+  std::vector<std::uint64_t> test_hooks(const AgentMemory& memory);
   bool should_follow(const std::string& program);
   bool is_test_running();
 
   agent::Scope scope_;
+  agent::TestOrder order_;
   std::uint64_t sample_bytes_;
   const Preload& preload_;
   Binaries& binaries_;
   Notes& notes_;
+  SectionNames section_names_;
   std::uint32_t last_process_ = 0;
 
   std::mutex mutex_;

@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "runners/words.h"
+
 namespace heaplight::runners::native {
 namespace {
 
@@ -19,13 +21,7 @@ bool is_standard_library(const SourceFunction& function) {
          function.definition.file.find("/include/c++/") != std::string::npos || name == "_start";
 }
 
-/// By file where that is known, since some projects write their tests in `namespace testing`.
-bool is_google_test(const SourceFunction& function) {
-  const std::string_view file = function.definition.file;
-  if (file.empty()) return function.name.qualified.starts_with("testing::");
-  const std::size_t slash = file.rfind('/');
-  const std::string_view name = file.substr(slash + 1);
-  const std::string_view folder = file.substr(0, slash == std::string_view::npos ? 0 : slash);
+bool is_google_test(const SourceFunction& function, std::string_view folder, std::string_view name) {
   if (!name.starts_with("gtest") && !name.starts_with("gmock")) return false;
   return std::ranges::any_of(
       std::initializer_list<std::string_view>{"/gtest", "/gmock", "/gtest/internal", "/gmock/internal", "/src"},
@@ -33,6 +29,34 @@ bool is_google_test(const SourceFunction& function) {
         // Any project has a `src` folder, and may keep its own gtest_main.cc there.
         return folder.ends_with(ending) && (ending != "/src" || function.name.qualified.starts_with("testing::"));
       });
+}
+
+bool is_catch2(const SourceFunction& function, std::string_view folder, std::string_view name) {
+  if (name == "catch.hpp" || name.starts_with("catch_amalgamated.")) return true;
+  if (!name.starts_with("catch_") || (!folder.ends_with("/catch2") && !contains(folder, "/catch2/"))) return false;
+  // A project may keep tests of its own in such a folder.
+  return name.ends_with(".hpp") || contains(function.name.qualified, "Catch::") || folder.ends_with("/catch2/internal");
+}
+
+/// By file where that is known, since projects write their own code in the frameworks' namespaces too.
+bool is_framework(const SourceFunction& function, const Binary& binary) {
+  const std::string_view file = function.definition.file;
+  if (file.empty()) {
+    const std::string& name = function.name.qualified;
+    return name.starts_with("testing::") || name.starts_with("Catch::") || name.starts_with("doctest::") ||
+           contains(binary.path(), "/libCatch2");
+  }
+  const std::size_t slash = file.rfind('/');
+  const std::string_view name = file.substr(slash + 1);
+  const std::string_view folder = file.substr(0, slash == std::string_view::npos ? 0 : slash);
+  const bool is_doctest = name == "doctest.h" || name == "doctest_fwd.h" || contains(file, "/doctest/parts/");
+  return is_doctest || is_catch2(function, folder, name) || is_google_test(function, folder, name);
+}
+
+/// It makes the fixture and calls the test's method, which leaves no frame of its own if it ends in a tail call.
+bool is_catch2_invoker(const SourceFunction& function) {
+  const std::string& name = function.name.qualified;
+  return name.starts_with("Catch::TestInvokerAsMethod<") || name.starts_with("Catch::TestInvokerFixture<");
 }
 
 }  // namespace
@@ -43,7 +67,8 @@ Role role_of(const SourceFunction& function, const Binary& binary) {
   }
   // In a program that has debug information, a `main` without any came from a library such as gtest_main.
   if (function.name.qualified == "main" && function.definition.file.empty() && binary.has_dwarf()) return Role::library;
-  return is_google_test(function) ? Role::framework : Role::user;
+  if (is_catch2_invoker(function)) return Role::library;
+  return is_framework(function, binary) ? Role::framework : Role::user;
 }
 
 Role role_of(const CodeAddress& call) {

@@ -76,11 +76,16 @@ void emit_header(records::Header header, const Command& command, RunHost& host) 
   host.emit(record);
 }
 
-void note_what_is_missing(const ProcessTotals& totals, Scope scope, Notes& notes) {
+void note_what_is_missing(const ProcessTotals& totals, Scope scope, const agent::TestOrder& order, Notes& notes) {
   if (totals.processes == 0) {
     notes.add(Notes::Level::undercount,
               {"The program ended before Heaplight's agent started in it, so nothing was counted.",
                "Check the program's output, and that it starts by itself."});
+  } else if (order.warms_up != 0 && totals.tests_begun == 0) {
+    notes.add(
+        Notes::Level::undercount,
+        {"The program did not get past the test's warm-up, so nothing was counted.",
+         "Check the test's output for a crash, an exit or a skip. Without a warm-up, the first run is recorded."});
   } else if (scope == Scope::test && totals.tests_begun == 0) {
     notes.add(Notes::Level::undercount,
               {"Heaplight saw no test begin, so nothing was counted.",
@@ -97,7 +102,8 @@ void note_what_is_missing(const ProcessTotals& totals, Scope scope, Notes& notes
 
 }  // namespace
 
-Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host) {
+Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host,
+                const agent::TestOrder& order) {
   const Preload preload;
   if (const auto obstacle = preload.obstacle_in(find_program(command))) {
     throw UserError(obstacle->cause, obstacle->next_step);
@@ -105,7 +111,7 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   Binaries binaries;
   Notes notes;
   Collector collector(header, scope == Scope::test, binaries, notes, host);
-  AgentService service(scope == Scope::test ? agent::Scope::test : agent::Scope::program, header.sample_bytes(),
+  AgentService service(scope == Scope::test ? agent::Scope::test : agent::Scope::program, order, header.sample_bytes(),
                        preload, binaries, notes);
   header.add_controls("start");
   header.add_controls("stop");
@@ -140,7 +146,7 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   child.reset();
   add_new_processes();
   collector.collect(true);
-  note_what_is_missing(collector.totals(), scope, notes);
+  note_what_is_missing(collector.totals(), scope, order, notes);
   notes.emit_new(host);
 
   return {.status = *status,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "runners/native/agent/messages.h"
 #include "runners/process/child.h"
 #include "runners/runner.h"
 
@@ -15,7 +16,7 @@ namespace heaplight::runners::native {
 
 enum class Scope : std::uint8_t {
   program,  ///< Everything, in every process.
-  test,     ///< Only what GoogleTest tests allocate.
+  test,     ///< Only what tests allocate.
 };
 
 struct Recorded {
@@ -28,7 +29,8 @@ struct Recorded {
 
 /// Samples as `header` says, and adds to it what the run knows, its command and its start time. The caller emits the
 /// outcome. Throws UserError, before any record, for a program that the agent cannot enter.
-Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host);
+Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host,
+                const agent::TestOrder& order = {});
 
 /// Whether an executable or library has line tables, in itself or in a separate debug file.
 bool has_debug_information(const std::filesystem::path& binary);

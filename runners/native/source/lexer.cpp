@@ -176,7 +176,9 @@ class Lexer {
 
     std::string word = read_word();
     const bool is_raw_prefix = word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
-    if (is_raw_prefix && cursor_.peek() == '"') return Token{Token::Kind::literal, read_raw_string(), line, column};
+    if (is_raw_prefix && cursor_.peek() == '"') {
+      return Token{Token::Kind::literal, read_raw_string(), line, column, true};
+    }
     return Token{Token::Kind::word, std::move(word), line, column};
   }
 

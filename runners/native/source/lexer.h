@@ -18,8 +18,9 @@ struct Token {
 
   Kind kind = Kind::symbol;
   std::string text;
-  int line = 0;    ///< From 1.
-  int column = 0;  ///< From 1, in bytes, as compilers count.
+  int line = 0;         ///< From 1.
+  int column = 0;       ///< From 1, in bytes, as compilers count.
+  bool is_raw = false;  ///< A literal in which a backslash is only a backslash.
 
   [[nodiscard]] bool is(char symbol) const { return kind == Kind::symbol && text.front() == symbol; }
 };

@@ -3,9 +3,9 @@
 
 #include <csignal>
 
-#include "protocol/run.pb.h"
 #include "runners/registry.h"
 #include "runners/words.h"
+#include "tests/runners/native/heard_run.h"
 #include "tests/runners/native/scratch_project.h"
 #include "tests/support/user_error.h"
 
@@ -15,15 +15,7 @@ namespace {
 using records::Outcome;
 using testing::HasSubstr;
 
-struct Heard : test::ListeningHost {
-  void emit(const records::Record& record) override {
-    if (record.has_header()) header = record.header();
-    if (record.has_note()) notes += record.note().cause() + '\n';
-    outcome = record.has_outcome() ? std::optional(record.outcome()) : std::nullopt;
-  }
-
-  [[nodiscard]] Outcome::Result result() const { return outcome.value().result(); }
-
+struct Heard : test::HeardRun {
   [[nodiscard]] std::string tests_run() const {
     constexpr std::string_view mark = "[ RUN      ]";
     std::string names;
@@ -32,10 +24,6 @@ struct Heard : test::ListeningHost {
     }
     return names.empty() ? names : names.substr(1);
   }
-
-  records::Header header;
-  std::string notes;
-  std::optional<Outcome> outcome;  ///< Only if it is the last record.
 };
 
 class TestRun : public testing::Test {
@@ -57,7 +45,7 @@ class TestRun : public testing::Test {
     Heard heard;
     heard.stop_at = stop_at;
     const auto file = project / "every_kind.cpp";
-    runner_for_file(file)->profile_test({.file = file, .name = name}, heard);
+    runner_for_file(file)->profile_test({.file = file, .name = name, .launch = launch}, heard);
     return heard;
   }
 
@@ -66,6 +54,7 @@ class TestRun : public testing::Test {
   }
 
   test::ScratchProject project;
+  Launch launch;
 };
 
 TEST_F(TestRun, SaysWhatWasProfiledAndWhere) {
@@ -140,6 +129,51 @@ TEST_F(TestRun, TellsHowTheTestEndedBehindAWrapper) {
   EXPECT_EQ(profile("Ends.Aborting").outcome.value().signal(), SIGABRT);
 }
 
+TEST_F(TestRun, ListsEachValueUnderANameThatRunsItAlone) {
+  const auto file = project / "every_kind.cpp";
+  std::vector<std::string> names;
+  for (const ListedTest& test : runner_for_file(file)->list_tests({.file = file}, project.host))
+    names.push_back(test.name);
+  EXPECT_THAT(names, testing::IsSupersetOf({"Small/Valued.Works/1", "Our/Generic/0.Works", "Kinds.DISABLED_Flaky"}));
+  EXPECT_THAT(names, testing::Not(testing::Contains(testing::AnyOf("Unit.Works", HasSubstr("Forgotten")))));
+  EXPECT_EQ(profile("Our/Generic/0.Works").tests_run(), "Our/Generic/0.Works");
+}
+
+TEST_F(TestRun, WarmsUpAndGoesByTheLaunch) {
+  project.write_test("unit_test.cpp", "Unit.Works", R"(static void* volatile cache = malloc(300);
+      void* volatile block = malloc(7); free(block); system("echo $COLOUR in $PWD");)");
+  launch = {.arguments = {"--gtest_print_time=0"},
+            .environment = {{"COLOUR", "red"}},
+            .working_folder = "/",
+            .warm_up = true};
+  Heard heard;
+  runner_for_file("a.cpp")->profile_test({.file = project / "unit_test.cpp", .name = "Unit.Works", .launch = launch},
+                                         heard);
+  EXPECT_EQ(heard.tests_run(), "Unit.Works Unit.Works");
+  EXPECT_EQ(heard.total("alloc_space"), 7);
+  EXPECT_TRUE(heard.header.is_warmed_up());
+  EXPECT_THAT(heard.printed, HasSubstr("red in /\n[       OK ] Unit.Works\n"));
+
+  EXPECT_EQ(profile("Ends.AfterADeathTest").result(), Outcome::PASSED);
+  EXPECT_EQ(profile("Ends.Skipping").result(), Outcome::SKIPPED);
+  EXPECT_THAT(profile("Ends.Aborting").notes, HasSubstr("did not get past the test's warm-up"));
+}
+
+TEST(MainRun, BuildsTheProgramAndGivesItOnlyTheLaunchsArguments) {
+  const test::ScratchProject project;
+  project.write("app.cpp", "#include <stdio.h>\nint main(int count, char** words) { puts(words[1]); return count; }");
+  project.write_lists("add_executable(app app.cpp)\nadd_test(NAME smoke COMMAND app --smoke)");
+  Heard heard;
+  const TestRequest request{.file = project / "app.cpp", .name = "main", .is_program = true, .launch = {{"a b", "c"}}};
+  runner_for_file(request.file)->profile_test(request, heard);
+  EXPECT_EQ(heard.printed, "a b\n");
+  EXPECT_EQ(heard.result(), Outcome::EXITED);
+  EXPECT_EQ(heard.outcome.value().exit_code(), 3);
+  EXPECT_EQ(heard.header.test().name(), "main");
+  EXPECT_EQ(heard.header.test().line(), 2);
+  EXPECT_GT(heard.total("alloc_objects"), 0);
+}
+
 Heard profile_script(const std::string& script, const std::string& stop_at = "") {
   Heard heard;
   heard.stop_at = stop_at;
@@ -157,6 +191,14 @@ TEST(ProgramRun, TellsHowTheProgramEnded) {
 
   EXPECT_EQ(profile_script("kill -KILL $$").result(), Outcome::CRASHED);
   EXPECT_EQ(profile_script("echo serving; exec sleep 1000", "serving").result(), Outcome::STOPPED);
+}
+
+TEST(ProgramRun, HasTheLaunchsEnvironmentAndFolder) {
+  Heard heard;
+  const ProgramRequest request{.command = {"/bin/sh", "-c", "echo $COLOUR in $PWD"},
+                               .launch = {.environment = {{"COLOUR", "red"}}, .working_folder = "/"}};
+  runner_for_command(request.command).profile_program(request, heard);
+  EXPECT_EQ(heard.printed, "red in /\n");
 }
 
 TEST(Registry, KnowsCppFilesByName) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runners/native/gtest/commands.h"
 #include "runners/process/tool.h"
 #include "runners/words.h"
 #include "tests/support/user_error.h"
@@ -111,11 +110,8 @@ std::string ScratchProject::error(const fs::path& file, const std::string& name)
 }
 
 std::string ScratchProject::output(const fs::path& file, const std::string& name) {
-  namespace gtest = runners::native::gtest;
   const auto planned = plan(file, name);
-  const gtest::ReportFile report;
-  const auto command = gtest::command_to_run(planned.invocation, planned.filter, report.path());
-  return runners::run_tool(command, host, runners::ToolOutput::hidden).output;
+  return runners::run_tool(planned.run.command, host, runners::ToolOutput::hidden).output;
 }
 
 }  // namespace heaplight::test

@@ -9,7 +9,7 @@ namespace {
 /// `expected` has "Name first-last;" for each test.
 void check(std::string_view text, std::string_view expected) {
   std::string found;
-  for (const auto& [test, macro] : find_definitions(text))
+  for (const auto& [test, macro, instance_prefix] : find_definitions(text))
     found += fmt::format("{} {}-{};", test.name, test.line, test.end_line);
   EXPECT_EQ(found, expected) << text;
 }

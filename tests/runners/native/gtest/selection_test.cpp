@@ -1,9 +1,10 @@
 // The cases that one real executable cannot show. The runner's own test has the rest.
-#include "runners/native/gtest/selection.h"
+#include "runners/native/frameworks/selection.h"
 
 #include <gtest/gtest.h>
 
 #include "runners/native/gtest/filter.h"
+#include "runners/native/gtest/report.h"
 
 namespace heaplight::runners::native::gtest {
 namespace {

@@ -4,20 +4,21 @@
 #include <cstdint>
 #include <optional>
 
-#include "runners/native/gtest/report.h"
+#include "runners/native/frameworks/report.h"
 #include "runners/native/recording/recording.h"
 #include "runners/native/test_program.h"
 
-namespace heaplight::runners::native::gtest {
+namespace heaplight::runners::native {
 
 struct Verdict {
   enum class Result : std::uint8_t { passed, failed, skipped, crashed, stopped };
 
   Result result = Result::failed;
   ExitStatus status;
-  std::optional<Remark> remark;  ///< When GoogleTest's own output does not explain the result.
+  std::optional<Remark> remark;  ///< When the framework's own output does not explain the result.
 };
 
-Verdict judge(const Recorded& recorded, const std::optional<Report>& report, bool is_wrapped);
+Verdict judge(const Recorded& recorded, const std::optional<Report>& report, const agent::TestOrder& order,
+              bool is_wrapped);
 
-}  // namespace heaplight::runners::native::gtest
+}  // namespace heaplight::runners::native

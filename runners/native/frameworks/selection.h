@@ -4,21 +4,26 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "protocol/error.h"
-#include "runners/native/gtest/definitions.h"
-#include "runners/native/gtest/report.h"
+#include "runners/native/frameworks/definition.h"
+#include "runners/native/frameworks/report.h"
 
-namespace heaplight::runners::native::gtest {
+namespace heaplight::runners::native {
 
 struct WantedTest {
   std::string name;
   std::filesystem::path file;
   std::optional<Definition> definition;  ///< If the file's text has a test of this name.
+  int line = 0;                          ///< 0 when unknown.
 };
 
-/// Reads the request's file.
-WantedTest wanted_by(const TestRequest& request);
+/// `definitions` are those of the request's file.
+WantedTest wanted_by(const TestRequest& request, const std::vector<Definition>& definitions);
+
+/// Those that are defined in the file.
+Report tests_of(const std::filesystem::path& file, const Report& listed);
 
 /// One test, every instance of one, or none.
 Report select(const WantedTest& wanted, const Report& listed);
@@ -28,4 +33,4 @@ bool may_be_elsewhere(const WantedTest& wanted, const Report& listed);
 
 UserError no_such_test(const WantedTest& wanted, const Report& listed, const std::string& program);
 
-}  // namespace heaplight::runners::native::gtest
+}  // namespace heaplight::runners::native

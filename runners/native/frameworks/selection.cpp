@@ -1,4 +1,4 @@
-#include "runners/native/gtest/selection.h"
+#include "runners/native/frameworks/selection.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,10 +9,9 @@
 #include <set>
 
 #include "protocol/text.h"
-#include "runners/storage/text_file.h"
 #include "runners/words.h"
 
-namespace heaplight::runners::native::gtest {
+namespace heaplight::runners::native {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,9 +47,29 @@ Report nearest_to(const fs::path& file, const Report& tests) {
   return those(tests, [&](const ReportedTest& test) { return likeness(test.file, file) == best; });
 }
 
-bool answers_to(const ReportedTest& test, const std::string& name) {
-  const bool is_instantiation = contains(name, ".") && test.name.starts_with(name + '/');
-  return test.name == name || test.source_name == name || is_instantiation;
+/// The frameworks indent the names of scenarios, each in its own way.
+std::string_view unindented(std::string_view name) {
+  return name.substr(std::min(name.find_first_not_of(' '), name.size()));
+}
+
+bool answers_to(const ReportedTest& test, const WantedTest& wanted) {
+  const std::string& name = wanted.name;
+  if (wanted.definition && !wanted.definition->instance_prefix.empty()) {
+    return unindented(test.name).starts_with(unindented(wanted.definition->instance_prefix));
+  }
+  const bool is_instantiation =
+      test.name != test.source_name && contains(name, ".") && test.name.starts_with(name + '/');
+  return unindented(test.name) == unindented(name) || test.source_name == name || is_instantiation;
+}
+
+/// GoogleTest adds a failing test of its own for each suite that is not instantiated.
+bool is_the_users(const ReportedTest& test) { return !test.name.starts_with("GoogleTestVerification."); }
+
+/// All of them, if none fits.
+template <class Predicate>
+Report preferring(Report tests, Predicate fits) {
+  Report fitting = those(tests, fits);
+  return fitting.empty() ? std::move(tests) : std::move(fitting);
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -89,20 +108,26 @@ std::vector<std::string> near_names(const std::string& name, const Report& liste
 
 }  // namespace
 
-WantedTest wanted_by(const TestRequest& request) {
-  WantedTest wanted{request.name, request.file, std::nullopt};
-  for (const Definition& definition : find_definitions(read_text(request.file).value_or(""))) {
-    if (definition.test.name != request.name) continue;
+WantedTest wanted_by(const TestRequest& request, const std::vector<Definition>& definitions) {
+  WantedTest wanted{request.name, request.file, std::nullopt, request.line};
+  for (const Definition& definition : definitions) {
+    if (unindented(definition.test.name) != unindented(request.name)) continue;
     const bool is_at_line = definition.test.line <= request.line && request.line <= definition.test.end_line;
     if (!wanted.definition || is_at_line) wanted.definition = definition;
   }
   return wanted;
 }
 
+Report tests_of(const fs::path& file, const Report& listed) {
+  return has_tests_of(file, listed) ? those(nearest_to(file, listed), is_the_users) : Report();
+}
+
 Report select(const WantedTest& wanted, const Report& listed) {
-  Report named =
-      nearest_to(wanted.file, those(listed, [&](const auto& test) { return answers_to(test, wanted.name); }));
-  if (!wanted.definition) return named;
+  Report named = nearest_to(wanted.file, those(listed, [&](const auto& test) { return answers_to(test, wanted); }));
+  if (!wanted.definition) {
+    named = preferring(std::move(named), [&](const ReportedTest& test) { return test.name == wanted.name; });
+    return preferring(std::move(named), [&](const ReportedTest& test) { return test.line == wanted.line; });
+  }
 
   const FoundTest& defined = wanted.definition->test;
   const auto is_in_file = [&](const ReportedTest& test) { return likeness(test.file, wanted.file) > 0; };
@@ -115,7 +140,7 @@ Report select(const WantedTest& wanted, const Report& listed) {
 
   // The name in the text may be a macro, as in the idiom `#define MAYBE_Name DISABLED_Name`.
   return nearest_to(wanted.file, those(listed, [&](const ReportedTest& test) {
-                      return !test.name.starts_with("GoogleTestVerification.") && is_at_definition(test);
+                      return is_the_users(test) && is_at_definition(test);
                     }));
 }
 
@@ -139,6 +164,11 @@ UserError no_such_test(const WantedTest& wanted, const Report& listed, const std
                         macro == "TEST_P" ? "INSTANTIATE_TEST_SUITE_P" : "INSTANTIATE_TYPED_TEST_SUITE_P",
                         wanted.name.substr(0, wanted.name.find('.')), macro == "TEST_P" ? "value" : "type")};
   }
+  if (macro.ends_with("_DEFINE")) {
+    return {fmt::format("{} is a template that is not instantiated in {}, so there is nothing to run.", wanted.name,
+                        program),
+            "Add TEST_CASE_TEMPLATE_INVOKE for it, with at least one type."};
+  }
   return {fmt::format("{} is in {}, but not in {} as it was built.", wanted.name, file, program),
           has_tests_of(wanted.file, listed)
               ? "Check whether an #if leaves it out of this build."
@@ -146,4 +176,4 @@ UserError no_such_test(const WantedTest& wanted, const Report& listed, const std
                 "that an OBJECT library."};
 }
 
-}  // namespace heaplight::runners::native::gtest
+}  // namespace heaplight::runners::native

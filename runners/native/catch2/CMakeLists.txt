@@ -1,0 +1,1 @@
+heaplight_library(native_catch2 SOURCES catch2.cpp test_spec.cpp LINKS heaplight_native_frameworks)

@@ -1,0 +1,1 @@
+heaplight_library(native_doctest SOURCES doctest.cpp LINKS heaplight_native_frameworks)
