@@ -39,6 +39,8 @@ find_package(Catch2 3 CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/.tools/catch2_3)
 if(Catch2_FOUND)
   add_library(catch2_3 INTERFACE)
   target_link_libraries(catch2_3 INTERFACE Catch2::Catch2WithMain)
+  # conda-forge's build needs the C++ runtime that lies beside it.
+  target_link_directories(catch2_3 INTERFACE $<TARGET_FILE_DIR:Catch2::Catch2>)
   add_test_programs(catch2_3)
 endif()
 
