@@ -43,6 +43,11 @@ void list_other_threads() {
   keep_in_children(older_threads);
 }
 
+/// A test that calls `exit` never ends, but the destructors of older statics are not its own.
+void stop_at_exit() {
+  if (in_test.exchange(false)) outdate_threads();
+}
+
 Turn turn_of(const void* test) {
   if (order.warms_up == 0 && order.first == 0) return Turn::recorded;
   const auto position = static_cast<std::uint64_t>(std::ranges::find(tests_seen, test) - tests_seen.begin()) + 1;
@@ -79,6 +84,7 @@ Turn begin_test(const void* test) {
 
   shared::Header& header = *process.tables.header;
   if (header.tests_begun == 0) {
+    static_cast<void>(std::atexit(stop_at_exit));
     header.test_begin_ns = header.clock_ns();
     process.timeline.take_reading_now();
   }

@@ -25,7 +25,7 @@ bool is_installed(const std::string& path) {
 }
 
 void note_missing_symbols(Binary& binary, Notes& notes) {
-  if (binary.kind() != Binary::Kind::other || is_installed(binary.path())) return;
+  if (binary.kind() != Binary::Kind::other || is_installed(binary.path()) || is_framework_library(binary)) return;
   const auto warn = [&](std::string_view cause, std::string next_step) {
     notes.add(Notes::Level::warning, {fmt::format("{} {}.", binary.path(), cause), std::move(next_step)});
   };

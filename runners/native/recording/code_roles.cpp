@@ -1,6 +1,7 @@
 #include "runners/native/recording/code_roles.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <initializer_list>
 #include <string_view>
 
@@ -44,7 +45,7 @@ bool is_framework(const SourceFunction& function, const Binary& binary) {
   if (file.empty()) {
     const std::string& name = function.name.qualified;
     return name.starts_with("testing::") || name.starts_with("Catch::") || name.starts_with("doctest::") ||
-           contains(binary.path(), "/libCatch2");
+           is_framework_library(binary);
   }
   const std::size_t slash = file.rfind('/');
   const std::string_view name = file.substr(slash + 1);
@@ -59,7 +60,17 @@ bool is_catch2_invoker(const SourceFunction& function) {
   return name.starts_with("Catch::TestInvokerAsMethod<") || name.starts_with("Catch::TestInvokerFixture<");
 }
 
+/// The compiler writes these for a whole source file, and they serve whoever first uses a `thread_local`.
+bool starts_thread_locals(const SourceFunction& function) {
+  const std::string& name = function.name.full;
+  return name.starts_with("__tls_init") || name.starts_with("__cxx_global_var_init") || name.starts_with("TLS ");
+}
+
 }  // namespace
+
+bool is_framework_library(const Binary& binary) {
+  return std::filesystem::path(binary.path()).filename().native().starts_with("libCatch2");
+}
 
 Role role_of(const SourceFunction& function, const Binary& binary) {
   if (binary.kind() != Binary::Kind::other || is_standard_library(function) || is_allocator(function)) {
@@ -77,6 +88,7 @@ Role role_of(const CodeAddress& call) {
   Role role = Role::library;
   for (const SourceFrame& frame : call.binary->frames_at(call.address)) {
     if (is_allocator(*frame.function)) break;
+    if (starts_thread_locals(*frame.function)) continue;
     if (const Role inner = role_of(*frame.function, *call.binary); inner != Role::library) role = inner;
   }
   return role;

@@ -7,6 +7,9 @@
 
 namespace heaplight::runners::native {
 
+/// A shared library that holds nothing but a test framework.
+bool is_framework_library(const Binary& binary);
+
 agent::shared::Role role_of(const SourceFunction& function, const Binary& binary);
 
 /// That of the innermost function at `call` that is not a library's.

@@ -150,7 +150,9 @@ TEST_F(TestRun, WarmsUpAndGoesByTheLaunch) {
   runner_for_file("a.cpp")->profile_test({.file = project / "unit_test.cpp", .name = "Unit.Works", .launch = launch},
                                          heard);
   EXPECT_EQ(heard.tests_run(), "Unit.Works Unit.Works");
-  EXPECT_EQ(heard.total("alloc_space"), 7);
+  // The other block is the test object, which light_test.cpp makes itself.
+  EXPECT_EQ(heard.total("alloc_objects"), 2);
+  EXPECT_EQ(heard.total("inuse_space"), 0);
   EXPECT_TRUE(heard.header.is_warmed_up());
   EXPECT_THAT(heard.printed, HasSubstr("red in /\n[       OK ] Unit.Works\n"));
 

@@ -44,6 +44,7 @@ class Scoping : public testing::TestWithParam<std::string> {
   }
 
   static bool is(std::string_view framework) { return GetParam().starts_with(framework); }
+  static std::string template_name() { return is("doctest") ? "generic" : "typed"; }
 
   fs::path program = fs::path(PROGRAMS) / GetParam();
   TestRequest request{.file = source};
@@ -56,12 +57,16 @@ TEST_P(Scoping, HoldsTheBodyItsFixtureAndItsThreadsButNoBookkeeping) {
   EXPECT_EQ(bytes("only asserts"), 0);
   EXPECT_EQ(bytes("has sections"), 2 * 100 + 10 + 1);
   EXPECT_EQ(bytes("has a fixture"), 1 + 4 + 2);
-  EXPECT_EQ(bytes("typed"), 1 + 8);
+  EXPECT_EQ(bytes(template_name()), 1 + 8);
   EXPECT_GT(profile("starts a thread").total("alloc_space"), 50);
   EXPECT_EQ(profile("ends in a tail call").total("inuse_objects"), 1);
   EXPECT_EQ(profile("fills a cache").total("inuse_space"), 300);
-  if (!is("doctest")) EXPECT_EQ(bytes("generates"), 321);
-  if (is("catch2_3")) EXPECT_EQ(bytes("keeps its fixture"), 1 + 10 + 20 + 2);
+  if (!is("doctest")) {
+    EXPECT_EQ(bytes("generates"), 321);
+  }
+  if (is("catch2_3")) {
+    EXPECT_EQ(bytes("keeps its fixture"), 1 + 10 + 20 + 2);
+  }
 }
 
 TEST_P(Scoping, CountsTheFrameworksFramesAsSystemCode) {
@@ -86,7 +91,7 @@ TEST_P(Driving, ListsWhatTheTextHasAndWhatItHides) {
   test::ListeningHost host;
   std::map<std::string, int> lines;
   for (const ListedTest& test : runner_for_file(source)->list_tests(request, host)) lines[test.name] = test.line;
-  const std::string instance = is("doctest") ? "typed<double>" : "typed - double";
+  const std::string instance = is("doctest") ? "generic<double>" : "typed - double";
   EXPECT_EQ(lines.at("wrapped once"), lines.at("fails") - 2);
   EXPECT_EQ(bytes(instance), 8);
   EXPECT_EQ(profile(instance).header.test().line(), lines.at(instance));
@@ -100,14 +105,16 @@ TEST_P(Driving, TellsHowTheTestEndedAndKeepsItsProfile) {
     EXPECT_EQ(heard.total("alloc_space"), 5) << name;
   }
   EXPECT_EQ(profile("throws").result(), Outcome::FAILED);
-  if (is("catch2_3")) EXPECT_EQ(profile("skips").result(), Outcome::SKIPPED);
+  if (is("catch2_3")) {
+    EXPECT_EQ(profile("skips").result(), Outcome::SKIPPED);
+  }
 }
 
 TEST_P(Driving, WarmsUpWithEverySection) {
   request.launch.warm_up = true;
   EXPECT_EQ(bytes("fills a cache"), 7);
   EXPECT_EQ(bytes("has sections"), 211);
-  EXPECT_EQ(bytes("typed"), 9);
+  EXPECT_EQ(bytes(template_name()), 9);
   EXPECT_EQ(bytes("PUSH"), 102);
 
   const HeardRun failed = profile("fails at first");

@@ -104,7 +104,7 @@ TEST_CASE("fails at first") { static int runs; churn(5); CHECK(++runs > 1); }
 
 #if defined(WITH_DOCTEST)
 TEST_CASE_FIXTURE(Fixture, "has a fixture") { churn(4); }
-TEST_CASE_TEMPLATE("typed", TestType, char, double) { churn(sizeof(TestType)); }
+TEST_CASE_TEMPLATE("generic", TestType, char, double) { churn(sizeof(TestType)); }
 TEST_CASE("is hidden" * doctest::skip()) { churn(6); }
 #else
 TEST_CASE_METHOD(Fixture, "has a fixture") { churn(4); }
