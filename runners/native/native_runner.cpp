@@ -39,15 +39,17 @@ void emit_outcome(Outcome::Result result, const ExitStatus& status, const Record
   host.emit(record);
 }
 
-/// Puts notes right after the header, so that they show while the test still runs.
+/// The header tells that the program has started. Its build folder is free from then on, and notes that come at once
+/// show while the test still runs.
 class RemarkingHost final : public RunHost {
  public:
-  RemarkingHost(RunHost& host, const std::vector<Remark>& remarks) : host_(host), remarks_(remarks) {}
+  RemarkingHost(RunHost& host, const TestPlan& plan) : host_(host), plan_(plan) {}
 
   void emit(const records::Record& record) override {
     host_.emit(record);
     if (!record.has_header()) return;
-    for (const Remark& remark : remarks_) emit_note(remark, host_);
+    plan_.build.lock->release();
+    for (const Remark& remark : plan_.remarks) emit_note(remark, host_);
   }
   void progress(std::string_view activity) override { host_.progress(activity); }
   void build_output(std::string_view text) override { host_.build_output(text); }
@@ -59,7 +61,7 @@ class RemarkingHost final : public RunHost {
 
  private:
   RunHost& host_;
-  const std::vector<Remark>& remarks_;
+  const TestPlan& plan_;
 };
 
 records::Header header_for(const std::string& title, std::uint64_t sample_bytes) {
@@ -115,7 +117,7 @@ void record_program(const Command& command, records::Header header, RunHost& hos
 void profile_main(const TestRequest& request, RunHost& host) {
   const TestPlan plan = plan_program(request, host);
   host.progress("Running the program");
-  RemarkingHost remarking(host, plan.remarks);
+  RemarkingHost remarking(host, plan);
   record_program(plan.invocation.command, header_for(request, plan), remarking);
 }
 
@@ -158,7 +160,7 @@ class NativeRunner final : public Runner {
 
     throw_if_stopped(host);
     host.progress("Running the test");
-    RemarkingHost remarking(host, plan.remarks);
+    RemarkingHost remarking(host, plan);
     const Recorded recorded =
         record(plan.run.command, Scope::test, header_for(request, plan), remarking, plan.run.order);
 

@@ -50,7 +50,7 @@ void build_with_cmake(const TestRequest& request, RunHost& host, const std::func
     if (&executable != &build.executables.front()) make(executable);
     host.progress("Looking for " + request.name);
     if (take({{build.folder.project(), build.folder.path(), executable.configuration, build.origin.preset,
-               executable.target, build.why_private.has_value()},
+               executable.target, build.why_private.has_value(), build.folder.lock()},
               {executable.target, executable.file, cmake::invocations_of(executable, build.folder, host)},
               remarks_on(build, executable)})) {
       return;

@@ -3,11 +3,13 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "runners/native/test_program.h"
 #include "runners/runner.h"
+#include "runners/storage/folder_lock.h"
 
 namespace heaplight::runners::native {
 
@@ -18,6 +20,9 @@ struct BuildUsed {
   std::string preset;
   std::string target;
   bool is_private = false;
+  /// Keeps other builds out while any copy lives. Release it once the program has started, and not before: the next
+  /// build may remove the executable, or make another with other flags.
+  std::shared_ptr<FolderLock> lock;
 };
 
 struct BuiltProgram {

@@ -21,7 +21,7 @@ struct TestPlan {
   std::vector<Remark> remarks;
 };
 
-/// Builds the test's executable and confirms that the test is in it. The build folder is free again afterwards.
+/// Builds the test's executable and confirms that the test is in it.
 TestPlan plan_test(const TestRequest& request, RunHost& host);
 
 /// As Runner::list_tests.

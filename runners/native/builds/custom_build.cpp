@@ -105,14 +105,14 @@ void build_custom(const TestRequest& request, RunHost& host, const std::function
     throw UserError(fmt::format("The build's folder {} does not exist.", build.folder.string()),
                     "Create it, or correct the build's `folder` in heaplight.toml.");
   }
-  const FolderLock lock = FolderLock::acquire(build.folder, host);
+  const auto lock = std::make_shared<FolderLock>(FolderLock::acquire(build.folder, host));
   const std::string target = build.executable.filename();
   if (!build.command.empty()) run_build(command_for(request.launch), target, requested, host);
   check_executable(build);
 
   const BuildLayout layout = layout_of(request.launch);
   host.progress("Looking for " + request.name);
-  take({{.project = layout.project, .folder = layout.folder, .configuration = layout.configuration, .target = target},
+  take({{layout.project, layout.folder, layout.configuration, "", target, false, lock},
         {target, layout.invocations.front().command.arguments.front(), layout.invocations},
         remarks_on(request.launch, layout)});
 }

@@ -9,7 +9,7 @@
 
 namespace heaplight::runners::native {
 
-/// The request's launch has a custom build. Nobody else builds in its folder until `take` returns.
+/// The request's launch has a custom build. Otherwise as `build_until`.
 void build_custom(const TestRequest& request, RunHost& host, const std::function<bool(const BuiltProgram&)>& take);
 
 /// In any spelling, and some twice.

@@ -14,7 +14,7 @@ BuildFolder::BuildFolder(fs::path project, fs::path folder, Environment environm
       folder_(std::move(folder)),
       environment_(std::move(environment)),
       host_(&host),
-      lock_(FolderLock::acquire(folder_, host)) {
+      lock_(std::make_shared<FolderLock>(FolderLock::acquire(folder_, host))) {
   read_cache_again();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,9 +39,10 @@ class BuildFolder {
   [[nodiscard]] const std::filesystem::path& project() const { return project_; }
   [[nodiscard]] const Cache& cache() const { return cache_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] const std::shared_ptr<FolderLock>& lock() const { return lock_; }
 
   /// Lets other runs in. Nothing more may be run here after that.
-  void release() { lock_.release(); }
+  void release() { lock_->release(); }
 
   /// Call it after changing the cache by any other means than `configure`.
   void read_cache_again();
@@ -52,7 +54,7 @@ class BuildFolder {
   std::filesystem::path folder_;
   Environment environment_;
   RunHost* host_;
-  FolderLock lock_;
+  std::shared_ptr<FolderLock> lock_;
   Cache cache_;
   bool was_just_configured_ = false;
 };

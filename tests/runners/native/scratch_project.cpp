@@ -102,7 +102,9 @@ runners::native::TestPlan ScratchProject::plan(const fs::path& file, const std::
   request.name = name;
   host.activities.clear();
   host.built.clear();
-  return runners::native::plan_test(request, host);
+  auto planned = runners::native::plan_test(request, host);
+  planned.build.lock->release();
+  return planned;
 }
 
 std::string ScratchProject::error(const fs::path& file, const std::string& name) {

@@ -59,11 +59,15 @@ always:
 
   [[nodiscard]] std::string path(const fs::path& name) const { return *this / name; }
 
-  SourcesHeard profile() {
-    SourcesHeard heard;
+  void profile(RunHost& own_host) {
     request.file = path("unit_test.cpp");
     request.name = "Unit.Works";
-    runner_for_file(request.file)->profile_test(request, heard);
+    runner_for_file(request.file)->profile_test(request, own_host);
+  }
+
+  SourcesHeard profile() {
+    SourcesHeard heard;
+    profile(heard);
     return heard;
   }
 };
@@ -173,6 +177,23 @@ TEST_F(Custom, RunsThatWaitForOneFolderShareABuild) {
   EXPECT_EQ(read("log"), "built\n");
   build(host);
   EXPECT_EQ(read("log"), "built\nbuilt\n");
+}
+
+TEST_F(Custom, KeepsOtherBuildsOutUntilTheTestHasStarted) {
+  struct Rival : test::ListeningHost {
+    void progress(std::string_view /*activity*/) override { try_lock(); }
+    void emit(const records::Record& record) override {
+      if (record.has_header() || record.has_outcome()) try_lock();
+    }
+    void try_lock() { states.emplace_back(FolderLock::try_acquire(folder) ? "free" : "held"); }
+    fs::path folder;
+    std::vector<std::string> states;
+  } rival;
+  rival.folder = path(".");
+  build_with({"make"}, "unit");
+  profile(rival);
+  // Building, looking for the test, about to run it, started, ended.
+  EXPECT_THAT(rival.states, ElementsAre("held", "held", "held", "held", "free"));
 }
 
 TEST_F(Custom, ARelinkUnderTheRunningTestLeavesItsProfileRight) {
