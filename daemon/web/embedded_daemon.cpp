@@ -170,7 +170,7 @@ EmbeddedDaemon::EmbeddedDaemon(const workspace::ProfileSource& source, const std
   // The daemon has taken the signal over by now, but under `nohup` the terminal may close.
   if (hang_up.sa_handler == SIG_IGN) sigaction(SIGHUP, &hang_up, nullptr);
 
-  // First, since a request that names no run means the newest.
+  // First, since a page shows the newest run.
   if (baseline) baseline_ = ask(messages::requests::open.name, open_params(*baseline))["run"];
   const Json opened = ask(messages::requests::open.name, open_params(source));
   run_ = messages::decoded<messages::RunInfo>(messages::JsonReader(opened, "result"));
