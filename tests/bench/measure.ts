@@ -47,3 +47,11 @@ export async function peakBytes([program, ...words]: CommandLine): Promise<numbe
 export function median(values: readonly number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
+
+export function printTable(rows: string[][]): void {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  for (const row of rows) {
+    console.log(row.map((cell, at) => cell[at === 0 ? "padEnd" : "padStart"](widths[at] ?? 0)).join("  "));
+  }
+  console.log();
+}

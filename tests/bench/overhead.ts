@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-import { type CommandLine, median, output, peakBytes, wallSeconds } from "./measure";
+import { type CommandLine, median, output, peakBytes, printTable, wallSeconds } from "./measure";
 
 const workloads = ["json", "containers", "deep", "threads"];
 const timedRounds = 7;
@@ -54,14 +54,6 @@ function agreedAllocations(folder: string): number {
     throw new Error(`Heaplight counted ${String(ours)} allocations and heaptrack ${String(theirs)}.`);
   }
   return ours;
-}
-
-function printTable(rows: string[][]): void {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  for (const row of rows) {
-    console.log(row.map((cell, at) => cell[at === 0 ? "padEnd" : "padStart"](widths[at] ?? 0)).join("  "));
-  }
-  console.log();
 }
 
 async function compare(source: string, folder: string): Promise<void> {

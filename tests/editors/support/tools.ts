@@ -26,6 +26,7 @@ export const tools = {
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
   codeServer: onPath("code-server"),
   cmake: onPath("cmake"),
+  neovim: onPath("nvim"),
   heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
   vsix: built(join(repository, "build/heaplight.vsix")),
 };
