@@ -38,7 +38,9 @@ std::vector<workspace::TestResult> BatchTerminal::run(workspace::Batch& batch,
                                                       const workspace::TestSelection& selection) {
   end_status();
   for (const fs::path& file : selection.in_no_build) {
-    errors_.explain(Style::warning, "Warning:", shown_path(file) + " is in no target, so its tests are left out.", "");
+    errors_.explain(Style::warning,
+                    "Warning:", "The build has none of the tests of " + shown_path(file) + ", so they are left out.",
+                    "");
   }
   const std::size_t count = selection.tests.size();
   show_status(fmt::format("Building and running {} test{}…", count, count == 1 ? "" : "s"));

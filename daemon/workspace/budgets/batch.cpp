@@ -159,7 +159,10 @@ void Batch::throw_if_stopped() const {
 Listing Batch::list(const fs::path& file) {
   throw_if_stopped();
   if (setup_.on_listing) setup_.on_listing(file);
-  const ChosenTest whole = choose({file.filename(), file});
+  // A file is built as its first test is.
+  const std::vector<messages::Test> tests = tests_in_text(file, read_source(file));
+  ChosenTest whole = choose({tests.empty() ? file.filename().string() : tests.front().name, file});
+  whole.request.name = file.filename();
   BatchHost host(whole.request.launch, failed_steps_, setup_.stop_level);
   try {
     return {whole.runner->list_tests(whole.request, host)};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "protocol/text.h"
+#include "runners/left_out.h"
 
 namespace heaplight::workspace {
 namespace {
@@ -57,7 +58,9 @@ std::size_t BatchHost::ask(const runners::Question& question) {
 }
 
 messages::Note BatchHost::fail(const std::exception& error) {
-  if (is_step_of_build_) failed_steps_.add(step_, {error.what(), next_step_for(error)});
+  // That one is about the file, and follows a step that went well.
+  const bool is_shared = is_step_of_build_ && dynamic_cast<const runners::NotInBuild*>(&error) == nullptr;
+  if (is_shared) failed_steps_.add(step_, {error.what(), next_step_for(error)});
   return {messages::NoteLevel::warning, error.what(), next_step_for(error)};
 }
 

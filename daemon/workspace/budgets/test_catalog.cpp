@@ -52,6 +52,7 @@ const CatalogFile& TestCatalog::read(const fs::path& file) {
   known.has_tests_in_text = !known.tests.empty();
   for (const messages::Test& program : programs_in_text(file, text)) {
     known.tests.push_back({.name = program.name, .line = program.line, .is_on_request = true});
+    known.has_entry_point = true;
   }
   return known;
 }
@@ -61,16 +62,19 @@ const CatalogFile& TestCatalog::list(const fs::path& file) {
   const Listing listing = batch_.list(file);
   CatalogFile& known = files_.at(file);
   known.is_listed = true;
-  known.is_in_no_build = listing.is_in_no_build;
+  known.is_in_no_build = listing.is_in_no_build || (!listing.error && listing.tests.empty());
   known.listing_error = listing.error;
-  // A listing that says nothing is no evidence against the text.
-  if (!listing.tests.empty() || listing.is_in_no_build) add_listed(listing.tests, known.tests);
+  if (!listing.error || listing.is_in_no_build) add_listed(listing.tests, known.tests);
   return known;
 }
 
 bool TestCatalog::may_hold_tests(const fs::path& file) {
+  const CatalogFile& known = read(file);
+  if (known.has_tests_in_text) return true;
+  // A program that knows no framework would take a request for its tests as one to run.
+  if (known.has_entry_point) return false;
   const std::string stem = ascii_lowercase(file.stem().native());
-  return read(file).has_tests_in_text || stem.starts_with("test_") || stem.ends_with("test") || stem.ends_with("tests");
+  return stem.starts_with("test_") || stem.ends_with("test") || stem.ends_with("tests");
 }
 
 }  // namespace heaplight::workspace

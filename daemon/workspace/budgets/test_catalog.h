@@ -26,8 +26,9 @@ struct CatalogTest {
 struct CatalogFile {
   std::vector<CatalogTest> tests;
   bool has_tests_in_text = false;
+  bool has_entry_point = false;
   bool is_listed = false;
-  bool is_in_no_build = false;
+  bool is_in_no_build = false;  ///< It is in no target, or its executable has none of its tests.
   std::optional<messages::Note> listing_error;
 };
 

@@ -15,6 +15,7 @@ using testing::HasSubstr;
 using testing::Not;
 using Text = testing::Matcher<std::string>;
 
+/// Each also allocates the 24 bytes of its light test's object.
 constexpr std::string_view usual_tests = R"(TEST(App, Small) { use(10); }
 TEST(App, Large) { use(1000);
   free(kept = malloc(SIZE)); }
@@ -67,7 +68,7 @@ TEST_F(Check, RecordsBudgetsAndThenNamesTheLineThatGrew) {
   check("heaplight check --update -o main", 0, HasSubstr("3 tests: 3 ok."), HasSubstr("Wrote today's values"));
   EXPECT_THAT(
       folder.read("heaplight.toml"),
-      AllOf(HasSubstr("name = \"App.Large\"\nfile = \"app_test.cpp\"\nbytes = 1_200\nobjects = 2\npeak = 1_000\n"),
+      AllOf(HasSubstr("name = \"App.Large\"\nfile = \"app_test.cpp\"\nbytes = 1_224\nobjects = 3\npeak = 1_024\n"),
             HasSubstr("Hidden.Test"), Not(HasSubstr("DISABLED")), Not(HasSubstr("LeftOut"))));
 
   write_tests(usual_tests, 700);
@@ -85,7 +86,7 @@ TEST_F(Check, RecordsBudgetsAndThenNamesTheLineThatGrew) {
 TEST_F(Check, RefusesABudgetThatMatchesNoTestOfTheProject) {
   folder.write("more/other_test.cpp", "TEST(Other, One) {}");
   folder.write("heaplight.toml",
-               "[[budget]]\nname = 'Other.One'\nbytes = 1\n[[budget]]\nname = 'App.Small'\nbytes = 10");
+               "[[budget]]\nname = 'Other.One'\nbytes = 1\n[[budget]]\nname = 'App.Small'\nbytes = 34");
   check("heaplight check app_test.cpp", 0, HasSubstr("1 test: 1 ok."));
   folder.write("heaplight.toml", "\n[[budget]]\nname = 'App.Smal'\nbytes = 10");
   check(
@@ -94,7 +95,7 @@ TEST_F(Check, RefusesABudgetThatMatchesNoTestOfTheProject) {
 }
 
 TEST_F(Check, GivesEachTestToOneShard) {
-  folder.write("heaplight.toml", "[[budget]]\nbytes = '1 MB'\n[[budget]]\nname = 'Hidden.Test'\nobjects = 1");
+  folder.write("heaplight.toml", "[[budget]]\nbytes = '1 MB'\n[[budget]]\nname = 'Hidden.Test'\nobjects = 2");
   const std::string output =
       check("for i in 0 1 2 3; do heaplight check --shard-count 4 --shard-index $i || exit; done", 0, testing::_);
   for (const char* name : {"App.Small", "App.Large", "Hidden.Test"}) EXPECT_EQ(count_of(output, name), 1) << output;
@@ -105,8 +106,8 @@ TEST_F(Check, RanksTestsButNotThoseOfLibrariesOrOfNoTarget) {
   folder.write("third_party/lib/lib_test.cpp", "TEST(Lib, One) {}");
   folder.write("stray_test.cpp", "TEST(Stray, One) {}");
   check("heaplight test --all", 0,
-        ContainsRegex("1.2 kB .* App.Large .* 30 B .* Hidden.Test .* 10 B .* App.Small .*3 ok"),
-        AllOf(HasSubstr("stray_test.cpp is in no target"), Not(HasSubstr("lib_test"))));
+        ContainsRegex("1.2 kB .* App.Large .* 54 B .* Hidden.Test .* 34 B .* App.Small .*3 ok"),
+        AllOf(HasSubstr("none of the tests of stray_test.cpp"), Not(HasSubstr("lib_test"))));
   check("heaplight list --framework app_test.cpp", 0, AllOf(HasSubstr("Hidden.Test"), Not(HasSubstr("LeftOut"))));
 }
 
