@@ -1,4 +1,5 @@
-// The edit-and-save loop, between a client and the real daemon.
+// The edit-and-save loop, between a client and the real daemon. A test's totals include one object of 24 bytes
+// that light_test.cpp makes.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -76,13 +77,13 @@ TEST_F(EditorLoop, MarksFollowEditsThroughLinksAndOddNames) {
 
   edit("// One\r\n// Two\r\n" + replaced(source, "malloc(100); }\n", "malloc(100); } // é😀\r\n"), uri);
   check("textDocument/inlayHint", linked,
-        R"j({"result": [{"position": {"line": 8, "character": 81}, "label": "300 B · 3 objects (stale)"}]})j");
+        R"j({"result": [{"position": {"line": 8, "character": 75}, "label": "300 B · 3 objects (stale)"}]})j");
   expect_diagnostics("a%20%C3%A9/app_test.cpp", R"j([{"message": "~(stale)", "range": {"start": {"line": 8}}}])j");
   check(
       "textDocument/hover", linked,
       R"({"result": {"contents": {"kind": "plaintext", "value": "~Lost: 200 B in 2 objects\n- Still reachable at the end: 100 B"}}})");
   check("textDocument/codeLens", linked,
-        R"j({"result": [{"command": {"title": "~300 B · 3 objects · 200 B lost (stale)"}},
+        R"j({"result": [{"command": {"title": "~324 B · 4 objects · 200 B lost (stale)"}},
       {"command": {"command": "heaplight.watch"}}, {"command": {"command": "heaplight.pin"}}]})j");
   const Json place = check("heaplight/locate", R"({"uri": "file://$DIR/app_test.cpp", "line": 9})",
                            R"({"result": {"run": "1", "name": "App_Leaks"}})");
@@ -144,7 +145,7 @@ TEST_F(EditorLoop, KeepsTheLastMarksWhileTheBuildFails) {
   for (const Json& message : inbox) EXPECT_NE(message.value("method", ""), "window/showMessage");
 
   save("size.h", "#include <string.h>\n#define SIZE 200\n");
-  expect(R"({"method": "window/showMessage", "params": {"message": "~App.Leaks: 600 B · 3 objects · +100%"}})");
+  expect(R"({"method": "window/showMessage", "params": {"message": "~App.Leaks: 624 B · 4 objects · +93%"}})");
   expect_diagnostics("size.h", "[]");
 }
 
@@ -163,7 +164,7 @@ TEST_F(EditorLoop, RemembersWhatIsWatchedAndRunsItOnlyForItsOwnFiles) {
   save("heaplight.toml", "[[budget]]\nname = \"App.Leaks\"\nbytes = 100\n");
   const Json run = expect_rerun();
   EXPECT_EQ(run["run"], "1");
-  EXPECT_EQ(run["overruns"][0]["measured"], 300);
+  EXPECT_EQ(run["overruns"][0]["measured"], 324);
 
   command("stopWatching", "", R"({"result": {"tests": []}})");
   daemon->end_input();
@@ -204,7 +205,7 @@ TEST_F(EditorLoop, MarksExceededBudgetsAndWrongSettings) {
   expect_diagnostics("app_test.cpp", R"([{"code": "leak"}, {"code": "budget", "range": {"start": {"line": 6}},
       "relatedInformation": [{"location": {"uri": "file://$DIR/heaplight.toml", "range": {"start": {"line": 2}}}}]}])");
   inbox.clear();
-  save("heaplight.toml", "[[budget]]\nname = \"App.Leaks\"\nbytes = 300\n");
+  save("heaplight.toml", "[[budget]]\nname = \"App.Leaks\"\nbytes = 400\n");
   EXPECT_EQ(expect_diagnostics("app_test.cpp", "[{}]")["params"]["diagnostics"].size(), 1);
   expect(R"({"method": "heaplight/runUpdated", "params": {"overruns": []}})");
 }
@@ -223,19 +224,19 @@ TEST_F(EditorLoop, ListsPicksAndRanksTestsForAPlainClient) {
   pick("declined", nullptr);
   expect(R"({"id": "declined", "result": {"state": "cancelled"}})");
   pick("picked", {{"title", "App.Hidden"}});
-  expect(R"({"id": "picked", "result": {"title": "App.Hidden", "totals": [{"total": 999}]}})");
+  expect(R"({"id": "picked", "result": {"title": "App.Hidden", "totals": [{"total": 1023}]}})");
 
   command("profileAll", file, R"({"result": {"rows": [{"name": "App.Hidden"}, {"name": "App.Leaks"}]}})");
   expect(
-      R"j({"method": "window/showMessage", "params": {"message": "~Largest: App.Hidden (999 B), App.Leaks (300 B)"}})j");
-  check("textDocument/codeLens", document, R"({"result": [{"command": {"title": "~300 B"}}]})");
+      R"j({"method": "window/showMessage", "params": {"message": "~Largest: App.Hidden (1.0 kB), App.Leaks (324 B)"}})j");
+  check("textDocument/codeLens", document, R"({"result": [{"command": {"title": "~324 B"}}]})");
 }
 
 TEST_F(EditorLoop, PassesLaunchFieldsAndCancelsARanking) {
   folder.write("app_test.cpp", source + "TEST(App, Reads) { kept = malloc(atoi(getenv(\"SIZE\"))); }\n");
   initialize();
   command("profileTest", R"({"uri": "file://$DIR/app_test.cpp", "line": 11, "environment": ["SIZE=42"]})",
-          R"({"result": {"totals": [{"total": 42}]}})");
+          R"({"result": {"totals": [{"total": 66}]}})");
   command("profileTest", R"({"uri": "file://$DIR/app_test.cpp", "environment": ["SIZE"]})",
           R"({"error": {"message": "~NAME=VALUE"}})");
   send(R"({"id": "all", "method": "workspace/executeCommand", "params": {"command": "heaplight.profileAll",
