@@ -180,7 +180,7 @@ void WatchService::start_next() {
       tests_, [](const auto& entry) { return entry.second.live && !entry.second.live->has_profile(); });
   const auto next = std::ranges::find_if(queue_, [&](const std::string& id) { return !tests_.at(id).live; });
   if (next != queue_.end() && !is_building && unsettled_saves_ == 0 && !client_.is_leaving) {
-    const std::string id = *next;
+    const std::string id = std::move(*next);
     queue_.erase(next);
     Watched& test = tests_.at(id);
     try {
