@@ -77,16 +77,7 @@ export class CodeServer {
       path,
     ]);
     await promisify(execFile)(tools.codeServer.path, [...this.folders, ...install], { env: this.environment });
-
-    const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
-    const options = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-workspace-trust", ...offline];
-    const server = spawn(tools.codeServer.path, [...this.folders, ...options], {
-      env: this.environment,
-      stdio: ["ignore", "pipe", "pipe"],
-    });
-    let log = "";
-    for (const stream of [server.stdout, server.stderr]) stream.on("data", (text: Buffer) => (log += text.toString()));
-    return eventually(() => /http:\/\/127\.0\.0\.1:\d+/.exec(log)?.[0] ?? assert.fail(`No address in:\n${log}`));
+    return this.listen(4);
   }
 
   async stop(): Promise<void> {
@@ -95,6 +86,24 @@ export class CodeServer {
       for (const { pid } of processes) kill(pid);
       assert.deepEqual(processes, []);
     });
+  }
+
+  private async listen(attempts: number): Promise<string> {
+    const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    const options = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-workspace-trust", ...offline];
+    const server = spawn(tools.codeServer.path, [...this.folders, ...options], {
+      env: this.environment,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    let log = "";
+    let hasEnded = false;
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", (text: Buffer) => (log += text.toString()));
+    server.on("close", () => (hasEnded = true));
+    const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(log)?.[0];
+    await eventually(() => assert.ok(address() ?? (hasEnded || log.includes("timed out")), `No address in:\n${log}`));
+    // It gives its own child only seconds to start, which is too little on a busy machine.
+    if (!address() && attempts > 1) return this.listen(attempts - 1);
+    return address() ?? assert.fail(`No address in:\n${log}`);
   }
 
   private async packOtherController(): Promise<string> {

@@ -57,7 +57,10 @@ export function useVsCode({ name, settings, prepare }: SessionOptions): Step {
     server.configure({ "workbench.colorTheme": "Dark Modern", ...settings });
     const [address] = await Promise.all([server.start(), prepare?.(projects)]);
     browser = await launchChromium();
-    const page = await browser.newPage({ viewport: { width: 1560, height: 900 }, deviceScaleFactor: 2 });
+    const page = await browser.newPage({
+      viewport: { width: 1560, height: 900 },
+      deviceScaleFactor: 2,
+    });
     page.setDefaultTimeout(patienceMs);
     await page.goto(`${address}/?workspace=${encodeURIComponent(projects.workspaceFile)}`);
     const workbench = new Workbench(page, screenshots);

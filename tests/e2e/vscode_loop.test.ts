@@ -1,7 +1,7 @@
 // The edit-and-save loop in a real VS Code: the example's faults are fixed, and each save shows it with no click.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe } from "node:test";
 
@@ -16,8 +16,10 @@ const hotLine = /summary\s=\swith_order/;
 describe("the edit-and-save loop in VS Code", needsVsCode, () => {
   const step = useVsCode({
     name: "vscode-loop",
-    // Only the lines on screen have elements, and a hint at the end of a long one must be on screen too.
+    // The small font leaves room for the hints beside the panel.
     settings: { "heaplight.path": tools.heaplight.path, "editor.fontSize": 12 },
+    prepare: ({ orders }) =>
+      writeFile(join(orders, "heaplight.toml"), `[[budget]]\nname = "${test}"\nbytes = "1 GB"\n`),
   });
 
   step("puts a run's costs on the test and on the lines", async ({ workbench, panel, projects }) => {
@@ -116,11 +118,12 @@ describe("the edit-and-save loop in VS Code", needsVsCode, () => {
   });
 
   step("re-runs when the settings are saved, and marks a budget", async ({ workbench, panel, projects }) => {
-    writeFileSync(join(projects.orders, "heaplight.toml"), `[[budget]]\nname = "${test}"\nbytes = "1 GB"\n`);
     await workbench.replaceLine("heaplight.toml", 3, 'bytes = "1 kB"');
     await workbench.save();
     await panel.button("heaplight.toml:3").waitFor(buildPatience);
     await expectText(panel.notes, /Over budget/);
+    await workbench.openFile("report_test.cpp", projects.exampleTest);
+    await workbench.squiggles.first().waitFor();
     await workbench.screenshot("budget");
   });
 
@@ -141,9 +144,10 @@ describe("the edit-and-save loop in VS Code", needsVsCode, () => {
 
   step("clears the marks", async ({ workbench, projects }) => {
     await workbench.openFile("report.cpp", projects.hotLine);
-    await expectText(workbench.codeLine(hotLine), /objects/);
+    const line = workbench.codeLine("units_by_name[product.name]");
+    await expectText(line, /objects/);
     await workbench.runCommand("Heaplight: Clear Hints and Diagnostics");
-    await expectText(workbench.codeLine(hotLine), /catalog\);$/);
+    await expectText(line, /quantity;$/);
   });
 
   step("profiles one value of a parameterized test, and ranks the file's", async ({ workbench, panel, projects }) => {

@@ -131,7 +131,8 @@ export class FlameCanvas {
       this.mark.dataset.identity = identity;
       this.mark.ariaLevel = String(row + 1);
       const change = node.total_change ? `, change: ${formatTrend(node)}` : "";
-      this.mark.ariaLabel = `${labelOf(selected)}, ${valueOf(selected)}, ${formatPercent(node.percent)} of all${change}`;
+      const share = `${formatPercent(node.percent)} of all`;
+      this.mark.ariaLabel = `${labelOf(selected)}, ${valueOf(selected)}, ${share}${change}`;
     }
     setAttribute(this.input, "aria-activedescendant", selected && this.mark.id);
   }

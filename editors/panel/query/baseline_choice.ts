@@ -9,6 +9,8 @@ import { ViewLoader } from "../view_loader.js";
 type Comparison = Pick<Baseline, "totals" | "notes">;
 
 const kindNames = { previous: "the previous run", pinned: "the pinned run" };
+/** Such a run is compared only at the user's wish, since all that it did not get to would seem to be gone. */
+const cutShortResults: RunInfo["result"][] = ["stopped", "crashed", "skipped"];
 const noComparison: Comparison = { totals: [], notes: [] };
 
 /** Which run the one on screen is compared with, the list that chooses it, and how the two differ as wholes. */
@@ -59,7 +61,8 @@ export class BaselineChoice {
     this.run = run;
     // Part of a run would look like an improvement on a whole one.
     const options = this.services.abilities.takes("baseline") && isWhole(run) ? optionsFor(run, runs) : [];
-    const usual = (this.services.choices.flag("compare") ?? true) ? run.baselines?.[0]?.kind : undefined;
+    const isCutShort = run.state !== "finished" || cutShortResults.includes(run.result);
+    const usual = !isCutShort && (this.services.choices.flag("compare") ?? true) ? run.baselines?.[0]?.kind : undefined;
     this.value = [this.wanted, usual].find((each) => options.some(({ value }) => value === each));
 
     this.element.hidden = options.length === 0;

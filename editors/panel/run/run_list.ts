@@ -23,6 +23,8 @@ export class RunList {
   private connection = 0;
   /** How many stored runs are being opened. Their notices must not take the screen. */
   private opening = 0;
+  /** The runs whose last notice is still to come. The daemon's list may show one as ended before that. */
+  private readonly underWay = new Set<string>();
 
   constructor(
     private readonly host: Pick<Host, "request" | "onNotification" | "initialBaseline">,
@@ -131,7 +133,9 @@ export class RunList {
       if (this.isLoaded) void this.load();
     }
     // A later notice of a run that has ended, such as that of its pinning, is no reason to leave an earlier run.
-    if (run.is_rerun && (!known || isActive(known)) && shown && isOfSameTest(run, shown)) {
+    const isNews = this.underWay.delete(run.run) || !known || isActive(known);
+    if (isActive(run)) this.underWay.add(run.run);
+    if (run.is_rerun && isNews && shown && isOfSameTest(run, shown)) {
       const isLatest = this.runs.indexOf(shown) > Math.max(index, 0);
       if (isLatest && (!isHeldBack(run) || shown.totals.length === 0)) this.currentId = run.run;
     }
@@ -142,6 +146,7 @@ export class RunList {
   private recover(): void {
     const path = this.current?.path;
     this.connection++;
+    this.underWay.clear();
     this.runs = [];
     this.currentId = undefined;
     this.isLoaded = false;

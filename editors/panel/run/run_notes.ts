@@ -56,9 +56,9 @@ function failureElement({ cause, next_step }: Note): HTMLElement {
     element(
       "div",
       {},
-      element("b", {}, "The last re-run failed, so this is an earlier profile. "),
-      element("span", { class: "note-next-step" }, printableLines(next_step)),
+      element("b", {}, "The last re-run failed, so this is an earlier profile."),
       element("div", { class: "note-output" }, printableLines(cause)),
+      element("span", { class: "note-next-step" }, printableLines(next_step)),
     ),
   );
 }

@@ -83,7 +83,7 @@ export class Daemon implements vscode.Disposable {
     vscode.Disposable.from(...events, this.saves, this.log).dispose();
   }
 
-  /** Any file may be part of a build, and only the daemon knows. The library reports the saves of those that it shares. */
+  /** Only the daemon knows which files a build reads. The library reports the saves of those that it shares. */
   private onSave(document: vscode.TextDocument): void {
     if (document.uri.scheme !== "file" || vscode.languages.match(sharedDocuments, document)) return;
     const textDocument = { uri: document.uri.toString() };

@@ -91,6 +91,13 @@ describe("a run with a baseline", needs(tools.chromium), () => {
     await expectText(stage.legend, "No change from the baseline Your code Libraries");
   });
 
+  it("is not compared unasked if it was cut short", async () => {
+    const stage = await open([{ ...run, result: "crashed" }], replies);
+    await expectText(stage.legend, "Your code Libraries");
+    await stage.baseline.selectOption("pinned");
+    await expectText(stage.total("Allocated bytes"), "80.0 kB −92%");
+  });
+
   it("has change columns, whose order lapses with the baseline", async () => {
     let asked: MethodsParams | undefined;
     const methods = (params: MethodsParams) => {

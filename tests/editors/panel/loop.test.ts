@@ -38,7 +38,7 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     await expectText(stage.header, /Re-running.*Building parser_test.* 1\.0 MB/);
     await stage.update(rerun("2", { state: "error", error: compileError }));
     await stage.watch({ ...watched, error: compileError });
-    await expectText(stage.notes, /an earlier profile\. Fix it\. a\.cpp:3: error: expected ';'$/);
+    await expectText(stage.notes, /an earlier profile\. a\.cpp:3: error: expected ';' Fix it\.$/);
     await expectText(stage.status, "Passed");
     assert.ok(await stage.flame.isVisible());
     await stage.screenshot("failed-build");

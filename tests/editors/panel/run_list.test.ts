@@ -100,3 +100,14 @@ test("a panel that opens after a failed re-run starts on the last good profile",
   await host.reply(0, { runs: [failed, sampleRun({ test_id: "a" })] });
   assert.deepEqual([list.current?.run, list.rerun], ["1", failed]);
 });
+
+test("a re-run is followed even if the list told of its end before its last notice did", async () => {
+  const { host, list, update } = setUp();
+  update({ run: "1", test_id: "a" });
+  const rerun = { run: "2", test_id: "a", is_rerun: true };
+  update({ ...rerun, ...preparing });
+  void list.load();
+  await host.reply(0, { runs: [sampleRun({ ...rerun, revision: 2 }), sampleRun({ test_id: "a" })] });
+  update({ ...rerun, revision: 3 });
+  assert.equal(list.current?.run, "2");
+});
