@@ -56,13 +56,14 @@ void fill(Setting& setting, const toml::node& node) {
 
 std::optional<std::string_view> likely_meant(const std::string& key, std::span<const std::string_view> keys) {
   const std::string typed = ascii_lowercase(key);
+  // A like start counts most: `leak` is `leaks` and not `peak`, and `args` is `arguments`.
   const auto distance = [&](std::string_view known) {
-    // `env` for `environment`, or `leaks_bytes` for `leaks`.
-    const bool is_part = typed.size() >= 3 && (known.starts_with(typed) || typed.starts_with(known));
-    return std::min(runners::edit_distance(typed, known), is_part ? 2 : typed.size() + known.size());
+    return std::pair(typed.substr(0, 3) != known.substr(0, 3), runners::edit_distance(typed, known));
   };
   const std::string_view nearest = *std::ranges::min_element(keys, {}, distance);
-  return distance(nearest) <= std::max<std::size_t>(2, typed.size() / 3) ? std::optional(nearest) : std::nullopt;
+  const auto [starts_otherwise, edits] = distance(nearest);
+  if (starts_otherwise && edits > std::max<std::size_t>(2, typed.size() / 3)) return std::nullopt;
+  return nearest;
 }
 
 [[noreturn]] void reject_unknown(const Setting& setting, std::span<const std::string_view> keys) {

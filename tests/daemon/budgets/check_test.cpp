@@ -72,10 +72,11 @@ TEST_F(Check, RecordsBudgetsAndThenNamesTheLineThatGrew) {
             HasSubstr("Hidden.Test"), Not(HasSubstr("DISABLED")), Not(HasSubstr("LeftOut"))));
 
   write_tests(usual_tests, 700);
-  const Text grew = AllOf(HasSubstr("App.Large allocates 1.7 kB, over its budget of 1.2 kB. (heaplight.toml:"),
-                          HasSubstr("Lines that grew:\n    app_test.cpp:9: +500 B"), Not(HasSubstr("app_test.cpp:6")));
+  const Text grew =
+      AllOf(HasSubstr("App.Large allocates 1.7 kB, over its budget of 1.2 kB. (heaplight.toml:"),
+            HasSubstr("Lines that grew:\n      app_test.cpp:9: +500 B"), Not(HasSubstr("app_test.cpp:6")));
   check("heaplight check", 1, grew);
-  check("heaplight check", 1, HasSubstr("Largest lines:\n    app_test.cpp:6: 1.0 kB in use"));
+  check("heaplight check", 1, HasSubstr("Largest lines:\n      app_test.cpp:6: 1.0 kB in use"));
   check("heaplight check --baseline main", 1, grew);
   check("heaplight check --baseline main/App.Large*.run --json", 1,
         AllOf(ContainsRegex(R"("status": ?"over")"), HasSubstr("The baseline has no run of this test.")));
