@@ -79,9 +79,9 @@ TEST_F(EditorLoop, MarksFollowEditsThroughLinksAndOddNames) {
   check("textDocument/inlayHint", linked,
         R"j({"result": [{"position": {"line": 8, "character": 75}, "label": "300 B · 3 objects (stale)"}]})j");
   expect_diagnostics("a%20%C3%A9/app_test.cpp", R"j([{"message": "~(stale)", "range": {"start": {"line": 8}}}])j");
-  check(
-      "textDocument/hover", linked,
-      R"({"result": {"contents": {"kind": "plaintext", "value": "~Lost: 200 B in 2 objects\n- Still reachable at the end: 100 B"}}})");
+  check("textDocument/hover", linked,
+        R"({"result": {"contents": {"kind": "plaintext",
+          "value": "~Lost: 200 B in 2 objects\n- Still reachable at the end: 100 B"}}})");
   check("textDocument/codeLens", linked,
         R"j({"result": [{"command": {"title": "~324 B · 4 objects · 200 B lost (stale)"}},
       {"command": {"command": "heaplight.watch"}}, {"command": {"command": "heaplight.pin"}}]})j");
@@ -228,7 +228,8 @@ TEST_F(EditorLoop, ListsPicksAndRanksTestsForAPlainClient) {
 
   command("profileAll", file, R"({"result": {"rows": [{"name": "App.Hidden"}, {"name": "App.Leaks"}]}})");
   expect(
-      R"j({"method": "window/showMessage", "params": {"message": "~Largest: App.Hidden (1.0 kB), App.Leaks (324 B)"}})j");
+      R"j({"method": "window/showMessage",
+          "params": {"message": "~Largest: App.Hidden (1.0 kB), App.Leaks (324 B)"}})j");
   check("textDocument/codeLens", document, R"({"result": [{"command": {"title": "~324 B"}}]})");
 }
 
