@@ -16,7 +16,8 @@ heaplight_library(
           section_names.cpp
           stack_resolver.cpp
           tail_calls.cpp
+          test_case_names.cpp
           test_hooks.cpp
-  LINKS heaplight_native_source heaplight_native_symbols heaplight_process heaplight_records Threads::Threads)
+  LINKS heaplight_native_frameworks heaplight_native_symbols heaplight_process heaplight_records Threads::Threads)
 set_source_files_properties(preload.cpp PROPERTIES COMPILE_DEFINITIONS HEAPLIGHT_AGENT_DIR="${HEAPLIGHT_AGENT_DIR}")
 add_dependencies(heaplight_native_recording heaplight_agent)

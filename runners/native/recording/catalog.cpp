@@ -10,6 +10,7 @@
 #include "protocol/run.pb.h"
 #include "runners/native/recording/allocated_types.h"
 #include "runners/native/recording/code_roles.h"
+#include "runners/native/recording/test_case_names.h"
 #include "runners/native/symbols/source_files.h"
 
 namespace heaplight::runners::native {
@@ -59,6 +60,7 @@ struct Catalog::State {
   std::uint32_t frame_count = 0, stack_count = 0, thread_count = 0;
   records::Record functions, frames, stacks, threads, types, sites;
   std::map<std::string, std::uint32_t> type_ids;
+  TestCaseNames test_case_names;
   AllocatedTypes allocated_types{[this](const std::string& file) { return located(file); }};
 
   [[nodiscard]] std::string located(const std::string& file) const { return locate_source(file, project_root); }
@@ -68,8 +70,6 @@ struct Catalog::State {
         function_ids.try_emplace({binary, function.name.full, function.definition.file}, function_ids.size() + 1);
     if (!is_new) return entry->second;
     records::Function& record = *functions.mutable_functions()->add_functions();
-    record.set_name(function.name.qualified);
-    if (function.name.full != function.name.qualified) record.set_full_name(function.name.full);
     record.set_file(located(function.definition.file));
     record.set_line(function.definition.line);
     if (binary != nullptr) {
@@ -79,6 +79,11 @@ struct Catalog::State {
     }
     record.set_is_system(binary == nullptr || function.is_implicit_copy ||
                          role_of(function, *binary) != agent::shared::Role::user);
+    const auto readable = [&](const std::string& name) {
+      return test_case_names.readable(name, record.is_system() ? "" : record.file(), static_cast<int>(record.line()));
+    };
+    record.set_name(readable(function.name.qualified));
+    if (function.name.full != function.name.qualified) record.set_full_name(readable(function.name.full));
     return entry->second;
   }
 

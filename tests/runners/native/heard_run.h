@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <string>
 
@@ -19,8 +20,13 @@ struct HeardRun : ListeningHost {
       const std::string& metric = header.metrics(static_cast<int>(column.metric())).name();
       for (const std::int64_t value : column.values()) totals[metric] += value;
     }
+    if (record.has_table()) {
+      const records::Column& column = record.table().column();
+      totals[header.metrics(static_cast<int>(column.metric())).name()] =
+          std::accumulate(column.values().begin(), column.values().end(), std::int64_t{0});
+    }
     for (const records::Function& function : record.functions().functions()) {
-      if (!function.is_system()) users_files[function.file()] = function.name();
+      if (!function.is_system()) users_functions[function.file()] += function.name() + ';';
     }
     outcome = record.has_outcome() ? std::optional(record.outcome()) : std::nullopt;
   }
@@ -33,8 +39,8 @@ struct HeardRun : ListeningHost {
   records::Header header;
   std::string notes;
   std::map<std::string, std::int64_t> totals;
-  /// Those of the functions that count as the user's, each with one of them.
-  std::map<std::string, std::string> users_files;
+  /// The names of those that count as the user's, by file.
+  std::map<std::string, std::string> users_functions;
   std::optional<records::Outcome> outcome;  ///< Only if it is the last record.
 };
 

@@ -61,6 +61,7 @@ TEST_P(Scoping, HoldsTheBodyItsFixtureAndItsThreadsButNoBookkeeping) {
   EXPECT_GT(profile("starts a thread").total("alloc_space"), 50);
   EXPECT_EQ(profile("ends in a tail call").total("inuse_objects"), 1);
   EXPECT_EQ(profile("fills a cache").total("inuse_space"), 300);
+  EXPECT_EQ(profile("loses a block").total("leak_space"), 24);
   if (!is("doctest")) {
     EXPECT_EQ(bytes("generates"), 321);
   }
@@ -69,8 +70,9 @@ TEST_P(Scoping, HoldsTheBodyItsFixtureAndItsThreadsButNoBookkeeping) {
   }
 }
 
-TEST_P(Scoping, CountsTheFrameworksFramesAsSystemCode) {
-  EXPECT_THAT(profile("has a fixture").users_files, testing::ElementsAre(testing::Key(source)));
+TEST_P(Scoping, NamesTheTestsFrameAndCountsTheFrameworksAsSystemCode) {
+  EXPECT_THAT(profile("has a fixture").users_functions,
+              testing::ElementsAre(testing::Pair(source, HasSubstr("TEST_CASE_has_a_fixture"))));
 }
 
 TEST_P(Driving, KnowsTheFrameworkByItsSymbols) {
