@@ -45,6 +45,8 @@ const struct Static {
 
 }  // namespace
 
+// The frameworks take an assertion apart with a comparison of their own.
+// NOLINTBEGIN(bugprone-chained-comparison)
 TEST_CASE("only asserts") {
   const int count = 3;
   INFO("a message that is too long for a short string: " << count);
@@ -101,6 +103,7 @@ TEST_CASE("aborts") { churn(5); std::abort(); }
 TEST_CASE("exits") { churn(5); std::exit(0); }
 TEST_CASE("fails at first") { static int runs; churn(5); CHECK(++runs > 1); }
 // clang-format on
+// NOLINTEND(bugprone-chained-comparison)
 
 #if defined(WITH_DOCTEST)
 TEST_CASE_FIXTURE(Fixture, "has a fixture") { churn(4); }
