@@ -161,7 +161,7 @@ describe("the edit-and-save loop in VS Code", needsVsCode, () => {
     await first.waitFor(buildPatience);
     await expectText(first, /^OrderReport\.SummarizesADay .*Over budget/);
     await workbench.screenshot("ranking");
-    await first.getByRole("button", { name: test }).click();
+    await first.getByRole("button").first().click();
     await expectText(panel.header.getByRole("heading"), test);
   });
 

@@ -55,7 +55,7 @@ export class RankingPage {
     const { path, error, overruns } = test;
     const outcome = error ? ({ icon: "error", text: "Not profiled" } as const) : outcomeOf(test);
     // The row takes the click, and the button is there for the keyboard.
-    const name = button("ranking-name", () => undefined, icon(outcome.icon), printable(test.name));
+    const name = button("ranking-name", () => undefined, icon(outcome.icon), breakable(test.name));
     name.title = outcome.text;
     name.disabled = path === undefined;
     const problems = [...(error ? [error.cause] : []), ...overruns.map(({ text }) => `Over budget. ${text}`)];
@@ -79,6 +79,12 @@ export class RankingPage {
     link.disabled = !this.actions.openSource;
     return link;
   }
+}
+
+/** A name that wraps after its suite, and not within a word. */
+function breakable(name: string): HTMLElement {
+  const parts = printable(name).split(/(?<=[./])/);
+  return element("span", {}, ...parts.flatMap((part) => [part, element("wbr")]));
 }
 
 function cellOf({ totals }: RankedTest, { name, unit }: MetricTotal): HTMLElement {

@@ -112,7 +112,7 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     );
     await stage.button("f.cpp:1").click();
     await stage.expectOpened("/src/f.cpp:1 reveal");
-    await stage.button("Parser.Reads").click();
+    await stage.region("Ranking").getByText("Parser.Reads").click();
     await stage.expectTab("Summary");
     await stage.button("Ranking").click();
     await stage.header.waitFor({ state: "hidden" });
