@@ -1,5 +1,6 @@
 add_subdirectory(process)
 add_subdirectory(storage)
 add_subdirectory(native)
+add_subdirectory(go)
 
 heaplight_library(runners SOURCES registry.cpp LINKS heaplight_native_runner)

@@ -51,6 +51,8 @@ struct Launch {
   std::vector<std::string> build_flags;
   bool warm_up = false;  ///< Run the test once unrecorded first, in the same process.
   std::optional<CustomBuild> custom_build;
+  /// The editor's values of the runner's `editor_settings`, each as a list of words; none outside an editor.
+  std::map<std::string, std::vector<std::string>> editor_settings;
   std::filesystem::path settings_folder;  ///< That of heaplight.toml; empty if there is none.
 };
 
@@ -121,6 +123,12 @@ class Runner {
   /// Whether a file of this name may hold this runner's tests.
   [[nodiscard]] virtual bool handles_file(const std::filesystem::path& file) const = 0;
   [[nodiscard]] virtual bool handles_command(const std::vector<std::string>& command) const = 0;
+
+  /// The settings of the editor's own support for the language that bear on a build, such as "go.buildTags".
+  [[nodiscard]] virtual std::vector<std::string> editor_settings() const { return {}; }
+
+  /// Whether a test of this name runs only when it is asked for, and so is no part of "all tests".
+  [[nodiscard]] virtual bool runs_on_request(std::string_view /*test_name*/) const { return false; }
 
   /// `text` is UTF-8 and need not be saved, or even compile. Reads and runs nothing.
   [[nodiscard]] virtual std::vector<FoundTest> find_tests(std::string_view text) const = 0;

@@ -12,6 +12,7 @@
 #include "daemon/profile/user_code.h"
 #include "protocol/compaction.h"
 #include "protocol/run.pb.h"
+#include "protocol/stable_hash.h"
 
 namespace heaplight::profile {
 namespace {
@@ -37,12 +38,7 @@ void check_defined(std::uint32_t id, std::size_t count, std::string_view kind) {
   if (id >= count) reject(fmt::format("refers to {} {}, which is not defined", kind, id));
 }
 
-/// FNV-1a, because a key must not change with the standard library that Heaplight was built with.
-std::string key_of(std::string_view identity) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : identity) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return fmt::format("{:016x}", hash);
-}
+std::string key_of(std::string_view identity) { return fmt::format("{:016x}", stable_hash(identity)); }
 
 /// Clang names headers by way of its own folder: /usr/bin/../lib/gcc/…/../../include.
 std::string without_dots(const std::string& path) {

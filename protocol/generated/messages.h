@@ -90,6 +90,8 @@ struct MetricTotal {
   std::optional<std::int64_t> baseline_total;
   /// Of `baseline_total`; absent if that is 0.
   std::optional<double> change_percent;
+  /// For a benchmark: `total` over the run's operations, if the metric adds up over time.
+  std::optional<double> per_operation;
 };
 
 /// The build that a test ran from.
@@ -117,6 +119,10 @@ struct Knowledge {
   bool lines{};
   /// Whether frames have addresses, for the disassembly.
   bool machine_code{};
+  /// Whether it tells of garbage collections.
+  std::optional<bool> collections;
+  /// False for a collector's log, which has only a timeline and collections. True if absent.
+  std::optional<bool> stacks;
 };
 
 /// A thread that allocated.
@@ -151,6 +157,16 @@ struct Overrun {
   std::string text;
   /// Where the limit is set.
   std::optional<SourceLine> setting;
+};
+
+/// A control that has a button of its own.
+struct Action {
+  /// For `heaplight/control`.
+  std::string control;
+  /// Such as `Collect Garbage`.
+  std::string label;
+  /// One sentence.
+  std::string description;
 };
 
 /// A run as it stands.
@@ -198,6 +214,10 @@ struct RunInfo {
   /// The first is the one that hints compare with.
   std::optional<std::vector<Baseline>> baselines;
   std::optional<std::vector<Overrun>> overruns;
+  /// The other controls that `heaplight/control` takes just now.
+  std::optional<std::vector<Action>> actions;
+  /// How often a benchmark repeated its operation.
+  std::optional<std::int64_t> operations;
 };
 
 /// What every view is asked.
@@ -221,7 +241,8 @@ struct Query {
   /// If false, the runtime's own machine code is left out of stacks. True if absent.
   std::optional<bool> show_native_code;
   /// Compares with `previous` or `pinned` from the test's history, or with the run of this id. The time range and the
-  /// thread do not apply to it.
+  /// thread do not apply to it. `range_start` compares the run as it was at the end of the time range with itself at
+  /// the start.
   std::optional<std::string> baseline;
 };
 
@@ -479,7 +500,7 @@ struct RunList {
 
 /// A stored profile.
 struct OpenParams {
-  /// An absolute path or an http or https URL: a run file, a pprof profile or folded stacks.
+  /// An absolute path or an http or https URL: a run file, a pprof profile, folded stacks or Go's gctrace log.
   std::string path;
   /// The executable, for a profile whose frames have no names.
   std::optional<std::string> binary;
@@ -566,13 +587,15 @@ struct TimelineParams : ViewParams {
 
 /// One curve.
 struct Series {
-  /// `live_bytes`, `live_objects`, `objects_change` or `rss_bytes`.
+  /// `live_bytes`, `live_objects`, `objects_change`, `rss_bytes`, or a runtime's own.
   std::string name;
   std::string label;
   /// `bytes`, `count` or `percent`.
   std::string unit;
   /// Parallel to `times_ms`. Each holds until the next.
   std::vector<double> values;
+  /// Not drawn until the user asks for it.
+  std::optional<bool> is_hidden;
 };
 
 /// A moment at which a control took effect.
@@ -580,6 +603,19 @@ struct TimelineMark {
   double time_ms{};
   std::string control;
   /// Such as `Collection stopped`.
+  std::string label;
+};
+
+/// A bar for a garbage collection, or for several that are too close to tell apart.
+struct TimelineCollection {
+  double start_ms{};
+  double end_ms{};
+  /// Of the first.
+  std::int64_t number{};
+  std::int64_t count{};
+  /// One of them was.
+  bool is_forced{};
+  /// Such as `Collection 4: 231 MB → 139 MB`.
   std::string label;
 };
 
@@ -591,6 +627,8 @@ struct Timeline {
   std::vector<TimelineMark> marks;
   /// The times that a query's range snaps to, besides 0.
   std::vector<double> epoch_ends_ms;
+  /// Those in the part on screen.
+  std::optional<std::vector<TimelineCollection>> collections;
 };
 
 /// With a filter, the graph holds the stacks that match.
@@ -654,6 +692,8 @@ struct ListingLine {
   std::int64_t total{};
   /// `total` as a share of the whole profile.
   double percent{};
+  /// What the runner knows about the line, such as why a value escapes to the heap.
+  std::optional<std::vector<std::string>> remarks;
 };
 
 /// One function's source or machine code.
@@ -789,6 +829,69 @@ struct NodeLines {
   std::vector<SourceLine> lines;
 };
 
+/// A part of a garbage collection.
+struct Phase {
+  std::string name;
+  std::optional<double> clock_ms;
+  std::optional<double> cpu_ms;
+  /// A share of the phase before it that is not one.
+  bool is_part{};
+  /// The program stood still.
+  bool is_pause{};
+};
+
+/// One garbage collection. What the runtime does not tell is absent.
+struct CollectionRow {
+  std::int64_t number{};
+  /// When it began.
+  double time_ms{};
+  std::optional<double> duration_ms;
+  /// How long the program stood still.
+  std::optional<double> pause_ms;
+  /// Of all phases.
+  std::optional<double> cpu_ms;
+  /// Bytes as it began.
+  std::optional<std::int64_t> heap_before;
+  /// Bytes as it ended.
+  std::optional<std::int64_t> heap_at_end;
+  /// Bytes that were live.
+  std::optional<std::int64_t> heap_after;
+  std::optional<std::int64_t> heap_goal;
+  /// The collector's share of the CPU since the program started.
+  std::optional<double> cpu_percent;
+  std::vector<Phase> phases;
+  std::optional<std::int64_t> processors;
+  std::optional<bool> is_forced;
+};
+
+/// Of the query, only the time range applies.
+struct CollectionsParams : PageParams {
+  /// A numeric field of a row; `number` if absent.
+  std::optional<std::string> sort;
+  /// If absent, true for `number` alone.
+  std::optional<bool> ascending;
+};
+
+/// The Collections view. Its totals are those of all rows.
+struct CollectionList {
+  std::vector<CollectionRow> rows;
+  std::int64_t row_count{};
+  std::optional<std::int64_t> forced_count;
+  std::optional<double> pause_ms;
+  std::optional<double> longest_pause_ms;
+  std::optional<double> cpu_ms;
+  /// Present if the sizes are rounded down to a multiple of it.
+  std::optional<std::int64_t> size_step;
+};
+
+/// A running service.
+struct MonitorParams {
+  /// Its address, or that of its `/debug/pprof` or heap profile.
+  std::string url;
+  /// The time between two profiles.
+  std::optional<std::int64_t> interval_ms;
+};
+
 namespace commands {
 inline constexpr Command<ProfileTestParams, RunInfo> profile_test{"heaplight.profileTest"};
 inline constexpr Command<WatchParams, WatchList> watch{"heaplight.watch"};
@@ -797,6 +900,7 @@ inline constexpr Command<PinParams, RunInfo> pin{"heaplight.pin"};
 inline constexpr Command<DocumentParams, Ranking> profile_all{"heaplight.profileAll"};
 inline constexpr Command<DocumentParams, RunInfo> pick_test{"heaplight.pickTest"};
 inline constexpr Command<NoParams, RunList> clear_marks{"heaplight.clearMarks"};
+inline constexpr Command<MonitorParams, RunInfo> monitor{"heaplight.monitor"};
 }  // namespace commands
 
 namespace requests {
@@ -825,6 +929,7 @@ inline constexpr Request<RunParams, History> history{"heaplight/history"};
 inline constexpr Request<NoParams, WatchList> watched{"heaplight/watched"};
 inline constexpr Request<CursorParams, FunctionPlace> locate{"heaplight/locate"};
 inline constexpr Request<NodeParams, NodeLines> node_lines{"heaplight/nodeLines"};
+inline constexpr Request<CollectionsParams, CollectionList> collections{"heaplight/collections"};
 }  // namespace requests
 
 namespace notifications {

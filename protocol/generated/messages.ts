@@ -67,6 +67,8 @@ export interface MetricTotal {
   baseline_total?: number;
   /** Of `baseline_total`; absent if that is 0. */
   change_percent?: number;
+  /** For a benchmark: `total` over the run's operations, if the metric adds up over time. */
+  per_operation?: number;
 }
 
 /** The build that a test ran from. */
@@ -94,6 +96,10 @@ export interface Knowledge {
   lines: boolean;
   /** Whether frames have addresses, for the disassembly. */
   machine_code: boolean;
+  /** Whether it tells of garbage collections. */
+  collections?: boolean;
+  /** False for a collector's log, which has only a timeline and collections. True if absent. */
+  stacks?: boolean;
 }
 
 /** A thread that allocated. */
@@ -128,6 +134,16 @@ export interface Overrun {
   text: string;
   /** Where the limit is set. */
   setting?: SourceLine;
+}
+
+/** A control that has a button of its own. */
+export interface Action {
+  /** For `heaplight/control`. */
+  control: string;
+  /** Such as `Collect Garbage`. */
+  label: string;
+  /** One sentence. */
+  description: string;
 }
 
 /** A run as it stands. */
@@ -175,6 +191,10 @@ export interface RunInfo {
   /** The first is the one that hints compare with. */
   baselines?: Baseline[];
   overruns?: Overrun[];
+  /** The other controls that `heaplight/control` takes just now. */
+  actions?: Action[];
+  /** How often a benchmark repeated its operation. */
+  operations?: number;
 }
 
 /** What every view is asked. */
@@ -201,7 +221,8 @@ export interface Query {
   show_native_code?: boolean;
   /**
    * Compares with `previous` or `pinned` from the test's history, or with the run of this id. The time range and the
-   * thread do not apply to it.
+   * thread do not apply to it. `range_start` compares the run as it was at the end of the time range with itself at
+   * the start.
    */
   baseline?: string;
 }
@@ -464,7 +485,7 @@ export interface RunList {
 
 /** A stored profile. */
 export interface OpenParams {
-  /** An absolute path or an http or https URL: a run file, a pprof profile or folded stacks. */
+  /** An absolute path or an http or https URL: a run file, a pprof profile, folded stacks or Go's gctrace log. */
   path: string;
   /** The executable, for a profile whose frames have no names. */
   binary?: string;
@@ -551,13 +572,15 @@ export interface TimelineParams extends ViewParams {
 
 /** One curve. */
 export interface Series {
-  /** `live_bytes`, `live_objects`, `objects_change` or `rss_bytes`. */
+  /** `live_bytes`, `live_objects`, `objects_change`, `rss_bytes`, or a runtime's own. */
   name: string;
   label: string;
   /** `bytes`, `count` or `percent`. */
   unit: string;
   /** Parallel to `times_ms`. Each holds until the next. */
   values: number[];
+  /** Not drawn until the user asks for it. */
+  is_hidden?: boolean;
 }
 
 /** A moment at which a control took effect. */
@@ -565,6 +588,19 @@ export interface TimelineMark {
   time_ms: number;
   control: string;
   /** Such as `Collection stopped`. */
+  label: string;
+}
+
+/** A bar for a garbage collection, or for several that are too close to tell apart. */
+export interface TimelineCollection {
+  start_ms: number;
+  end_ms: number;
+  /** Of the first. */
+  number: number;
+  count: number;
+  /** One of them was. */
+  is_forced: boolean;
+  /** Such as `Collection 4: 231 MB → 139 MB`. */
   label: string;
 }
 
@@ -576,6 +612,8 @@ export interface Timeline {
   marks: TimelineMark[];
   /** The times that a query's range snaps to, besides 0. */
   epoch_ends_ms: number[];
+  /** Those in the part on screen. */
+  collections?: TimelineCollection[];
 }
 
 /** With a filter, the graph holds the stacks that match. */
@@ -639,6 +677,8 @@ export interface ListingLine {
   total: number;
   /** `total` as a share of the whole profile. */
   percent: number;
+  /** What the runner knows about the line, such as why a value escapes to the heap. */
+  remarks?: string[];
 }
 
 /** One function's source or machine code. */
@@ -774,6 +814,69 @@ export interface NodeLines {
   lines: SourceLine[];
 }
 
+/** A part of a garbage collection. */
+export interface Phase {
+  name: string;
+  clock_ms?: number;
+  cpu_ms?: number;
+  /** A share of the phase before it that is not one. */
+  is_part: boolean;
+  /** The program stood still. */
+  is_pause: boolean;
+}
+
+/** One garbage collection. What the runtime does not tell is absent. */
+export interface CollectionRow {
+  number: number;
+  /** When it began. */
+  time_ms: number;
+  duration_ms?: number;
+  /** How long the program stood still. */
+  pause_ms?: number;
+  /** Of all phases. */
+  cpu_ms?: number;
+  /** Bytes as it began. */
+  heap_before?: number;
+  /** Bytes as it ended. */
+  heap_at_end?: number;
+  /** Bytes that were live. */
+  heap_after?: number;
+  heap_goal?: number;
+  /** The collector's share of the CPU since the program started. */
+  cpu_percent?: number;
+  phases: Phase[];
+  processors?: number;
+  is_forced?: boolean;
+}
+
+/** Of the query, only the time range applies. */
+export interface CollectionsParams extends PageParams {
+  /** A numeric field of a row; `number` if absent. */
+  sort?: string;
+  /** If absent, true for `number` alone. */
+  ascending?: boolean;
+}
+
+/** The Collections view. Its totals are those of all rows. */
+export interface CollectionList {
+  rows: CollectionRow[];
+  row_count: number;
+  forced_count?: number;
+  pause_ms?: number;
+  longest_pause_ms?: number;
+  cpu_ms?: number;
+  /** Present if the sizes are rounded down to a multiple of it. */
+  size_step?: number;
+}
+
+/** A running service. */
+export interface MonitorParams {
+  /** Its address, or that of its `/debug/pprof` or heap profile. */
+  url: string;
+  /** The time between two profiles. */
+  interval_ms?: number;
+}
+
 /** Run by `workspace/executeCommand`, with `params` as the only argument. */
 export interface Commands {
   /** Builds and profiles one test, and replies when the run has ended. Cancelling it or its progress stops the run. */
@@ -790,6 +893,8 @@ export interface Commands {
   "heaplight.pickTest": { params: DocumentParams; result: RunInfo };
   /** Removes every hint, total and diagnostic from the source. The runs stay. */
   "heaplight.clearMarks": { params: undefined; result: RunList };
+  /** Polls the heap profile of a service into a run, until that is stopped. Replies once the first has arrived. */
+  "heaplight.monitor": { params: MonitorParams; result: RunInfo };
 }
 
 /** From a client to the daemon. */
@@ -850,6 +955,8 @@ export interface Requests {
   "heaplight/locate": { params: CursorParams; result: FunctionPlace };
   /** The source lines of a node. */
   "heaplight/nodeLines": { params: NodeParams; result: NodeLines };
+  /** The garbage collections. */
+  "heaplight/collections": { params: CollectionsParams; result: CollectionList };
 }
 
 /** From the daemon to a client. */

@@ -136,6 +136,7 @@ void encode(const MetricTotal& value, Json& json) {
   write_field(json, "error_bound", value.error_bound);
   write_field(json, "baseline_total", value.baseline_total);
   write_field(json, "change_percent", value.change_percent);
+  write_field(json, "per_operation", value.per_operation);
 }
 
 void decode(const JsonReader& json, MetricTotal& value) {
@@ -146,6 +147,7 @@ void decode(const JsonReader& json, MetricTotal& value) {
   read_field(json, "error_bound", value.error_bound);
   read_field(json, "baseline_total", value.baseline_total);
   read_field(json, "change_percent", value.change_percent);
+  read_field(json, "per_operation", value.per_operation);
 }
 
 void encode(const BuildInfo& value, Json& json) {
@@ -174,6 +176,8 @@ void encode(const Knowledge& value, Json& json) {
   write_field(json, "native_code", value.native_code);
   write_field(json, "lines", value.lines);
   write_field(json, "machine_code", value.machine_code);
+  write_field(json, "collections", value.collections);
+  write_field(json, "stacks", value.stacks);
 }
 
 void decode(const JsonReader& json, Knowledge& value) {
@@ -184,6 +188,8 @@ void decode(const JsonReader& json, Knowledge& value) {
   read_field(json, "native_code", value.native_code);
   read_field(json, "lines", value.lines);
   read_field(json, "machine_code", value.machine_code);
+  read_field(json, "collections", value.collections);
+  read_field(json, "stacks", value.stacks);
 }
 
 void encode(const ThreadInfo& value, Json& json) {
@@ -231,6 +237,19 @@ void decode(const JsonReader& json, Overrun& value) {
   read_field(json, "setting", value.setting);
 }
 
+void encode(const Action& value, Json& json) {
+  make_object(json);
+  write_field(json, "control", value.control);
+  write_field(json, "label", value.label);
+  write_field(json, "description", value.description);
+}
+
+void decode(const JsonReader& json, Action& value) {
+  read_field(json, "control", value.control);
+  read_field(json, "label", value.label);
+  read_field(json, "description", value.description);
+}
+
 void encode(const RunInfo& value, Json& json) {
   make_object(json);
   write_field(json, "run", value.run);
@@ -259,6 +278,8 @@ void encode(const RunInfo& value, Json& json) {
   write_field(json, "is_pinned", value.is_pinned);
   write_field(json, "baselines", value.baselines);
   write_field(json, "overruns", value.overruns);
+  write_field(json, "actions", value.actions);
+  write_field(json, "operations", value.operations);
 }
 
 void decode(const JsonReader& json, RunInfo& value) {
@@ -288,6 +309,8 @@ void decode(const JsonReader& json, RunInfo& value) {
   read_field(json, "is_pinned", value.is_pinned);
   read_field(json, "baselines", value.baselines);
   read_field(json, "overruns", value.overruns);
+  read_field(json, "actions", value.actions);
+  read_field(json, "operations", value.operations);
 }
 
 void encode(const Query& value, Json& json) {
@@ -830,6 +853,7 @@ void encode(const Series& value, Json& json) {
   write_field(json, "label", value.label);
   write_field(json, "unit", value.unit);
   write_field(json, "values", value.values);
+  write_field(json, "is_hidden", value.is_hidden);
 }
 
 void decode(const JsonReader& json, Series& value) {
@@ -837,6 +861,7 @@ void decode(const JsonReader& json, Series& value) {
   read_field(json, "label", value.label);
   read_field(json, "unit", value.unit);
   read_field(json, "values", value.values);
+  read_field(json, "is_hidden", value.is_hidden);
 }
 
 void encode(const TimelineMark& value, Json& json) {
@@ -852,6 +877,25 @@ void decode(const JsonReader& json, TimelineMark& value) {
   read_field(json, "label", value.label);
 }
 
+void encode(const TimelineCollection& value, Json& json) {
+  make_object(json);
+  write_field(json, "start_ms", value.start_ms);
+  write_field(json, "end_ms", value.end_ms);
+  write_field(json, "number", value.number);
+  write_field(json, "count", value.count);
+  write_field(json, "is_forced", value.is_forced);
+  write_field(json, "label", value.label);
+}
+
+void decode(const JsonReader& json, TimelineCollection& value) {
+  read_field(json, "start_ms", value.start_ms);
+  read_field(json, "end_ms", value.end_ms);
+  read_field(json, "number", value.number);
+  read_field(json, "count", value.count);
+  read_field(json, "is_forced", value.is_forced);
+  read_field(json, "label", value.label);
+}
+
 void encode(const Timeline& value, Json& json) {
   make_object(json);
   write_field(json, "duration_ms", value.duration_ms);
@@ -859,6 +903,7 @@ void encode(const Timeline& value, Json& json) {
   write_field(json, "series", value.series);
   write_field(json, "marks", value.marks);
   write_field(json, "epoch_ends_ms", value.epoch_ends_ms);
+  write_field(json, "collections", value.collections);
 }
 
 void decode(const JsonReader& json, Timeline& value) {
@@ -867,6 +912,7 @@ void decode(const JsonReader& json, Timeline& value) {
   read_field(json, "series", value.series);
   read_field(json, "marks", value.marks);
   read_field(json, "epoch_ends_ms", value.epoch_ends_ms);
+  read_field(json, "collections", value.collections);
 }
 
 void encode(const GraphParams& value, Json& json) {
@@ -967,6 +1013,7 @@ void encode(const ListingLine& value, Json& json) {
   write_field(json, "self", value.self);
   write_field(json, "total", value.total);
   write_field(json, "percent", value.percent);
+  write_field(json, "remarks", value.remarks);
 }
 
 void decode(const JsonReader& json, ListingLine& value) {
@@ -976,6 +1023,7 @@ void decode(const JsonReader& json, ListingLine& value) {
   read_field(json, "self", value.self);
   read_field(json, "total", value.total);
   read_field(json, "percent", value.percent);
+  read_field(json, "remarks", value.remarks);
 }
 
 void encode(const ListingRow& value, Json& json) {
@@ -1187,6 +1235,100 @@ void encode(const NodeLines& value, Json& json) {
 
 void decode(const JsonReader& json, NodeLines& value) {
   read_field(json, "lines", value.lines);
+}
+
+void encode(const Phase& value, Json& json) {
+  make_object(json);
+  write_field(json, "name", value.name);
+  write_field(json, "clock_ms", value.clock_ms);
+  write_field(json, "cpu_ms", value.cpu_ms);
+  write_field(json, "is_part", value.is_part);
+  write_field(json, "is_pause", value.is_pause);
+}
+
+void decode(const JsonReader& json, Phase& value) {
+  read_field(json, "name", value.name);
+  read_field(json, "clock_ms", value.clock_ms);
+  read_field(json, "cpu_ms", value.cpu_ms);
+  read_field(json, "is_part", value.is_part);
+  read_field(json, "is_pause", value.is_pause);
+}
+
+void encode(const CollectionRow& value, Json& json) {
+  make_object(json);
+  write_field(json, "number", value.number);
+  write_field(json, "time_ms", value.time_ms);
+  write_field(json, "duration_ms", value.duration_ms);
+  write_field(json, "pause_ms", value.pause_ms);
+  write_field(json, "cpu_ms", value.cpu_ms);
+  write_field(json, "heap_before", value.heap_before);
+  write_field(json, "heap_at_end", value.heap_at_end);
+  write_field(json, "heap_after", value.heap_after);
+  write_field(json, "heap_goal", value.heap_goal);
+  write_field(json, "cpu_percent", value.cpu_percent);
+  write_field(json, "phases", value.phases);
+  write_field(json, "processors", value.processors);
+  write_field(json, "is_forced", value.is_forced);
+}
+
+void decode(const JsonReader& json, CollectionRow& value) {
+  read_field(json, "number", value.number);
+  read_field(json, "time_ms", value.time_ms);
+  read_field(json, "duration_ms", value.duration_ms);
+  read_field(json, "pause_ms", value.pause_ms);
+  read_field(json, "cpu_ms", value.cpu_ms);
+  read_field(json, "heap_before", value.heap_before);
+  read_field(json, "heap_at_end", value.heap_at_end);
+  read_field(json, "heap_after", value.heap_after);
+  read_field(json, "heap_goal", value.heap_goal);
+  read_field(json, "cpu_percent", value.cpu_percent);
+  read_field(json, "phases", value.phases);
+  read_field(json, "processors", value.processors);
+  read_field(json, "is_forced", value.is_forced);
+}
+
+void encode(const CollectionsParams& value, Json& json) {
+  encode(static_cast<const PageParams&>(value), json);
+  write_field(json, "sort", value.sort);
+  write_field(json, "ascending", value.ascending);
+}
+
+void decode(const JsonReader& json, CollectionsParams& value) {
+  decode(json, static_cast<PageParams&>(value));
+  read_field(json, "sort", value.sort);
+  read_field(json, "ascending", value.ascending);
+}
+
+void encode(const CollectionList& value, Json& json) {
+  make_object(json);
+  write_field(json, "rows", value.rows);
+  write_field(json, "row_count", value.row_count);
+  write_field(json, "forced_count", value.forced_count);
+  write_field(json, "pause_ms", value.pause_ms);
+  write_field(json, "longest_pause_ms", value.longest_pause_ms);
+  write_field(json, "cpu_ms", value.cpu_ms);
+  write_field(json, "size_step", value.size_step);
+}
+
+void decode(const JsonReader& json, CollectionList& value) {
+  read_field(json, "rows", value.rows);
+  read_field(json, "row_count", value.row_count);
+  read_field(json, "forced_count", value.forced_count);
+  read_field(json, "pause_ms", value.pause_ms);
+  read_field(json, "longest_pause_ms", value.longest_pause_ms);
+  read_field(json, "cpu_ms", value.cpu_ms);
+  read_field(json, "size_step", value.size_step);
+}
+
+void encode(const MonitorParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "url", value.url);
+  write_field(json, "interval_ms", value.interval_ms);
+}
+
+void decode(const JsonReader& json, MonitorParams& value) {
+  read_field(json, "url", value.url);
+  read_field(json, "interval_ms", value.interval_ms);
 }
 
 }  // namespace heaplight::messages

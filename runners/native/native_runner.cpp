@@ -131,6 +131,11 @@ class NativeRunner final : public Runner {
 
   [[nodiscard]] bool handles_command(const std::vector<std::string>& /*command*/) const override { return true; }
 
+  [[nodiscard]] bool runs_on_request(std::string_view test_name) const override {
+    const std::size_t at = test_name.find("DISABLED_");
+    return at == 0 || (at != std::string_view::npos && (test_name[at - 1] == '.' || test_name[at - 1] == '/'));
+  }
+
   [[nodiscard]] std::vector<FoundTest> find_tests(std::string_view text) const override {
     std::vector<FoundTest> tests;
     for (const auto find : {gtest::find_definitions, find_test_cases}) {

@@ -1,4 +1,5 @@
 #include "runners/storage/memo.h"
+#include "protocol/stable_hash.h"
 
 #include <fmt/format.h>
 

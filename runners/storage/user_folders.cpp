@@ -11,6 +11,7 @@
 #include <cstdlib>
 
 #include "protocol/error.h"
+#include "protocol/stable_hash.h"
 
 namespace heaplight::runners {
 namespace {
@@ -40,13 +41,6 @@ fs::path user_folder(const char* variable, const char* under_home) {
 fs::path cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 
 fs::path state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
-
-// FNV-1a.
-std::uint64_t stable_hash(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
-  return hash;
-}
 
 std::string name_for(const fs::path& project, std::string_view variant) {
   // Build tools are not all at ease with spaces and punctuation.

@@ -1,7 +1,6 @@
 // Where Heaplight keeps files of its own, outside the user's projects. The folders need not exist yet.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -13,9 +12,6 @@ std::filesystem::path cache_folder();
 
 /// For what the user has chosen.
 std::filesystem::path state_folder();
-
-/// Unlike std::hash, it is the same in every build of Heaplight.
-std::uint64_t stable_hash(std::string_view text);
 
 /// A file name that starts with the project's own, and is the same whenever both arguments are.
 std::string name_for(const std::filesystem::path& project, std::string_view variant = {});

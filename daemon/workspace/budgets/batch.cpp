@@ -15,6 +15,7 @@
 #include "daemon/workspace/budgets/verdict.h"
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/view_context.h"
+#include "protocol/stable_hash.h"
 #include "runners/left_out.h"
 
 namespace heaplight::workspace {
@@ -137,9 +138,8 @@ void replace_lost_path(messages::RankedTest& row) {
 std::uint64_t BatchTest::stable_hash() const {
   const std::optional<fs::path> settings = settings_at_or_above(file.parent_path());
   const fs::path place = settings ? file.lexically_relative(settings->parent_path()) : file;
-  // FNV-1a. Its low bits, which choose a shard, are its weakest, so the high ones are folded in.
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const unsigned char byte : name + '\n' + place.string()) hash = (hash ^ byte) * 0x100000001B3;
+  // The low bits, which choose a shard, are the weakest, so the high ones are folded in.
+  const std::uint64_t hash = heaplight::stable_hash(name + '\n' + place.string());
   return hash ^ (hash >> 32);
 }
 

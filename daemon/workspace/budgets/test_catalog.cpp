@@ -4,7 +4,7 @@
 #include <set>
 
 #include "protocol/text.h"
-#include "runners/left_out.h"
+#include "runners/registry.h"
 #include "runners/storage/text_file.h"
 #include "runners/words.h"
 
@@ -24,12 +24,17 @@ const CatalogTest* origin_of(const runners::ListedTest& listed, const std::vecto
   return origin != in_text.end() ? &*origin : nullptr;
 }
 
-void add_listed(const std::vector<runners::ListedTest>& listed, std::vector<CatalogTest>& tests) {
+bool runs_on_request(const fs::path& file, const std::string& name) {
+  const runners::Runner* runner = runners::runner_for_file(file);
+  return runner != nullptr && runner->runs_on_request(name);
+}
+
+void add_listed(const fs::path& file, const std::vector<runners::ListedTest>& listed, std::vector<CatalogTest>& tests) {
   std::vector<CatalogTest> added;
   std::set<std::string> enabled;
   for (const runners::ListedTest& test : listed) {
     const CatalogTest* origin = origin_of(test, tests);
-    const bool is_disabled = runners::is_disabled(test.name);
+    const bool is_disabled = runs_on_request(file, test.name);
     if (origin != nullptr && !is_disabled) enabled.insert(origin->name);
     if (origin != nullptr && origin->name == test.name) continue;
     added.push_back({test.name, test.line, test.line, is_disabled, origin != nullptr ? origin->name : ""});
@@ -47,7 +52,7 @@ const CatalogFile& TestCatalog::read(const fs::path& file) {
   if (!is_new) return known;
   const std::string text = decode_text(runners::read_text(file).value_or(""));
   for (const messages::Test& test : tests_in_text(file, text)) {
-    known.tests.push_back({test.name, test.line, test.end_line, runners::is_disabled(test.name)});
+    known.tests.push_back({test.name, test.line, test.end_line, runs_on_request(file, test.name)});
   }
   known.has_tests_in_text = !known.tests.empty();
   for (const messages::Test& program : programs_in_text(file, text)) {
@@ -64,7 +69,7 @@ const CatalogFile& TestCatalog::list(const fs::path& file) {
   known.is_listed = true;
   known.is_in_no_build = listing.is_in_no_build || (!listing.error && listing.tests.empty());
   known.listing_error = listing.error;
-  if (!listing.error || listing.is_in_no_build) add_listed(listing.tests, known.tests);
+  if (!listing.error || listing.is_in_no_build) add_listed(file, listing.tests, known.tests);
   return known;
 }
 

@@ -14,6 +14,7 @@
 
 #include "daemon/workspace/history/storing.h"
 #include "protocol/file.h"
+#include "protocol/stable_hash.h"
 #include "runners/process/descriptor.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
@@ -139,9 +140,7 @@ std::string test_id(const fs::path& file, const std::string& name) {
   std::error_code error;
   fs::path real = fs::weakly_canonical(fs::absolute(file, error), error);
   if (error) real = file;
-  // FNV-1a. Stored histories are found by it, so it can never change.
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : real.native() + '\0' + name) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  const std::uint64_t hash = stable_hash(real.native() + '\0' + name);
   std::string readable = name.substr(0, 60);
   std::ranges::replace_if(readable, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return fmt::format("{}-{:016x}", readable, hash);
