@@ -1,0 +1,1 @@
+heaplight_library(go_source SOURCES functions.cpp lexer.cpp)

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runners/go/source/lexer.h"
+
 namespace heaplight::runners::go {
 
 struct Parameter {
@@ -20,6 +22,7 @@ struct Function {
   std::size_t body_offset = 0;  ///< In bytes, just after the opening brace.
   int line = 0;                 ///< From 1.
   int end_line = 0;
+  TokenRange body;  ///< Between its braces.
 };
 
 struct FileOutline {
@@ -29,5 +32,6 @@ struct FileOutline {
 };
 
 FileOutline outline_of(std::string_view text);
+FileOutline outline_of(const Tokens& tokens);
 
 }  // namespace heaplight::runners::go
