@@ -37,6 +37,7 @@ lint  | have_llvm_tool clang-format          | clang-format-$llvm_version       
 lint  | have_llvm_tool clang-tidy            | clang-tidy-$llvm_version                  | clang-tools=$llvm_version
 lint  | have shellcheck                      | shellcheck                                | shellcheck
 test  | have make                            | make                                      | make
+test  | have dot                             | graphviz                                  | graphviz
 test  | have meson                           | meson                                     | meson
 test  | have nvim                            | neovim                                    | nvim
 test  | have clang++                         | clang                                     | clangxx

@@ -17,6 +17,5 @@ heaplight_library(
           uri.cpp
           view_service.cpp
           watch_service.cpp
-          watch_store.cpp
           work_progress.cpp
   LINKS heaplight_messages heaplight_workspace Boost::headers)

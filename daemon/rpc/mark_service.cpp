@@ -57,7 +57,14 @@ MarkService::MarkService(Client& client, workspace::Workbench& workbench) : clie
 
 void MarkService::add(const std::vector<Marked>& runs) {
   for (const Marked& run : runs) {
-    std::erase_if(marked_, [&](const Marked& older) { return is_of_same_test(older.study->info, run.study->info); });
+    const messages::RunInfo& info = run.study->info;
+    const auto known =
+        std::ranges::find_if(marked_, [&](const Marked& other) { return is_of_same_test(other.study->info, info); });
+    if (known != marked_.end()) {
+      // A run from the history is opened to be compared with, and says nothing of today's code.
+      if (info.test_id && info.start_unix_ms < known->study->info.start_unix_ms) continue;
+      marked_.erase(known);
+    }
     marked_.insert(marked_.begin(), run);
   }
   marked_.resize(std::min(marked_.size(), most_marked_runs));

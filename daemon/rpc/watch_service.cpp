@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "daemon/rpc/uri.h"
-#include "daemon/rpc/watch_store.h"
+#include "daemon/workspace/editing/watch_store.h"
 #include "daemon/workspace/editing/test_inputs.h"
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/settings/setting.h"
@@ -45,7 +45,7 @@ WatchService::WatchService(Client& client, workspace::Workbench& workbench, RunS
 void WatchService::recall() {
   const std::vector<std::string>& folders = workbench_.documents.folders();
   workspace_ = workspace::real_path(folders.empty() ? "." : folders.front());
-  for (const messages::ProfileTestParams& params : recall_watched(workspace_)) {
+  for (const messages::ProfileTestParams& params : workspace::recall_watched(workspace_)) {
     const std::optional<fs::path> file = path_of_uri(params.uri);
     if (std::error_code ignored; !file || !params.name || !fs::exists(*file, ignored)) continue;
     tests_[workspace::test_id(*file, *params.name)] = {.params = params, .file = workspace::real_path(*file)};
@@ -91,7 +91,7 @@ void WatchService::watch(const std::string& id, const messages::ProfileTestParam
   }
   messages::ProfileTestParams lasting = params;
   lasting.choose_build = lasting.start_paused = std::nullopt;
-  remember_watched(workspace_, id, lasting);
+  workspace::remember_watched(workspace_, id, lasting);
   Watched& test = tests_[id];
   test.params = std::move(lasting);
   test.file = workspace::real_path(file);
@@ -103,7 +103,7 @@ void WatchService::watch(const std::string& id, const messages::ProfileTestParam
 }
 
 void WatchService::unwatch(const std::string& id) {
-  forget_watched(workspace_, id);
+  workspace::forget_watched(workspace_, id);
   const auto found = tests_.find(id);
   if (found == tests_.end()) return;
   if (found->second.is_live_by_hand) found->second.live.reset();

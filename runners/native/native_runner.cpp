@@ -5,6 +5,7 @@
 
 #include "protocol/run.pb.h"
 #include "protocol/text.h"
+#include "runners/forwarding_host.h"
 #include "runners/native/frameworks/test_cases.h"
 #include "runners/native/frameworks/verdict.h"
 #include "runners/native/gtest/definitions.h"
@@ -41,26 +42,18 @@ void emit_outcome(Outcome::Result result, const ExitStatus& status, const Record
 
 /// The header tells that the program has started. Its build folder is free from then on, and notes that come at once
 /// show while the test still runs.
-class RemarkingHost final : public RunHost {
+class RemarkingHost final : public ForwardingHost {
  public:
-  RemarkingHost(RunHost& host, const TestPlan& plan) : host_(host), plan_(plan) {}
+  RemarkingHost(RunHost& host, const TestPlan& plan) : ForwardingHost(host), plan_(plan) {}
 
   void emit(const records::Record& record) override {
-    host_.emit(record);
+    ForwardingHost::emit(record);
     if (!record.has_header()) return;
     plan_.build.lock->release();
-    for (const Remark& remark : plan_.remarks) emit_note(remark, host_);
+    for (const Remark& remark : plan_.remarks) emit_note(remark, *this);
   }
-  void progress(std::string_view activity) override { host_.progress(activity); }
-  void build_output(std::string_view text) override { host_.build_output(text); }
-  void program_output(std::string_view text) override { host_.program_output(text); }
-  std::size_t ask(const Question& question) override { return host_.ask(question); }
-  std::optional<std::string> take_control() override { return host_.take_control(); }
-  [[nodiscard]] StopLevel stop_level() const override { return host_.stop_level(); }
-  [[nodiscard]] bool shares_terminal() const override { return host_.shares_terminal(); }
 
  private:
-  RunHost& host_;
   const TestPlan& plan_;
 };
 

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using Prefixes = std::vector<std::string>;
 
-/// What each part may include, besides itself and protocol/.
+/// What each part may include, besides itself and protocol/. One that ends in a star leaves out the folders below.
 const std::map<std::string, Prefixes> allowed_includes = {
     {"protocol/", {}},
     {"runners/", {}},
@@ -22,18 +22,20 @@ const std::map<std::string, Prefixes> allowed_includes = {
     {"daemon/views/", {"daemon/profile/"}},
     {"daemon/formats/", {"daemon/profile/"}},
     {"daemon/workspace/",
-     {"daemon/profile/", "daemon/views/", "daemon/formats/", "runners/runner.h", "runners/registry.h",
+     {"daemon/profile/", "daemon/views/", "daemon/formats/", "runners/*", "runners/process/", "runners/storage/",
       "runners/native/symbols/"}},
     {"daemon/web/",
      {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h"}},
-    {"daemon/rpc/", {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "runners/runner.h"}},
+    {"daemon/rpc/", {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "runners/*"}},
     {"daemon/cli/",
      {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h", "daemon/web/",
-      "runners/runner.h", "runners/registry.h"}},
+      "runners/*"}},
 };
 
 bool starts_with_any(const std::string& text, const Prefixes& prefixes) {
-  return std::ranges::any_of(prefixes, [&](const std::string& prefix) { return text.starts_with(prefix); });
+  return std::ranges::any_of(prefixes, [&](const std::string& prefix) {
+    return text.starts_with(prefix) || text.substr(0, text.rfind('/') + 1) + '*' == prefix;
+  });
 }
 
 /// `header` keeps its opening quote or bracket.

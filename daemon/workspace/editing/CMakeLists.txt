@@ -6,4 +6,5 @@ target_sources(
           navigation.cpp
           problems.cpp
           study.cpp
-          test_inputs.cpp)
+          test_inputs.cpp
+          watch_store.cpp)

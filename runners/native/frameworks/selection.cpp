@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <set>
 
 #include "protocol/text.h"
+#include "runners/edit_distance.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::native {
@@ -70,20 +70,6 @@ template <class Predicate>
 Report preferring(Report tests, Predicate fits) {
   Report fitting = those(tests, fits);
   return fitting.empty() ? std::move(tests) : std::move(fitting);
-}
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t index = 1; index < row.size(); ++index) {
-      const std::size_t replaced = diagonal + (letter == to[index - 1] ? 0 : 1);
-      diagonal = row[index];
-      row[index] = std::min({replaced, row[index] + 1, row[index - 1] + 1});
-    }
-  }
-  return row.back();
 }
 
 std::vector<std::string> near_names(const std::string& name, const Report& listed) {

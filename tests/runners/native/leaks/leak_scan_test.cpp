@@ -42,8 +42,14 @@ TEST_P(LeakScan, FindsWhatNothingPointsTo) {
   check("Lost.Nothing", "0 objects, 0 bytes");
   check("Lost.Plainly", "2 objects, 1049276 bytes");
   check("Lost.InACycleAndBehindIt", "3 objects, 301400 bytes");
-  check("Lost.AmongMany", "100000 objects, 17000000 bytes");
   check("Lost.WithNoDescriptorLeft", "1 objects, 700 bytes");
+}
+
+TEST_P(LeakScan, FindsThemAmongManyThatAreReachable) {
+  const RecordedRun run = run_test("Lost.AmongMany");
+  // They cover 17 MB of addresses, so now and then some number in the program looks like a pointer to one.
+  EXPECT_THAT(run.total("leak_objects"), testing::AllOf(testing::Ge(99'990), testing::Le(100'000)));
+  EXPECT_EQ(run.total("leak_space", "lose"), 170 * run.total("leak_objects"));
 }
 
 TEST_P(LeakScan, IsNotFooledByStalePointers) {

@@ -1,4 +1,4 @@
-#include "daemon/rpc/watch_store.h"
+#include "daemon/workspace/editing/watch_store.h"
 
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -7,7 +7,7 @@
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 
-namespace heaplight::rpc {
+namespace heaplight::workspace {
 namespace {
 
 namespace fs = std::filesystem;
@@ -50,4 +50,4 @@ void forget_watched(const fs::path& workspace, const std::string& test_id) {
   fs::remove(folder_for(workspace) / (test_id + ".json"), ignored);
 }
 
-}  // namespace heaplight::rpc
+}  // namespace heaplight::workspace

@@ -7,7 +7,7 @@
 
 #include "protocol/generated/messages.h"
 
-namespace heaplight::rpc {
+namespace heaplight::workspace {
 
 /// What cannot be read is left out.
 std::vector<messages::ProfileTestParams> recall_watched(const std::filesystem::path& workspace);
@@ -18,4 +18,4 @@ void remember_watched(const std::filesystem::path& workspace, const std::string&
 
 void forget_watched(const std::filesystem::path& workspace, const std::string& test_id);
 
-}  // namespace heaplight::rpc
+}  // namespace heaplight::workspace
