@@ -26,6 +26,8 @@ Gauges thinned(const Gauges& gauges) {
   Gauges result;
   result.set_name(gauges.name());
   result.set_unit(gauges.unit());
+  result.set_label(gauges.label());
+  result.set_is_hidden(gauges.is_hidden());
   for (const int i : kept) {
     result.add_times_ns(gauges.times_ns(i));
     result.add_values(gauges.values(i));
@@ -42,11 +44,15 @@ void Growth::add(const Record& record, std::size_t size_bytes) {
     replaced_bytes_ += std::exchange(table_bytes_[record.table().column().metric()], size_bytes);
   } else if (record.has_gauges()) {
     readings_[record.gauges().name()] += record.gauges().values_size();
+  } else if (record.has_collections()) {
+    collection_bytes_ += size_bytes;
   }
 }
 
 bool Growth::is_compaction_due() const {
   constexpr std::size_t negligible_bytes = 256 << 10;
+  // Collections are copied as they are, so a file that holds little else would be rewritten often for nothing.
+  if (collection_bytes_ > std::max(negligible_bytes, bytes_ / 10 * 9)) return false;
   return epochs_ > epoch_limit(epochs_, epoch_sites_) || replaced_bytes_ > std::max(negligible_bytes, bytes_ / 2) ||
          std::ranges::any_of(readings_, [](const auto& gauge) { return gauge.second > most_readings; });
 }
@@ -65,7 +71,10 @@ void compact(const RecordSource& source, std::size_t epochs_to_keep, const Recor
     } else if (record.has_table()) {
       tables[record.table().column().metric()] = record;
     } else if (record.has_gauges()) {
-      gauges[record.gauges().name()].MergeFrom(record.gauges());
+      const auto [entry, is_first] = gauges.try_emplace(record.gauges().name(), record.gauges());
+      if (is_first) return;
+      entry->second.mutable_times_ns()->MergeFrom(record.gauges().times_ns());
+      entry->second.mutable_values()->MergeFrom(record.gauges().values());
     } else if (record.has_outcome()) {
       outcome = record;
     } else {

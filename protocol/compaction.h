@@ -29,6 +29,7 @@ class Growth {
   std::size_t epoch_sites_ = 0;
   std::map<std::uint32_t, std::size_t> table_bytes_;
   std::size_t replaced_bytes_ = 0;
+  std::size_t collection_bytes_ = 0;
   std::map<std::string, std::size_t> readings_;
 };
 

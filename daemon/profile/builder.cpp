@@ -3,40 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
+#include <limits>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
+#include "daemon/profile/counter_builder.h"
+#include "daemon/profile/record_checks.h"
 #include "daemon/profile/short_name.h"
+#include "daemon/profile/timeline_builder.h"
 #include "daemon/profile/user_code.h"
-#include "protocol/compaction.h"
 #include "protocol/run.pb.h"
 #include "protocol/stable_hash.h"
 
 namespace heaplight::profile {
 namespace {
 
-using SiteIds = google::protobuf::RepeatedField<std::uint32_t>;
+using Ids = google::protobuf::RepeatedField<std::uint32_t>;
 
-constexpr int most_metrics = 64;
 constexpr std::size_t most_notes = 100;
-constexpr std::size_t most_gauges = 16;
-constexpr std::size_t most_marks = 1000;
+constexpr std::size_t most_remarks = 100'000;
 constexpr std::uint32_t largest_size_class = 64;
 
 // The profile has frames and stacks of its own, before those of the records: see FrameId.
 constexpr StackId missing_stack{1};
 constexpr std::uint32_t builtin_frames = index(FrameId::native_code) + 1;
-
-[[noreturn]] void reject(std::string_view fault) {
-  throw InvalidRecord(fmt::format("A record {}.", fault), "Profile again.");
-}
-
-/// `count` includes the 0 that means "none".
-void check_defined(std::uint32_t id, std::size_t count, std::string_view kind) {
-  if (id >= count) reject(fmt::format("refers to {} {}, which is not defined", kind, id));
-}
 
 std::string key_of(std::string_view identity) { return fmt::format("{:016x}", stable_hash(identity)); }
 
@@ -60,25 +52,6 @@ std::optional<messages::TypeKind> kind_of(records::Type::Kind kind) {
     default:
       return std::nullopt;
   }
-}
-
-/// A reading that goes back in time is left out.
-void append_readings(Gauge& gauge, const records::Gauges& record) {
-  for (int i = 0; i < record.values_size(); ++i) {
-    const std::size_t size = gauge.readings.size();
-    if (size > 0 && record.times_ns(i) < gauge.readings[static_cast<ReadingId>(size - 1)].time_ns) continue;
-    gauge.readings.add({record.times_ns(i), record.values(i)});
-  }
-}
-
-void thin_readings(Gauge& gauge) {
-  records::Gauges all;
-  for (std::size_t i = 0; i < gauge.readings.size(); ++i) {
-    all.add_times_ns(gauge.readings[static_cast<ReadingId>(i)].time_ns);
-    all.add_values(gauge.readings[static_cast<ReadingId>(i)].value);
-  }
-  gauge.readings = {};
-  append_readings(gauge, records::thinned(all));
 }
 
 messages::RunResult result_of(records::Outcome::Result result) {
@@ -124,7 +97,7 @@ class Builder::State {
   }
 
   [[nodiscard]] const Profile& profile() const { return profile_; }
-  [[nodiscard]] bool has_header() const { return !profile_.metrics.empty(); }
+  [[nodiscard]] bool has_header() const { return has_header_; }
 
   void add(const records::Record& record) {
     if (record.has_header() == has_header()) reject(has_header() ? "repeats the header" : "comes before the header");
@@ -136,12 +109,15 @@ class Builder::State {
       profile_.threads.add({thread.process_id(), thread.process_name(), thread.thread_id(), thread.name()});
     }
     for (const records::Type& type : record.types().types()) add_type(type);
-    if (record.has_gauges()) add_gauges(record.gauges());
-    if (record.has_mark()) add_mark(record.mark());
+    if (record.has_gauges()) add_gauges(profile_, record.gauges());
+    if (record.has_mark()) add_mark(profile_, record.mark());
+    if (record.has_collections()) add_collections(profile_, record.collections());
+    if (profile_.collections.size() > most_collections) add_note(drop_old_collections(profile_.collections));
+    for (const records::LineRemark& remark : record.line_remarks().remarks()) add_remark(remark);
     if (record.has_source_file()) add_source_file(record.source_file());
     if (record.has_sites()) add_sites(record.sites());
-    if (record.has_epoch()) add_epoch(record.epoch());
-    if (record.has_table()) add_table(record.table());
+    if (record.has_epoch()) counters_.add_epoch(record.epoch());
+    if (record.has_table()) counters_.add_table(record.table());
     if (record.has_note())
       add_note({level_of(record.note().level()), record.note().cause(), record.note().next_step()});
     if (record.has_outcome()) add_outcome(record.outcome());
@@ -171,24 +147,9 @@ class Builder::State {
   }
 
  private:
-  /// What it takes to keep a metric's total without reading its epochs again.
-  struct Tally {
-    std::vector<std::int64_t> by_site;
-    std::int64_t sum = 0;
-    double magnitude = 0;  ///< The sum of absolute values, which bounds every sum that a view can make.
-  };
-
   void add_header(const records::Header& header) {
-    if (header.metrics().empty() || header.metrics_size() > most_metrics) {
-      reject(fmt::format("declares {} metrics", header.metrics_size()));
-    }
-    for (const records::Metric& metric : header.metrics()) {
-      const Metric::Kind kind = metric.kind() == records::Metric::TABLE   ? Metric::Kind::table
-                                : metric.kind() == records::Metric::LEVEL ? Metric::Kind::level
-                                                                          : Metric::Kind::flow;
-      profile_.metrics.push_back({metric.name(), metric.unit(), kind, static_cast<std::uint32_t>(tallies_.size())});
-      tallies_.emplace_back();
-    }
+    counters_.declare(header);
+    has_header_ = true;
     profile_.title = header.title();
     profile_.sample_bytes = header.sample_bytes();
     profile_.default_metric_index = header.default_metric_index();
@@ -199,6 +160,7 @@ class Builder::State {
     profile_.controls.assign(header.controls().begin(), header.controls().end());
     profile_.knows_types = header.knows_types();
     profile_.knows_sizes = header.knows_sizes();
+    profile_.knows_collections = header.knows_collections();
     profile_.is_warmed_up = header.is_warmed_up();
     profile_.build_flags.assign(header.build().flags().begin(), header.build().flags().end());
     user_code_ = {.project_root = header.project_root(), .build_folder = header.build().folder()};
@@ -226,6 +188,14 @@ class Builder::State {
     if (record.path().empty()) return;
     profile_.line_hashes[file_id(record.path())] =
         std::make_shared<const LineHashes>(record.line_hashes().begin(), record.line_hashes().end());
+  }
+
+  void add_remark(const records::LineRemark& record) {
+    if (record.file().empty() || record.line() == 0 || record.text().empty()) return;
+    if (profile_.remarks.size() == most_remarks) return;
+    if (!remarks_.insert(stable_hash(record.SerializeAsString())).second) return;
+    profile_.remarks.add(
+        {file_id(record.file()), record.line(), record.text(), {record.details().begin(), record.details().end()}});
   }
 
   void add_function(const records::Function& record) {
@@ -277,23 +247,6 @@ class Builder::State {
     type_ids_.push_back(entry->second);
   }
 
-  void add_gauges(const records::Gauges& record) {
-    if (record.times_ns_size() != record.values_size()) reject("has readings without times");
-    auto gauge = std::ranges::find(profile_.gauges, record.name(), &Gauge::name);
-    if (gauge == profile_.gauges.end()) {
-      if (profile_.gauges.size() == most_gauges) return;
-      gauge = profile_.gauges.insert(gauge, {record.name(), record.unit()});
-    }
-    append_readings(*gauge, record);
-    if (gauge->readings.size() > records::most_readings) thin_readings(*gauge);
-  }
-
-  void add_mark(const records::Mark& record) {
-    // The latest says whether the run is paused, so it is the oldest that goes.
-    if (profile_.marks.size() == most_marks) profile_.marks.erase(profile_.marks.begin());
-    profile_.marks.push_back({record.time_ns(), record.control()});
-  }
-
   [[nodiscard]] FrameId frame_id(std::uint32_t id) const {
     check_defined(id, profile_.frames.size() - builtin_frames + 1, "frame");
     return id == 0 ? FrameId::unknown : FrameId{id - 1 + builtin_frames};
@@ -312,7 +265,7 @@ class Builder::State {
   }
 
   void add_sites(const records::Sites& sites) {
-    const auto cell = [&](const SiteIds& column, int row, std::size_t count, std::string_view kind) -> std::uint32_t {
+    const auto cell = [&](const Ids& column, int row, std::size_t count, std::string_view kind) -> std::uint32_t {
       if (column.empty()) return 0;
       if (column.size() != sites.stacks_size()) reject(fmt::format("has a site without a {}", kind));
       check_defined(column[row], count, kind);
@@ -326,69 +279,23 @@ class Builder::State {
     }
   }
 
-  void check_column(const SiteIds& sites, const records::Column& column, bool is_table) {
-    check_defined(column.metric(), profile_.metrics.size(), "metric");
-    if ((profile_.metrics[column.metric()].kind == Metric::Kind::table) != is_table) reject("mixes tables and epochs");
-    if (column.values_size() != sites.size()) reject("has sites without values");
-    for (const std::uint32_t site : sites) check_defined(site, profile_.sites.size(), "site");
-    double& magnitude = tallies_[column.metric()].magnitude;
-    if (is_table) magnitude = 0;
-    for (const std::int64_t value : column.values()) magnitude += std::abs(static_cast<double>(value));
-    if (magnitude > 0x1p62) reject("has values that are too large to add up");
-  }
-
-  void count_column(const SiteIds& sites, const records::Column& column) {
-    Tally& tally = tallies_[column.metric()];
-    Metric& metric = profile_.metrics[column.metric()];
-    tally.by_site.resize(profile_.sites.size());
-    // Until the outcome, a level below zero counts as zero, as in Profile::values_by_site.
-    const bool is_clamped = metric.kind == Metric::Kind::level && !profile_.outcome;
-    const auto shown = [&](std::int64_t value) { return is_clamped ? std::max<std::int64_t>(value, 0) : value; };
-    for (int i = 0; i < sites.size(); ++i) {
-      std::int64_t& value = tally.by_site[sites[i]];
-      metric.total += shown(value + column.values(i)) - shown(value);
-      value += column.values(i);
-      tally.sum += column.values(i);
-    }
-  }
-
-  void add_epoch(const records::Epoch& epoch) {
-    for (const records::Column& column : epoch.columns()) check_column(epoch.sites(), column, false);
-    for (const records::Column& column : epoch.columns()) count_column(epoch.sites(), column);
-    profile_.duration_ns = std::max(profile_.duration_ns, epoch.end_ns());
-    // One epoch is enough for a quiet stretch, however long.
-    const auto is_quiet = [](const records::Epoch& any) { return any.columns().empty() || any.sites().empty(); };
-    if (is_quiet(epoch) && !profile_.epochs.empty() && is_quiet(*profile_.epochs.back())) profile_.epochs.pop_back();
-
-    profile_.epochs.push_back(std::make_shared<const records::Epoch>(epoch));
-    std::size_t sites = 0;
-    for (const auto& kept : profile_.epochs) sites += kept->sites_size();
-    const std::size_t limit = records::epoch_limit(profile_.epochs.size(), sites);
-    if (profile_.epochs.size() > limit) records::merge_epochs(profile_.epochs, limit / 2);
-  }
-
-  void add_table(const records::Table& table) {
-    check_column(table.sites(), table.column(), true);
-    Metric& metric = profile_.metrics[table.column().metric()];
-    metric.table = std::make_shared<const records::Table>(table);
-    metric.total = 0;
-    metric.error_bound = static_cast<std::int64_t>(std::min(table.error_bound(), std::uint64_t{1} << 62));
-    tallies_[metric.column].by_site.clear();
-    tallies_[metric.column].sum = 0;
-    count_column(table.sites(), table.column());
-  }
-
   void add_outcome(const records::Outcome& outcome) {
-    profile_.outcome = {result_of(outcome.result()), outcome.exit_code(), outcome.signal()};
+    if (std::cmp_greater(outcome.operations(), std::numeric_limits<std::int64_t>::max())) {
+      reject("counts too many operations");
+    }
+    profile_.outcome = {result_of(outcome.result()), outcome.exit_code(), outcome.signal(),
+                        static_cast<std::int64_t>(outcome.operations())};
     profile_.is_imported = !names_a_program_ && outcome.result() == records::Outcome::EXITED;
-    for (Metric& metric : profile_.metrics) metric.total = tallies_[metric.column].sum;
+    counters_.finish();
     if (outcome.duration_ns() > 0) profile_.duration_ns = outcome.duration_ns();
   }
 
   Profile profile_;
+  CounterBuilder counters_{profile_};
   SourcePathMap source_path_;
   CodeRulesSource code_rules_;
   UserCode user_code_;
+  bool has_header_ = false;
   bool names_a_program_ = false;
   std::unordered_map<std::string, FileId> files_;
   std::unordered_map<std::string, FunctionId> functions_;
@@ -396,7 +303,7 @@ class Builder::State {
   std::vector<Frame> definitions_;
   std::unordered_map<std::string, TypeId> types_;
   std::vector<TypeId> type_ids_{TypeId::unknown};  ///< By the number of the record.
-  std::vector<Tally> tallies_;
+  std::unordered_set<std::uint64_t> remarks_;      ///< The hashes of their records.
 };
 
 Builder::Builder(SourcePathMap source_path, CodeRulesSource code_rules)

@@ -10,12 +10,28 @@
 
 namespace heaplight::profile {
 
+void Profile::require_stacks() const {
+  if (!lacks_stacks()) return;
+  throw UserError(fmt::format("{} has no stacks: it tells only of the garbage collector's work.", title),
+                  "Look at its collections or its timeline. To see what allocates, profile the program.");
+}
+
+std::vector<const Remark*> Profile::remarks_at(FileId file, std::uint32_t line) const {
+  std::vector<const Remark*> found;
+  for (std::size_t i = 0; i < remarks.size(); ++i) {
+    const Remark& remark = remarks[static_cast<RemarkId>(i)];
+    if (remark.file == file && remark.line == line) found.push_back(&remark);
+  }
+  return found;
+}
+
 const Metric* Profile::find_metric(const std::string& name) const {
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   return found != metrics.end() ? &*found : nullptr;
 }
 
 const Metric& Profile::metric(const std::optional<std::string>& name) const {
+  require_stacks();
   if (!name) return metrics.front();
   if (const Metric* found = find_metric(*name)) return *found;
   std::size_t number = 0;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "daemon/profile/collection.h"
 #include "daemon/profile/growing_table.h"
 #include "daemon/profile/line_match.h"
 #include "protocol/epochs.h"
@@ -29,6 +30,7 @@ enum class SiteId : std::uint32_t { none };
 enum class ThreadId : std::uint32_t { none };
 enum class TypeId : std::uint32_t { unknown };
 enum class ReadingId : std::uint32_t {};
+enum class RemarkId : std::uint32_t {};
 
 /// The first fields are those of messages::FunctionInfo.
 struct Function {
@@ -93,12 +95,22 @@ struct Reading {
 struct Gauge {
   std::string name;
   std::string unit;
+  std::string label;  ///< Empty for the usual one.
+  bool is_hidden = false;
   GrowingTable<ReadingId, Reading> readings;  ///< In order of time.
 };
 
 struct Mark {
   std::uint64_t time_ns = 0;
   std::string control;
+};
+
+/// What the runner knows about a line. No two are the same.
+struct Remark {
+  FileId file{};
+  std::uint32_t line = 0;
+  std::string text;
+  std::vector<std::string> details;
 };
 
 /// Indexes into a profile's epochs, from `begin` to just before `end`.
@@ -124,6 +136,7 @@ struct Outcome {
   messages::RunResult result{};
   int exit_code = 0;
   int signal = 0;
+  std::int64_t operations = 0;  ///< Of a benchmark; 0 for anything else.
 };
 
 struct Profile {
@@ -142,6 +155,7 @@ struct Profile {
   bool is_imported = false;
   bool knows_types = false;
   bool knows_sizes = false;
+  bool knows_collections = false;
   bool has_lines = false;
   bool has_addresses = false;
   bool has_native_code = false;
@@ -149,7 +163,7 @@ struct Profile {
   bool is_warmed_up = false;
   std::vector<std::string> build_flags;
 
-  std::vector<Metric> metrics;           ///< At least one. The first is the default.
+  std::vector<Metric> metrics;           ///< The first is the default. None if the profile lacks stacks.
   std::size_t default_metric_index = 0;  ///< As in run.proto.
   GrowingTable<FileId, std::string> files;
   GrowingTable<FunctionId, Function> functions;
@@ -161,6 +175,8 @@ struct Profile {
   records::Epochs epochs;
   std::vector<Gauge> gauges;
   std::vector<Mark> marks;
+  Collections collections;
+  GrowingTable<RemarkId, Remark> remarks;
   /// The user's files as they were when they ran, where that was recorded.
   std::map<FileId, std::shared_ptr<const LineHashes>> line_hashes;
 
@@ -169,10 +185,18 @@ struct Profile {
   /// Besides those that every profile has.
   [[nodiscard]] bool has_frames() const { return frames.size() > index(FrameId::native_code) + 1; }
 
+  /// It has only gauges and collections, as a collector's log does.
+  [[nodiscard]] bool lacks_stacks() const { return metrics.empty(); }
+  /// Throws UserError if it lacks them.
+  void require_stacks() const;
+
+  /// In the order of their records. It reads every remark of the profile.
+  [[nodiscard]] std::vector<const Remark*> remarks_at(FileId file, std::uint32_t line) const;
+
   /// Null if the run does not know it.
   [[nodiscard]] const Metric* find_metric(const std::string& name) const;
   /// The default for no name; a number is pprof's sample index. Throws UserError, which lists
-  /// the run's metrics, for an unknown one.
+  /// the run's metrics, for an unknown one, and for any if the profile lacks stacks.
   [[nodiscard]] const Metric& metric(const std::optional<std::string>& name) const;
 
   /// By site. A difference of two profiles has negative values. No sum of them overflows.

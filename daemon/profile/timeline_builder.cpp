@@ -1,0 +1,137 @@
+#include "daemon/profile/timeline_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "daemon/profile/record_checks.h"
+#include "protocol/compaction.h"
+
+namespace heaplight::profile {
+namespace {
+
+constexpr std::size_t most_gauges = 16;
+constexpr std::size_t most_marks = 1000;
+constexpr int most_phases = 16;
+constexpr std::size_t most_phase_kinds = 200;
+
+/// A reading that goes back in time is left out.
+void append_readings(Gauge& gauge, const records::Gauges& record) {
+  for (int i = 0; i < record.values_size(); ++i) {
+    const std::size_t size = gauge.readings.size();
+    if (size > 0 && record.times_ns(i) < gauge.readings[static_cast<ReadingId>(size - 1)].time_ns) continue;
+    gauge.readings.add({record.times_ns(i), record.values(i)});
+  }
+}
+
+void thin_readings(Gauge& gauge) {
+  records::Gauges all;
+  for (std::size_t i = 0; i < gauge.readings.size(); ++i) {
+    all.add_times_ns(gauge.readings[static_cast<ReadingId>(i)].time_ns);
+    all.add_values(gauge.readings[static_cast<ReadingId>(i)].value);
+  }
+  gauge.readings = {};
+  append_readings(gauge, records::thinned(all));
+}
+
+/// Small enough that the sum over a collection's phases cannot overflow.
+std::int64_t checked(std::uint64_t value) {
+  if (value >= std::uint64_t{1} << 58) reject("has a collection with a figure that is too large");
+  return static_cast<std::int64_t>(value);
+}
+
+Amount amount(bool is_told, std::uint64_t value) { return is_told ? Amount(checked(value)) : Amount(); }
+
+void add_to(Amount& sum, Amount term) {
+  if (const auto value = term.get()) sum = Amount(sum.get().value_or(0) + *value);
+}
+
+PhaseKindId kind_of(Collections& collections, const records::Collection::Phase& phase) {
+  for (std::size_t i = 0; i < collections.phase_kinds.size(); ++i) {
+    const PhaseKind& kind = collections.phase_kinds[static_cast<PhaseKindId>(i)];
+    if (kind.name == phase.name() && kind.is_part == phase.is_part() && kind.is_pause == phase.is_pause()) {
+      return static_cast<PhaseKindId>(i);
+    }
+  }
+  if (collections.phase_kinds.size() == most_phase_kinds) reject("names too many phases of collections");
+  return collections.phase_kinds.add({phase.name(), phase.is_part(), phase.is_pause()});
+}
+
+void add_phases(Collections& collections, const records::Collection& record, Collection& row) {
+  if (record.phases_size() > most_phases) reject("has a collection with too many phases");
+  row.first_phase = static_cast<PhaseId>(collections.phases.size());
+  row.phase_count = static_cast<std::uint8_t>(record.phases_size());
+  // A part counts only where the phase that it is a share of has not counted it already.
+  bool has_counted_pause = false;
+  bool has_counted_cpu = false;
+  for (const records::Collection::Phase& told : record.phases()) {
+    const Phase phase{amount(told.has_clock_ns(), told.clock_ns()), amount(told.has_cpu_ns(), told.cpu_ns()),
+                      kind_of(collections, told)};
+    collections.phases.add(phase);
+    if (told.is_pause() && !(told.is_part() && has_counted_pause)) add_to(row.pause_ns, phase.clock_ns);
+    if (!(told.is_part() && has_counted_cpu)) add_to(row.cpu_ns, phase.cpu_ns);
+    if (told.is_part()) continue;
+    has_counted_pause = told.is_pause() && told.has_clock_ns();
+    has_counted_cpu = told.has_cpu_ns();
+  }
+}
+
+void add_collection(Profile& profile, const records::Collection& record) {
+  Collections& collections = profile.collections;
+  Collection row{.number = checked(record.number()),
+                 .start_ns = checked(record.start_ns()),
+                 .duration_ns = amount(record.has_duration_ns(), record.duration_ns()),
+                 .heap_before = amount(record.has_heap_before(), record.heap_before()),
+                 .heap_at_end = amount(record.has_heap_at_end(), record.heap_at_end()),
+                 .heap_after = amount(record.has_heap_after(), record.heap_after()),
+                 .heap_goal = amount(record.has_heap_goal(), record.heap_goal()),
+                 .processors = amount(record.has_processors(), record.processors())};
+  if (record.has_cpu_percent() && std::isfinite(record.cpu_percent())) {
+    row.cpu_percent = std::clamp(record.cpu_percent(), 0.0F, 100.0F);
+  }
+  if (record.has_is_forced()) row.is_forced = record.is_forced();
+  collections.size_step = std::max(collections.size_step, checked(record.size_step()));
+  add_phases(collections, record, row);
+  collections.rows.add(row);
+  profile.knows_collections = true;
+  profile.duration_ns = std::max(profile.duration_ns, record.start_ns() + record.duration_ns());
+}
+
+}  // namespace
+
+void add_gauges(Profile& profile, const records::Gauges& record) {
+  if (record.times_ns_size() != record.values_size()) reject("has readings without times");
+  auto gauge = std::ranges::find(profile.gauges, record.name(), &Gauge::name);
+  if (gauge == profile.gauges.end()) {
+    if (profile.gauges.size() == most_gauges) return;
+    gauge = profile.gauges.insert(gauge, {record.name(), record.unit(), record.label(), record.is_hidden()});
+  }
+  append_readings(*gauge, record);
+  if (gauge->readings.size() > records::most_readings) thin_readings(*gauge);
+}
+
+void add_mark(Profile& profile, const records::Mark& record) {
+  // The latest says whether the run is paused, so it is the oldest that goes.
+  if (profile.marks.size() == most_marks) profile.marks.erase(profile.marks.begin());
+  profile.marks.push_back({record.time_ns(), record.control()});
+}
+
+void add_collections(Profile& profile, const records::Collections& record) {
+  for (const records::Collection& collection : record.collections()) add_collection(profile, collection);
+}
+
+messages::Note drop_old_collections(Collections& collections) {
+  Collections kept{.phase_kinds = collections.phase_kinds, .size_step = collections.size_step};
+  for (const Collection& old : collections.all().last(most_collections / 2)) {
+    Collection row = old;
+    row.first_phase = static_cast<PhaseId>(kept.phases.size());
+    for (const Phase& phase : collections.phases_of(old)) kept.phases.add(phase);
+    kept.rows.add(row);
+  }
+  collections = std::move(kept);
+  return {messages::NoteLevel::warning,
+          "There were more than a million collections, so the earliest are neither listed nor counted.",
+          "Record a shorter stretch to see them all."};
+}
+
+}  // namespace heaplight::profile
