@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "daemon/rpc/uri.h"
-#include "daemon/workspace/editing/watch_store.h"
 #include "daemon/workspace/editing/test_inputs.h"
+#include "daemon/workspace/editing/watch_store.h"
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/settings/setting.h"
 #include "protocol/generated/messages_json.h"
