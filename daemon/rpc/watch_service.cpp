@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 using messages::RunState;
 
 /// Long enough to take in a Save All, and short beside any build.
-constexpr std::chrono::milliseconds debounce{30};
+constexpr std::chrono::milliseconds debounce{15};
 constexpr std::chrono::milliseconds tick_interval{100};
 
 bool are_settings_of(const fs::path& file, const fs::path& test_file) {

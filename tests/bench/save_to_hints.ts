@@ -17,6 +17,12 @@ function lastBuildMs(project: string): number {
   return Number(steps.at(-1)?.split("\t")[1]);
 }
 
+async function lastRunMs(editor: PlainEditor): Promise<number> {
+  const [watched] = (await editor.call("heaplight/watched", undefined)).tests;
+  const { runs } = await editor.call("heaplight/runs", undefined);
+  return runs.find(({ run }) => run === watched?.run)?.duration_ms ?? NaN;
+}
+
 async function untilNewHint(editor: PlainEditor, text: string, line: number): Promise<number> {
   const before = (await editor.hints(hotLine.file)).get(line);
   const start = performance.now();
@@ -51,7 +57,8 @@ async function measure(scratch: string): Promise<void> {
 
       const whole = await untilNewHint(editor, text, line);
       const build = lastBuildMs(project);
-      times.get(edit)?.push([byHand, whole, build, test, whole - build - test]);
+      const recording = (await lastRunMs(editor)) - test;
+      times.get(edit)?.push([byHand, whole, build, test, whole - build - test, recording]);
       // The daemon still has to find out what the test is built from, which would slow the next build.
       await sleep(500);
     }
@@ -59,7 +66,7 @@ async function measure(scratch: string): Promise<void> {
   await editor.vanish();
 
   console.log(`Medians of ${String(rounds)} saves, in turns with the same edit built and tested by hand.\n`);
-  const titles = ["by hand", "save to hint", "build", "test", "Heaplight's share"];
+  const titles = ["by hand", "save to hint", "build", "test", "Heaplight's share", "of it, in the test"];
   const medians = (rows: number[][]) =>
     titles.map((_, at) => `${median(rows.map((row) => row[at] ?? NaN)).toFixed(0)} ms`);
   printTable([["Re-run on save", ...titles], ...[...times].map(([edit, rows]) => [edit, ...medians(rows)])]);

@@ -24,6 +24,24 @@ bool is_discovery_module(const fs::path& script) {
   return script.filename() == "GoogleTestAddTests.cmake" || script.filename() == "CatchAddTests.cmake";
 }
 
+/// GoogleTest prints a parameter's address or bytes into its test's name, and they differ in every discovery.
+std::string without_addresses(std::string script) {
+  constexpr std::string_view digits = "0123456789abcdefABCDEF";
+  for (std::size_t at = 0; (at = script.find("0x", at)) != std::string::npos;) {
+    at += 2;
+    const std::size_t size = std::min(script.find_first_not_of(digits, at), script.size()) - at;
+    // As long as an address in user space.
+    if (size == 12) script.replace(at, size, size, '0');
+  }
+  constexpr std::string_view dump = "-byte object <";
+  for (std::size_t at = 0; (at = script.find(dump, at)) != std::string::npos;) {
+    at += dump.size();
+    const std::size_t size = std::min(script.find_first_not_of("0123456789ABCDEF-. ", at), script.size()) - at;
+    script.replace(at, size, size, '0');
+  }
+  return script;
+}
+
 class Stamp {
  public:
   explicit Stamp(fs::path executable) : executable_(std::move(executable)) {}
@@ -32,7 +50,7 @@ class Stamp {
   bool add(const fs::path& script) {
     if (is_discovery_module(script) || !seen_.insert(tidy(script)).second) return true;
     const std::string content = read_text(script).value_or("");
-    text += fmt::format("{}\n{}\n{}", script.string(), content.size(), content);
+    text += fmt::format("{}\n{}\n{}", script.string(), content.size(), without_addresses(content));
     return !contains(content, "ENV{") && std::ranges::all_of(parse_list_file(content), [&](const ListCommand& command) {
       return add(command, script.parent_path());
     });

@@ -123,7 +123,10 @@ TEST_F(EditorLoop, ComparesEachSaveWithThePreviousOrThePinnedRun) {
   save("app_test.cpp", replaced(source, "kept = malloc(100); }", "kept = nullptr; \n free(kept = malloc(5)); }"));
   expect(R"({"params": {"run": "3", "baselines": [{"kind": "pinned"}, {"kind": "previous"}]}})");
   EXPECT_THAT(hints(), ElementsAre("7: no allocations · −100%", "8: 5 B · 1 object · new"));
-  check("heaplight/history", R"({"run": "3"})", R"({"result": {"entries": [{}, {}, {"is_pinned": true}]}})");
+  const Json history =
+      check("heaplight/history", R"({"run": "3"})", R"({"result": {"entries": [{}, {}, {"is_pinned": true}]}})");
+  check("heaplight/open", Json{{"path", history["result"]["entries"][1]["path"]}}.dump(), R"({"result": {}})");
+  EXPECT_THAT(hints(), ElementsAre("7: no allocations · −100%", "8: 5 B · 1 object · new"));
   command("pin", R"({"run": "3", "is_pinned": false})", R"({"result": {"baselines": [{"kind": "previous"}]}})");
 }
 

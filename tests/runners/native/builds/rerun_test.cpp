@@ -88,6 +88,17 @@ TEST_F(Rerun, AsksCTestOnlyWhenItsScriptsHaveChanged) {
   }
 }
 
+TEST_F(Rerun, DoesNotAskAgainForAnAddressInATestsName) {
+  write_lists(R"(add_executable(unit unit_test.cpp)
+                 add_test(NAME Unit.Works COMMAND unit)
+                 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_SOURCE_DIR}/more.cmake"))");
+  write("more.cmake", R"(add_test("P/0x56238cc8e4e4 pointing to a/4-byte object <E4-E4 C8-8C>" true))");
+  count_ctest_runs();
+  write("more.cmake", R"(add_test("P/0x55d0a11f24e4 pointing to a/4-byte object <E4-24 1F-A1>" true))");
+  plan();
+  EXPECT_FALSE(has_asked_ctest());
+}
+
 TEST_F(Rerun, DiscoversBeforeTheTestOnlyForANewExecutable) {
   write_lists("add_executable(unit unit_test.cpp)\ngtest_discover_tests(unit DISCOVERY_MODE PRE_TEST)");
   count_ctest_runs();
