@@ -88,7 +88,7 @@ function loopActions({ daemon, profiler, watchStatus }: Parts): Actions {
 }
 
 function showingActions({ profiler, panel }: Parts): Actions {
-  let lastUrl = "";
+  const last = { profile: "", service: "" };
   return {
     "heaplight.openRun": async (given?: vscode.Uri | string) => {
       const source = given ?? (await vscode.window.showOpenDialog({ title: "Open a Profile" }))?.[0];
@@ -97,8 +97,16 @@ function showingActions({ profiler, panel }: Parts): Actions {
       else await profiler.open(source.scheme === "file" ? source.fsPath : source.toString(true));
     },
     "heaplight.openUrl": async () => {
-      const url = await askForUrl(lastUrl);
-      if (url) await profiler.open((lastUrl = url));
+      const url = await askForUrl("Open a Profile from a URL", "http://localhost:6060/debug/pprof/heap", last.profile);
+      if (url) await profiler.open((last.profile = url));
+    },
+    "heaplight.openLog": async () => {
+      const [file] = (await vscode.window.showOpenDialog({ title: "Open a Garbage Collector's Log" })) ?? [];
+      if (file) await profiler.open(file.fsPath);
+    },
+    "heaplight.watchService": async (given?: string) => {
+      const url = given ?? (await askForUrl("Watch a Running Service", "http://localhost:6060", last.service));
+      if (url) await profiler.monitor((last.service = url));
     },
     "heaplight.openFile": (file: vscode.Uri) =>
       vscode.commands.executeCommand("vscode.openWith", file, profileEditors[0]),
@@ -111,10 +119,10 @@ function showingActions({ profiler, panel }: Parts): Actions {
   };
 }
 
-async function askForUrl(value: string): Promise<string | undefined> {
+async function askForUrl(title: string, placeHolder: string, value: string): Promise<string | undefined> {
   const url = await vscode.window.showInputBox({
-    title: "Open a Profile from a URL",
-    placeHolder: "http://localhost:6060/debug/pprof/heap",
+    title,
+    placeHolder,
     value,
     ignoreFocusOut: true,
     validateInput: (text) => (/^https?:\/\/\S+$/i.test(text.trim()) ? undefined : "Give an http or https address."),

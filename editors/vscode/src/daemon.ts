@@ -8,8 +8,8 @@ import * as lsp from "vscode-languageclient/node";
 
 import type { Commands, Output, Requests, RunInfo, WatchList } from "../../../protocol/generated/messages.js";
 import { findBinary } from "./binary.js";
+import { isTooLongToShare, sharedDocuments } from "./documents.js";
 import { showError } from "./errors.js";
-import { sharedDocuments } from "./languages.js";
 import { withoutIcons } from "./plain_text.js";
 
 export type CommandName = keyof Commands;
@@ -33,7 +33,6 @@ export class Daemon implements vscode.Disposable {
   readonly onConnected = this.connected.event;
   readonly onDisconnected = this.disconnected.event;
   private readonly log = vscode.window.createOutputChannel("Heaplight Daemon", { log: true });
-  private readonly saves = vscode.workspace.onDidSaveTextDocument((document) => this.onSave(document));
   private client: Promise<lsp.LanguageClient> | undefined;
   private crashes = { count: 0, lastAt: 0 };
 
@@ -80,16 +79,7 @@ export class Daemon implements vscode.Disposable {
 
   dispose(): void {
     const events = [this.runUpdated, this.output, this.watchedChanged, this.connected, this.disconnected];
-    vscode.Disposable.from(...events, this.saves, this.log).dispose();
-  }
-
-  /** Only the daemon knows which files a build reads. The library reports the saves of those that it shares. */
-  private onSave(document: vscode.TextDocument): void {
-    if (document.uri.scheme !== "file" || vscode.languages.match(sharedDocuments, document)) return;
-    const textDocument = { uri: document.uri.toString() };
-    this.client
-      ?.then((client) => client.sendNotification(lsp.DidSaveTextDocumentNotification.type, { textDocument }))
-      .catch((error: unknown) => this.log.warn("The daemon did not hear of a save.", error));
+    vscode.Disposable.from(...events, this.log).dispose();
   }
 
   private async send<Result>(method: string, params: object, token?: vscode.CancellationToken): Promise<Result> {
@@ -144,6 +134,8 @@ export class Daemon implements vscode.Disposable {
           },
         },
         middleware: {
+          didOpen: async (document, next) => (isTooLongToShare(document) ? undefined : next(document)),
+          didChange: async (change, next) => (isTooLongToShare(change.document) ? undefined : next(change)),
           executeCommand: (name, args) => this.onLens(name as CommandName, args[0] as never),
         },
       },

@@ -7,7 +7,6 @@ import { registerCommands } from "./commands.js";
 import { type CommandName, Daemon } from "./daemon.js";
 import { showError } from "./errors.js";
 import { Gutter } from "./gutter.js";
-import { languages } from "./languages.js";
 import { LineHighlighter } from "./line_highlighter.js";
 import type { PageContext } from "./panel_page.js";
 import { PanelTab } from "./panel_tab.js";
@@ -49,8 +48,8 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => daemon.restart().catch(showError)),
   );
-  void vscode.commands.executeCommand("setContext", "heaplight.languages", languages);
-  daemon.start().catch(showError);
+  // Any file starts the extension. Where Heaplight cannot run at all, that is said only once a command asks for it.
+  if (process.platform === "linux") daemon.start().catch(showError);
 }
 
 export async function deactivate(): Promise<void> {

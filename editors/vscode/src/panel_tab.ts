@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import type { RunInfo } from "../../../protocol/generated/messages.js";
 import type { Notice } from "../../panel/host.js";
-import { isActive } from "../../panel/run/status.js";
+import { hasStacks, isActive } from "../../panel/run/status.js";
 import type { Daemon } from "./daemon.js";
 import { type PageContext, PanelPage } from "./panel_page.js";
 
@@ -84,7 +84,8 @@ export class PanelTab implements vscode.Disposable {
 
   private onRunUpdated(run: RunInfo): void {
     // A file that was opened in a tab of its own must not take this one over.
-    const isFromFile = !isActive(run) && !run.is_rerun && !this.ownRuns.has(run.run) && run.totals.length > 0;
+    const hasContent = run.totals.length > 0 || !hasStacks(run);
+    const isFromFile = !isActive(run) && !run.is_rerun && !this.ownRuns.has(run.run) && hasContent;
     if (isActive(run)) this.ownRuns.add(run.run);
     if (!isFromFile) this.page?.notify({ method: "heaplight/runUpdated", params: run });
   }

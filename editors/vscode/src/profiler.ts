@@ -93,6 +93,14 @@ export class Profiler implements vscode.Disposable {
     this.panel.showRun(run);
   }
 
+  /** Resolves once the service's first profile is here. The run goes on until it is stopped. */
+  async monitor(url: string): Promise<void> {
+    const run = await withProgress("Reaching the service", (token) =>
+      this.daemon.execute("heaplight.monitor", { url }, token),
+    );
+    this.panel.showRun(run.run);
+  }
+
   showOutput(): void {
     this.output.show(true);
   }

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import type { ProfileTestParams, Test } from "../../../protocol/generated/messages.js";
 import type { Daemon } from "./daemon.js";
-import { buildFolders, likelyTestFiles, sourceDocuments } from "./languages.js";
+import { likelyTestFiles, sharedDocuments, unlikelyFiles } from "./documents.js";
 import { withoutIcons } from "./plain_text.js";
 
 /** What VS Code hands to a command of the gutter's menu. */
@@ -19,11 +19,11 @@ interface TestItem extends vscode.QuickPickItem {
   test: Test;
 }
 
-const mostFilesSearched = 500;
+const mostFilesSearched = 2000;
 
 export function placeOfCursor(): Place | undefined {
   const editor = vscode.window.activeTextEditor;
-  if (!editor || !vscode.languages.match(sourceDocuments, editor.document)) return undefined;
+  if (!editor || !vscode.languages.match(sharedDocuments, editor.document)) return undefined;
   return { uri: editor.document.uri, lineNumber: editor.selection.active.line + 1 };
 }
 
@@ -32,9 +32,10 @@ export async function chooseTest(daemon: Daemon, place: Place | undefined): Prom
   await daemon.start();
   const nearby = place ? await testsIn(daemon, place.uri) : [];
   const line = place?.lineNumber ?? 0;
-  const chosen =
-    nearby.find(({ test }) => test.line <= line && line <= test.end_line) ??
-    (await pick(nearby.length > 0 ? nearby : await workspaceTests(daemon)));
+  const around = nearby.filter(({ test }) => test.line <= line && line <= test.end_line);
+  // A subtest lies within its test.
+  const [innermost] = around.sort((one, other) => other.test.line - one.test.line);
+  const chosen = innermost ?? (await pick(nearby.length > 0 ? nearby : await workspaceTests(daemon)));
   return chosen && { uri: chosen.uri.toString(), name: chosen.test.name };
 }
 
@@ -61,8 +62,8 @@ function itemOf(uri: vscode.Uri, test: Test): TestItem {
 }
 
 async function workspaceTests(daemon: Daemon): Promise<TestItem[]> {
-  const open = vscode.workspace.textDocuments.filter((document) => vscode.languages.match(sourceDocuments, document));
-  const found = await vscode.workspace.findFiles(likelyTestFiles, buildFolders, mostFilesSearched);
+  const open = vscode.workspace.textDocuments.filter((document) => vscode.languages.match(sharedDocuments, document));
+  const found = await vscode.workspace.findFiles(likelyTestFiles, unlikelyFiles, mostFilesSearched);
   found.sort((first, second) => first.path.localeCompare(second.path));
   const files = new Map([...open.map((document) => document.uri), ...found].map((uri) => [uri.toString(), uri]));
   // One unreadable file must not hide the tests of the others.

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import type { Test } from "../../../protocol/generated/messages.js";
 import type { Daemon } from "./daemon.js";
-import { sourceDocuments } from "./languages.js";
+import { sharedDocuments } from "./documents.js";
 
 export interface TestFile {
   uri: vscode.Uri;
@@ -30,7 +30,7 @@ export class VisibleTests implements vscode.Disposable {
       void this.refresh();
     };
     const onEdit = (document: vscode.TextDocument) => {
-      if (!vscode.languages.match(sourceDocuments, document)) return;
+      if (!vscode.languages.match(sharedDocuments, document)) return;
       clearTimeout(this.pause);
       this.pause = setTimeout(() => void this.refresh(), typingPauseMs);
     };
@@ -56,7 +56,7 @@ export class VisibleTests implements vscode.Disposable {
     const documents = [...new Set(vscode.window.visibleTextEditors.map((editor) => editor.document))];
     const replies = await Promise.allSettled(
       documents
-        .filter((document) => vscode.languages.match(sourceDocuments, document))
+        .filter((document) => vscode.languages.match(sharedDocuments, document))
         .map(({ uri }) => this.testsOf(uri)),
     );
     if (refresh !== this.lastRefresh) return;

@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { languages } from "../../../editors/vscode/src/languages.js";
 import { repository } from "../support/tools.js";
 
 interface Manifest {
@@ -15,9 +14,8 @@ interface Manifest {
 const read = (path: string): unknown => JSON.parse(readFileSync(join(repository, path), "utf8"));
 const manifest = read("editors/vscode/package.json") as Manifest;
 
-test("the extension starts for the languages that it shares with the daemon", () => {
-  const started = manifest.activationEvents.flatMap((event) => /^onLanguage:(.*)/.exec(event)?.[1] ?? []);
-  assert.deepEqual(started, languages);
+test("the extension starts for any language, so that a new runner needs no change in it", () => {
+  assert.ok(manifest.activationEvents.includes("onLanguage"));
 });
 
 test("no command has the name of one of the daemon's, which would keep the client from starting", () => {
