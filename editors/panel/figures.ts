@@ -6,7 +6,7 @@ import { printable } from "./text.js";
 export type Certainty = "exact" | "estimate" | "lower-bound";
 
 const grouped = new Intl.NumberFormat("en-US");
-const byteUnits = ["kB", "MB", "GB", "TB", "PB"];
+const byteUnits = ["kB", "MB", "GB", "TB", "PB", "EB"];
 
 export function certaintyOf(run: RunInfo): Certainty {
   if (run.notes.some((note) => note.level === "undercount")) return "lower-bound";
@@ -22,13 +22,15 @@ export function formatCount(count: number): string {
   return grouped.format(count);
 }
 
-/** As the daemon writes them in a terminal. */
+/** As the daemon writes them in a hint or a terminal. */
 export function formatBytes(bytes: number): string {
   if (Math.abs(bytes) < 1000) return `${bytes} B`;
   let value = bytes / 1000;
   let unit = 0;
-  for (; Math.abs(value) >= 999.5 && unit < byteUnits.length - 1; unit++) value /= 1000;
-  return `${value.toFixed(Math.abs(value) < 99.95 ? 1 : 0)} ${byteUnits[unit] ?? ""}`;
+  for (; Math.abs(value) >= 999.95 && unit < byteUnits.length - 1; unit++) value /= 1000;
+  // The daemon rounds an exact tie to the even digit, and `toFixed` rounds it up. They differ only at a quarter.
+  if (Math.abs(value) % 1 === 0.25) value -= Math.sign(value) * 0.01;
+  return `${value.toFixed(1)} ${byteUnits[unit] ?? ""}`;
 }
 
 const millisecondsPer = new Map([
@@ -105,6 +107,14 @@ const certaintySigns: Record<Certainty, string> = { exact: "", estimate: "≈ ",
 export function formatMeasured(value: number | undefined, unit: string, certainty: Certainty): string {
   if (value === undefined || (value === 0 && certainty === "lower-bound")) return "unknown";
   return certaintySigns[certainty] + formatValue(value, unit);
+}
+
+/** A benchmark's average, in which a rare allocation must not round to none: `48 B/op`, `0.25/op`. */
+export function formatPerOperation(value: number, unit: string, certainty: Certainty): string {
+  const rounded = Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
+  const amount = unit === "bytes" ? formatBytes(rounded) : formatValue(rounded, unit);
+  const isTiny = value > 0 && value < 0.001;
+  return `${certaintySigns[certainty]}${isTiny ? `<0.001${unit === "bytes" ? " B" : ""}` : amount}/op`;
 }
 
 /** Writes the values of one of a run's metrics, or of its default one. */

@@ -14,6 +14,7 @@ const paths = {
   chevron: "M6 4l4 4l-4 4",
   close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
   columns: "M2 3h12v10H2zM6 3v10M10 3v10",
+  compare: "M2.5 13.5h11M4 13.5v-4h2.5v4M9.5 13.5v-10H12v10",
   details: "M2 2.5h12v11H2zM2 9h12",
   error: `${circle}M5.75 5.75l4.5 4.5M10.25 5.75l-4.5 4.5`,
   filter: "M2 3h12L9.5 8.5V13l-3-1.5v-3z",

@@ -1,6 +1,6 @@
 // The panel: a run's header, one toolbar and the views. It draws what the daemon computed, and computes nothing.
 
-import type { CursorParams, Note, RunInfo } from "../../protocol/generated/messages.js";
+import type { CursorParams, Note, RunInfo, TimelineCollection } from "../../protocol/generated/messages.js";
 import { Abilities } from "./abilities.js";
 import { Choices } from "./choices.js";
 import { element } from "./dom.js";
@@ -13,7 +13,7 @@ import { QueryState } from "./query/query_state.js";
 import { Toolbar } from "./query/toolbar.js";
 import { type RunActions, RunHeader } from "./run/header.js";
 import { RunList } from "./run/run_list.js";
-import { absenceOf, testOf } from "./run/status.js";
+import { absenceOf, hasStacks, testOf } from "./run/status.js";
 import { messageOf } from "./text.js";
 import { TimelineStrip } from "./timeline/timeline_strip.js";
 import { Workbench } from "./workbench.js";
@@ -62,8 +62,9 @@ class Panel {
     this.workbench = new Workbench(services, this.query, {
       onTabChange: render,
       onError: (error) => this.showFailure(error, render),
+      onCollection: (selected) => this.timeline.markCollection(selected),
     });
-    this.timeline = new TimelineStrip(services, this.query);
+    this.timeline = new TimelineStrip(services, this.query, (bar) => this.act(this.showCollection(bar)));
     this.toolbar = new Toolbar(this.query, enterView);
     this.chips = new Chips(this.query, enterView);
     this.runs = new RunList(host, render, (error) => this.showFailure(error, () => void this.runs.load()));
@@ -110,7 +111,8 @@ class Panel {
     const { wantedFunction } = this;
     if (this.runs.isLoaded) this.wantedFunction = undefined;
     this.header.element.hidden = !run;
-    this.bar.hidden = !run?.totals.length;
+    this.bar.hidden = !run || (hasStacks(run) && run.totals.length === 0);
+    this.element.classList.toggle("lacks-stacks", run !== undefined && !hasStacks(run));
     if (!run) {
       this.showAbsence(this.runs.isLoaded ? noRuns : { icon: "busy", heading: "Loading" });
       return;
@@ -120,7 +122,7 @@ class Panel {
     const { offered: runs, rerun } = this.runs;
     this.query.follow(run, runs);
     const query = this.query.queryFor(run);
-    const absence = absenceOf(run, metricOf(run, query));
+    const absence = this.workbench.showsStacks || this.bar.hidden ? absenceOf(run, metricOf(run, query)) : undefined;
     const problem = this.problem?.run === run.run ? this.problem.note : undefined;
     const failure = this.loop?.failureAfter(run);
     const { comparison } = this.query.baseline;
@@ -140,6 +142,15 @@ class Panel {
     this.workbench.turnTo("flame");
     this.render();
     this.workbench.showFrame(path);
+  }
+
+  private async showCollection(bar: TimelineCollection): Promise<void> {
+    const { range } = this.query.narrowing;
+    if (!this.abilities.answers("heaplight/collections")) return;
+    this.workbench.turnTo("collections");
+    const isLeftOut = range && (bar.start_ms < range.fromMs || bar.start_ms >= range.toMs);
+    this.query.narrow({ range: isLeftOut ? undefined : range });
+    await this.workbench.showCollection(bar);
   }
 
   /** Whoever runs a test watches its flame graph grow. Whoever opens a profile wants to know what to fix. */

@@ -41,8 +41,8 @@ export interface ViewInput {
 export interface View {
   readonly title: string;
   readonly element: HTMLElement;
-  /** What the toolbar's text box does in this view. */
-  readonly searchLabel: string;
+  /** What the toolbar's text box does in this view. Undefined if it is not about stacks, and so has no use for that. */
+  readonly searchLabel: string | undefined;
   /** How to use the view, said while nothing is selected. */
   readonly hint: string;
   /** Its own button for what is selected. */

@@ -1,10 +1,12 @@
-import type { RunInfo } from "../../protocol/generated/messages.js";
+import type { CollectionRow, RunInfo, TimelineCollection } from "../../protocol/generated/messages.js";
+import { CollectionsView } from "./collections/collections_view.js";
 import { DetailsPane } from "./details/details_pane.js";
 import { element } from "./dom.js";
 import { FlameView } from "./flame/flame_view.js";
 import { GraphView } from "./graph/graph_view.js";
 import type { OpenMode } from "./host.js";
 import type { QueryState } from "./query/query_state.js";
+import { hasStacks } from "./run/status.js";
 import { SelectionBar } from "./selection_bar.js";
 import { splitPanes } from "./split.js";
 import { SummaryView } from "./summary/summary_view.js";
@@ -17,6 +19,7 @@ import type { Services, Subject, View, ViewContext, ViewInput } from "./view.js"
 interface WorkbenchEvents {
   onTabChange: () => void;
   onError: (error: unknown) => void;
+  onCollection: (selected: CollectionRow | undefined) => void;
 }
 
 /** The views, what is selected in each, and the details of that. */
@@ -25,6 +28,7 @@ export class Workbench {
   readonly tabs: Tabs<View>;
   private readonly summary: View;
   private readonly flame: FlameView;
+  private readonly collections: CollectionsView;
   private readonly details: DetailsPane;
   private readonly selectionBar: SelectionBar;
   private readonly subjects = new Map<View, Subject | undefined>();
@@ -35,7 +39,7 @@ export class Workbench {
   constructor(
     private readonly services: Services,
     private readonly query: QueryState,
-    { onTabChange, onError }: WorkbenchEvents,
+    { onTabChange, onError, onCollection }: WorkbenchEvents,
   ) {
     const open = (subject: Subject, mode: OpenMode) => this.open(subject, mode);
     const create = <Made extends View>(Kind: new (context: ViewContext) => Made): Made => {
@@ -51,7 +55,9 @@ export class Workbench {
     this.summary = create(SummaryView);
     this.flame = create(FlameView);
     const others = [CallTreeView, FunctionsView, TypesView, GraphView].map(create<View>);
-    this.tabs = new Tabs("Views", [this.summary, this.flame, ...others], () => {
+    this.collections = create(CollectionsView);
+    this.collections.onSelect = onCollection;
+    this.tabs = new Tabs("Views", [this.summary, this.flame, ...others, this.collections], () => {
       this.detailSubject = undefined;
       onTabChange();
     });
@@ -68,7 +74,7 @@ export class Workbench {
     this.element = element("div", { class: "view" }, split, this.selectionBar.element);
   }
 
-  turnTo(view: "summary" | "flame"): void {
+  turnTo(view: "summary" | "flame" | "collections"): void {
     this.tabs.turnTo(this[view]);
   }
 
@@ -76,8 +82,17 @@ export class Workbench {
     this.flame.showFrame(path);
   }
 
+  showCollection(bar: TimelineCollection): Promise<void> {
+    return this.collections.reveal(bar);
+  }
+
+  /** The other views have nothing to show until something has been allocated. */
+  get showsStacks(): boolean {
+    return this.tabs.current !== this.collections;
+  }
+
   offerViews(run: RunInfo): void {
-    this.tabs.offer((view) => view.isOffered(run));
+    this.tabs.offer((view) => (hasStacks(run) || view === this.collections) && view.isOffered(run));
   }
 
   show(input: ViewInput): void {
@@ -101,6 +116,10 @@ export class Workbench {
     return this.services.choices.flag(`details.${view.title}`) ?? view.wantsDetails ?? false;
   }
 
+  private hasDetails(run: RunInfo): boolean {
+    return this.showsStacks && this.details.isOffered(run);
+  }
+
   private setDetailsOpen(isOpen: boolean): void {
     this.services.choices.set(`details.${this.tabs.current.title}`, isOpen);
     this.detailSubject = undefined;
@@ -120,7 +139,7 @@ export class Workbench {
   private showSelection(): void {
     if (!this.input) return;
     const subject = this.subjects.get(this.tabs.current);
-    this.details.element.hidden = !this.areDetailsOpen || !this.details.isOffered(this.input.run);
+    this.details.element.hidden = !this.areDetailsOpen || !this.hasDetails(this.input.run);
     if (!this.details.element.hidden) this.details.show(this.input, subject);
     this.showBar();
   }
@@ -133,7 +152,7 @@ export class Workbench {
       subject,
       canOpen: this.services.abilities.hasEditor || this.details.hasSource(run),
       canNarrow: this.query.isOffered(subject?.type ? "type" : "within", run),
-      details: !this.details.isOffered(run) ? "none" : this.areDetailsOpen ? "open" : "closed",
+      details: !this.hasDetails(run) ? "none" : this.areDetailsOpen ? "open" : "closed",
     });
   }
 

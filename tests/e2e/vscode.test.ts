@@ -163,8 +163,8 @@ describe("VS Code", needsVsCode, () => {
       await expectText(
         panel.hoverCard,
         new RegExp(
-          `server_test\\.cpp:${projects.serverLine("malloc(1000)")} .* Total 150 150 kB 150,000 B ` +
-            "Self 150 150 kB 150,000 B 75.0% of parent 75.0% of all",
+          `server_test\\.cpp:${projects.serverLine("malloc(1000)")} .* Total 150 150.0 kB 150,000 B ` +
+            "Self 150 150.0 kB 150,000 B 75.0% of parent 75.0% of all",
         ),
       );
     },
@@ -182,7 +182,7 @@ describe("VS Code", needsVsCode, () => {
 
   step("ranks the methods, with back traces and merged callees", async ({ workbench, panel, projects }) => {
     await panel.showTab("Method List");
-    await expectText(panel.rows("Method List").first(), /handle_request .* 150 150 150 kB 150 kB$/);
+    await expectText(panel.rows("Method List").first(), /handle_request .* 150 150 150\.0 kB 150\.0 kB$/);
     await panel.rows("Method List").first().locator(".function-name").click();
     await expectText(panel.rows("Back Traces").nth(1), /TestBody/);
     await panel.rows("Back Traces").nth(1).locator(".function-name").dblclick();

@@ -83,6 +83,7 @@ export class ListingPage implements DetailsPage {
       const before = row.lines[index - 1]?.source;
       const startsLine = line.source?.line !== before?.line || line.source?.file !== before?.file;
       if (isMachineCode && line.source && startsLine) code.append(element("small", {}, shortLocation(line.source)));
+      code.append(...(line.remarks ?? []).map((text) => element("p", { class: "listing-remark" }, printable(text))));
       const node = element("tr", {}, cost(line.self), total, this.placeOf(line), code);
       node.classList.toggle("is-caption", isMachineCode && !line.address);
       node.classList.toggle("has-cost", line.total !== 0);

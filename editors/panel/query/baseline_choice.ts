@@ -1,12 +1,15 @@
 import type { Baseline, RunInfo } from "../../../protocol/generated/messages.js";
 import { element, setOptions } from "../dom.js";
 import { formatMoment } from "../figures.js";
-import { isActive } from "../run/status.js";
+import { hasStacks, isActive } from "../run/status.js";
 import { printable } from "../text.js";
 import type { Services } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
 
 type Comparison = Pick<Baseline, "totals" | "notes">;
+
+/** The baseline that is the run itself, as it was at the start of the time range. */
+export const rangeStart = "range_start";
 
 const kindNames = { previous: "the previous run", pinned: "the pinned run" };
 /** Such a run is compared only at the user's wish, since all that it did not get to would seem to be gone. */
@@ -44,7 +47,8 @@ export class BaselineChoice {
 
   get comparison(): Comparison {
     const { run, value, asked } = this;
-    if (value === undefined) return noComparison;
+    // The header's totals are those of the whole run, which a change within a range is no part of.
+    if (value === undefined || value === rangeStart) return noComparison;
     const isAnswered = asked?.run === run?.run && asked?.baseline === value;
     return this.stored ?? (isAnswered ? asked.comparison : noComparison);
   }
@@ -52,15 +56,18 @@ export class BaselineChoice {
   /** Empty for none. That is remembered, since it is a way of working and not a fact about one test. */
   choose(baseline: string): void {
     this.wanted = baseline || undefined;
-    this.services.choices.set("compare", baseline !== "");
+    if (![baseline, this.value].includes(rangeStart)) this.services.choices.set("compare", baseline !== "");
     this.onChange();
   }
 
-  follow(run: RunInfo, runs: RunInfo[]): void {
-    if (this.run && run.title !== this.run.title) this.wanted = undefined;
+  follow(run: RunInfo, runs: RunInfo[], hasRange: boolean): void {
+    if ((this.run && run.title !== this.run.title) || (this.wanted === rangeStart && !hasRange))
+      this.wanted = undefined;
     this.run = run;
     // Part of a run would look like an improvement on a whole one.
-    const options = this.services.abilities.takes("baseline") && isWhole(run) ? optionsFor(run, runs) : [];
+    const compares = this.services.abilities.takes("baseline") && hasStacks(run);
+    const options = compares && isWhole(run) ? optionsFor(run, runs) : [];
+    if (compares && hasRange) options.push({ value: rangeStart, text: "Against the range's start" });
     const isCutShort = run.state !== "finished" || cutShortResults.includes(run.result);
     const usual = !isCutShort && (this.services.choices.flag("compare") ?? true) ? run.baselines?.[0]?.kind : undefined;
     this.value = [this.wanted, usual].find((each) => options.some(({ value }) => value === each));
@@ -69,7 +76,7 @@ export class BaselineChoice {
     setOptions(this.element, [{ value: "", text: "No baseline" }, ...options], this.value ?? "");
     const { stored } = this;
     this.element.title = stored ? `Compared with the run of ${formatMoment(stored.start_unix_ms)}` : "Compare with";
-    if (this.value === undefined || stored) return;
+    if (this.value === undefined || this.value === rangeStart || stored) return;
     this.loader.load("heaplight/summary", { run: run.run, query: { baseline: this.value } }, run.revision);
   }
 
@@ -79,7 +86,7 @@ export class BaselineChoice {
 }
 
 function isWhole(run: RunInfo): boolean {
-  return !isActive(run) && run.totals.length > 0;
+  return !isActive(run) && run.totals.length > 0 && hasStacks(run);
 }
 
 function optionsFor(run: RunInfo, runs: RunInfo[]): { value: string; text: string }[] {

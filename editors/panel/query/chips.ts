@@ -3,6 +3,7 @@ import { iconButton } from "../controls.js";
 import { element, setText } from "../dom.js";
 import { formatTimeRange } from "../figures.js";
 import { printable } from "../text.js";
+import { rangeStart } from "./baseline_choice.js";
 import type { QueryState } from "./query_state.js";
 
 type Part = "range" | "type" | "within";
@@ -51,6 +52,7 @@ export class Chips {
 }
 
 function remarkOnRange({ metric, baseline }: Query): string {
+  if (baseline === rangeStart) return "The end of the range is compared with its start.";
   if (baseline !== undefined) return "The baseline is that of a whole run.";
   if (metric === "peak_space") return "The peak is that of the whole run.";
   return metric?.startsWith("inuse_") ? "In use at the end of the range." : "";

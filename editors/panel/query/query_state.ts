@@ -2,7 +2,7 @@
 
 import type { Query, RunInfo } from "../../../protocol/generated/messages.js";
 import { metricOf } from "../figures.js";
-import { isLeakMetric } from "../run/status.js";
+import { hasStacks, isLeakMetric } from "../run/status.js";
 import type { Services } from "../view.js";
 import { BaselineChoice } from "./baseline_choice.js";
 
@@ -43,11 +43,11 @@ export class QueryState {
 
   /** Threads and times belong to one run. Types and functions also mean something in the next run of its test. */
   follow(run: RunInfo, runs: RunInfo[]): void {
-    this.baseline.follow(run, runs);
     const { type, within } = this.narrowing;
     if (run.title !== this.run?.title) this.narrowing = {};
     else if (run.run !== this.run.run) this.narrowing = { type, within };
     this.run = run;
+    this.baseline.follow(run, runs, this.narrowing.range !== undefined);
   }
 
   /** Holds only what the run and the host both take. */
@@ -70,15 +70,18 @@ export class QueryState {
     return Object.fromEntries(parts.filter(([part, value]) => value !== undefined && this.isOffered(part, run)));
   }
 
-  isOffered(part: keyof Query, { knows, threads = [] }: RunInfo): boolean {
+  isOffered(part: keyof Query, run: RunInfo): boolean {
+    const { knows, threads = [] } = run;
+    // Ranges need no epochs where there are no counters.
+    const hasRanges = !hasStacks(run) || (knows?.time_ranges ?? false);
     const isKnown: Partial<Record<keyof Query, boolean>> = {
-      from_ms: knows?.time_ranges ?? false,
-      to_ms: knows?.time_ranges ?? false,
+      from_ms: hasRanges,
+      to_ms: hasRanges,
       thread: threads.length > 1,
       type: knows?.types ?? false,
       show_native_code: knows?.native_code ?? false,
     };
-    return (isKnown[part] ?? true) && this.services.abilities.takes(part);
+    return (isKnown[part] ?? hasStacks(run)) && this.services.abilities.takes(part);
   }
 
   isOn(name: Switch): boolean {

@@ -39,7 +39,7 @@ export class Toolbar {
     this.addSwitch("show_native_code", "Show Native Code", "Show the runtime's own machine code in stacks");
   }
 
-  show(run: RunInfo, searchLabel: string): void {
+  show(run: RunInfo, searchLabel: string | undefined): void {
     const { state } = this;
     const query = state.queryFor(run);
     const metrics = run.totals.map((metric) => ({ value: metric.name, text: printable(metric.label) }));
@@ -48,7 +48,9 @@ export class Toolbar {
     const threads = (run.threads ?? []).map(({ id, label }) => ({ value: String(id), text: printable(label) }));
     setOptions(this.thread, [{ value: "", text: "All threads" }, ...threads], String(query.thread ?? ""));
     this.thread.hidden = !state.isOffered("thread", run);
-    this.search.placeholder = this.search.ariaLabel = searchLabel;
+    // It keeps its room, so that the tabs do not move under the pointer.
+    this.element.inert = searchLabel === undefined;
+    this.search.placeholder = this.search.ariaLabel = searchLabel ?? "Filter";
     this.searchBox.hidden = !state.isOffered("filter", run);
     for (const [name, checkbox] of this.switches) {
       checkbox.isChecked = state.isOn(name);

@@ -1,9 +1,10 @@
 import type { Baseline, Note, RunInfo, SourceLine } from "../../../protocol/generated/messages.js";
 import type { Abilities } from "../abilities.js";
 import { button, element, setOptions, setText } from "../dom.js";
-import { formatDuration, formatValue } from "../figures.js";
+import { formatCount, formatDuration, formatValue } from "../figures.js";
 import { icon, setIcon } from "../icons.js";
 import { fullLocation, printable } from "../text.js";
+import { ActionButtons } from "./action_buttons.js";
 import { RunNotes } from "./run_notes.js";
 import { describeBuild, isActive, statusOf } from "./status.js";
 import { totalEntries } from "./totals.js";
@@ -54,6 +55,7 @@ export class RunHeader {
   );
   private readonly totals = element("dl", { class: "totals" });
   private readonly notes: RunNotes;
+  private readonly actionButtons = new ActionButtons((control) => this.run && this.actions.control(this.run, control));
   readonly element: HTMLElement;
   private run: RunInfo | undefined;
   /** What is under way: the run, or its test's re-run. */
@@ -78,7 +80,7 @@ export class RunHeader {
         element("div", { class: "run-actions" }, ...buttons),
       ),
       element("div", { class: "run-facts" }, this.status, this.detail, this.build, guests.baseline),
-      this.totals,
+      element("div", { class: "run-figures" }, this.totals, this.actionButtons.element),
       this.notes.element,
     );
     this.again.title = "Build and profile this test again";
@@ -91,6 +93,7 @@ export class RunHeader {
     this.showHeading(run, runs);
     this.showControls(run);
     this.showCollection(run);
+    this.actionButtons.show(this.abilities.answers("heaplight/control") ? (run.actions ?? []) : []);
     this.showFacts(run);
     this.totals.replaceChildren(...totalEntries(run, comparison.totals, metric));
     this.notes.show(run, { problem, failure, baselineNotes: comparison.notes });
@@ -151,6 +154,7 @@ export class RunHeader {
     setText(this.status, rerun ? "Re-running" : statusOf(run).text);
     const details = [
       run.duration_ms ? formatDuration(run.duration_ms) : "",
+      run.operations ? `${formatCount(run.operations)} ${run.operations === 1 ? "operation" : "operations"}` : "",
       run.sample_bytes === undefined ? "" : `Estimated from a sample every ${formatValue(run.sample_bytes, "bytes")}`,
       collectionControl(run) === "start" ? "Not collecting" : "",
     ];

@@ -27,6 +27,11 @@ export function isActive(run: RunInfo): boolean {
   return run.state === "preparing" || run.state === "running";
 }
 
+/** A collector's log has none: only a timeline and collections. */
+export function hasStacks(run: RunInfo): boolean {
+  return run.knows?.stacks ?? true;
+}
+
 /** Only a test's run that ended by itself is in its history. */
 export function canBePinned(run: RunInfo): boolean {
   return run.test_id !== undefined && run.state === "finished" && run.result !== "stopped";

@@ -1,7 +1,7 @@
 import type { MetricTotal, RunInfo } from "../../../protocol/generated/messages.js";
 import { comparedTotal, trendElement } from "../change.js";
 import { element } from "../dom.js";
-import { certaintyOf, formatCount, formatMeasured, formatValue } from "../figures.js";
+import { certaintyOf, formatCount, formatMeasured, formatPerOperation, formatValue } from "../figures.js";
 import { printable } from "../text.js";
 
 const mostInOneRow = 6;
@@ -12,7 +12,7 @@ const minorMetrics = ["inuse_objects", "leak_objects"];
 export function totalEntries(run: RunInfo, compared: MetricTotal[], metric: string | undefined): HTMLElement[] {
   const certainty = certaintyOf(run);
   const isCrowded = run.totals.length > mostInOneRow;
-  return run.totals.map(({ name, label, total, unit, error_bound }) => {
+  return run.totals.map(({ name, label, total, unit, error_bound, per_operation }) => {
     // A cut-off file may end before the run's first allocation.
     const isUnknown = run.state === "incomplete" && total === 0;
     const text = printable(formatMeasured(isUnknown ? undefined : total, unit, certainty));
@@ -24,6 +24,10 @@ export function totalEntries(run: RunInfo, compared: MetricTotal[], metric: stri
     const attributes = {
       class: name === metric ? "is-chosen" : isCrowded && minorMetrics.includes(name) ? "is-minor" : "",
     };
+    if (per_operation !== undefined && text !== "unknown") {
+      const average = formatPerOperation(per_operation, unit, certainty);
+      value.append(" ", element("small", { class: "per-operation", title: "For each operation" }, average));
+    }
     return element("div", attributes, element("dt", {}, printable(label)), value);
   });
 }

@@ -4,8 +4,8 @@ import { button, element, setAttribute } from "../dom.js";
 import { icon } from "../icons.js";
 import { classOf, type Column } from "./columns.js";
 
-export interface Order {
-  sort: SortColumn;
+export interface Order<Sort extends string = SortColumn> {
+  sort: Sort;
   ascending: boolean;
 }
 
@@ -45,19 +45,24 @@ export class TableHeader {
 
   showOrder(order: Order | undefined): void {
     this.order = order;
-    for (const [column, cell] of this.sortable) {
-      const direction = order?.ascending ? "ascending" : "descending";
-      setAttribute(cell, "aria-sort", column === order?.sort ? direction : undefined);
-    }
+    markOrder(this.sortable, order);
   }
 
   private cell(className: string, sort: SortColumn | undefined, title: string, subtitle: string): HTMLElement {
     const { onSort } = this;
-    const text = element("span", { class: "column-title" }, title, " ", element("small", {}, subtitle));
-    const cell = element("div", { class: className, role: "columnheader" }, text);
-    if (!onSort || !sort) return cell;
-    cell.append(button("column-sort", () => onSort(sort), icon("chevron"), text));
-    this.sortable.set(sort, cell);
+    const cell = headerCell(className, title, subtitle, onSort && sort && (() => onSort(sort)));
+    if (onSort && sort) this.sortable.set(sort, cell);
     return cell;
   }
+}
+
+export function headerCell(className: string, title: string, subtitle: string, onSort?: () => void): HTMLElement {
+  const text = element("span", { class: "column-title" }, title, " ", element("small", {}, subtitle));
+  const content = onSort ? button("column-sort", onSort, icon("chevron"), text) : text;
+  return element("div", { class: className, role: "columnheader" }, content);
+}
+
+export function markOrder(cells: ReadonlyMap<string, HTMLElement>, order: Order<string> | undefined): void {
+  const direction = order?.ascending ? "ascending" : "descending";
+  for (const [column, cell] of cells) setAttribute(cell, "aria-sort", column === order?.sort ? direction : undefined);
 }

@@ -1,22 +1,27 @@
 import uPlot from "uplot";
 
-import type { Timeline } from "../../../protocol/generated/messages.js";
+import type { Timeline, TimelineCollection } from "../../../protocol/generated/messages.js";
 import { element } from "../dom.js";
 import { formatTime, formatValue } from "../figures.js";
 import type { TimeRange } from "../query/query_state.js";
 import { printable } from "../text.js";
+import { barNear, barsName, paintBars } from "./collection_bars.js";
+import { paletteIndex } from "./legend.js";
 
 export interface ChartPicture {
   timeline: Timeline;
   /** The part on screen. */
   window: TimeRange;
   range: TimeRange | undefined;
+  /** The collection that is selected in the table. */
+  marked: TimeRange | undefined;
   isShown: (series: string) => boolean;
 }
 
 interface ChartEvents {
   /** Undefined once the pointer has left. */
   onPoint: (timeMs: number | undefined) => void;
+  onPick: (bar: TimelineCollection) => void;
   onDrag: (fromMs: number, toMs: number) => void;
   onWheel: (factor: number, aroundMs: number) => void;
 }
@@ -70,6 +75,18 @@ export class Chart {
     return new DOMRect(left + (width * (timeMs - fromMs)) / (toMs - fromMs), top, 0, height);
   }
 
+  /** The collection that a pointer at this moment means. */
+  barAt(timeMs: number): TimelineCollection | undefined {
+    const { picture, plot } = this;
+    if (!picture || !plot) return undefined;
+    const msPerPixel = (picture.window.toMs - picture.window.fromMs) / plot.over.clientWidth;
+    return barNear(this.bars, timeMs, 4 * msPerPixel);
+  }
+
+  private get bars(): TimelineCollection[] {
+    return this.picture?.isShown(barsName) ? (this.picture.timeline.collections ?? []) : [];
+  }
+
   private get size(): { width: number; height: number } {
     return { width: Math.max(120, this.element.clientWidth), height: Math.max(40, this.element.clientHeight) };
   }
@@ -86,7 +103,7 @@ export class Chart {
     // An axis of one curve has its colour.
     const strokeOf = (unit: string) => {
       const [only, other] = shown.filter((series) => series.unit === unit);
-      return only && !other ? color(`--series-${timeline.series.indexOf(only) % 4}`) : axis.stroke;
+      return only && !other ? color(`--series-${paletteIndex(timeline.series.indexOf(only))}`) : axis.stroke;
     };
     const valueAxes = units.map((unit, index): uPlot.Axis => ({
       ...axis,
@@ -94,7 +111,7 @@ export class Chart {
       stroke: strokeOf(unit),
       // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- uPlot only declares its enum.
       side: index === 0 ? 3 : 1,
-      size: unit === "bytes" ? 54 : 42,
+      size: unit === "bytes" ? 56 : 42,
       space: 22,
       incrs: wholeSteps,
       grid: { ...grid, show: index === 0 },
@@ -110,12 +127,13 @@ export class Chart {
     const curves = timeline.series.map(({ name, unit }, index): uPlot.Series => ({
       scale: unit,
       show: isShown(name),
-      stroke: color(`--series-${index % 4}`),
+      stroke: color(`--series-${paletteIndex(index)}`),
       fill: index === 0 ? color("--series-fill") : undefined,
       width: 1.25,
       paths: uPlot.paths.stepped?.({ align: 1 }),
       points: { show: false },
     }));
+    const barColors = { usual: color("--collection"), forced: color("--forced-collection") };
     const fromZero: uPlot.Scale = { range: (_, least, most) => [Math.min(0, least), Math.max(1, most * 1.05)] };
     const options: uPlot.Options = {
       ...this.size,
@@ -128,7 +146,10 @@ export class Chart {
       },
       axes: [timeAxis, ...valueAxes],
       series: [{}, ...curves],
-      hooks: { setSelect: [(plot) => this.onSelect(plot)] },
+      hooks: {
+        setSelect: [(plot) => this.onSelect(plot)],
+        drawAxes: [(plot) => paintBars(plot, this.bars, barColors)],
+      },
     };
     const plot = new uPlot(options, undefined, this.element);
     this.listenTo(plot);
@@ -140,6 +161,11 @@ export class Chart {
     const timeAt = ({ clientX }: MouseEvent) => plot.posToVal(clientX - plot.over.getBoundingClientRect().left, "x");
     plot.over.addEventListener("pointermove", (event) => this.events.onPoint(timeAt(event)));
     plot.over.addEventListener("pointerleave", () => this.events.onPoint(undefined));
+    // uPlot swallows the click that ends a drag.
+    plot.over.addEventListener("click", (event) => {
+      const bar = this.barAt(timeAt(event));
+      if (bar) this.events.onPick(bar);
+    });
     const onWheel = (event: WheelEvent) => {
       event.preventDefault();
       this.events.onWheel(Math.exp(event.deltaY / 400), timeAt(event));
@@ -154,7 +180,7 @@ export class Chart {
     if (width > 0) this.events.onDrag(plot.posToVal(left, "x"), plot.posToVal(left + width, "x"));
   }
 
-  private showOverlay({ timeline, window, range }: ChartPicture): void {
+  private showOverlay({ timeline, window, range, marked }: ChartPicture): void {
     const percentAt = (timeMs: number) => ((timeMs - window.fromMs) / (window.toMs - window.fromMs)) * 100;
     const parts = timeline.marks.map(({ time_ms, label }) => {
       const mark = element(
@@ -166,10 +192,11 @@ export class Chart {
       mark.style.left = `${percentAt(time_ms)}%`;
       return mark;
     });
-    if (range) {
-      const band = element("div", { class: "timeline-range" });
-      band.style.left = `${Math.max(-1, percentAt(range.fromMs))}%`;
-      band.style.right = `${Math.max(-1, 100 - percentAt(range.toMs))}%`;
+    for (const [className, span] of Object.entries({ "timeline-marked": marked, "timeline-range": range })) {
+      if (!span) continue;
+      const band = element("div", { class: className });
+      band.style.left = `${Math.max(-1, percentAt(span.fromMs))}%`;
+      band.style.right = `${Math.max(-1, 100 - percentAt(span.toMs))}%`;
       parts.unshift(band);
     }
     this.overlay.replaceChildren(...parts);

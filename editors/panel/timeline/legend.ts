@@ -2,14 +2,23 @@ import type { Timeline } from "../../../protocol/generated/messages.js";
 import type { Choices } from "../choices.js";
 import { button, element } from "../dom.js";
 import { printable } from "../text.js";
+import { barsName } from "./collection_bars.js";
 
 /** RSS dwarfs a test's heap on their common scale, and a fourth curve is one too many for a strip. */
 const hiddenAtFirst = ["rss_bytes", "objects_change"];
+const paletteSize = 8;
 
-/** One button for each curve, which shows or hides it. */
+/** Which of the theme's `--series-N` a curve has. */
+export function paletteIndex(curve: number): number {
+  return curve % paletteSize;
+}
+
+/** One button for each curve and one for the collections' bars, which shows or hides it. */
 export class Legend {
   readonly element = element("div", { class: "timeline-legend", role: "group", "aria-label": "Curves" });
+  private hiddenByRun = new Map<string, boolean | undefined>();
   private toggles = new Map<string, HTMLElement>();
+  private madeFor = "";
 
   constructor(
     private readonly choices: Choices,
@@ -17,14 +26,18 @@ export class Legend {
   ) {}
 
   isShown(series: string): boolean {
-    return this.choices.flag(`timeline.${series}`) ?? !hiddenAtFirst.includes(series);
+    return this.choices.flag(`timeline.${series}`) ?? !(this.hiddenByRun.get(series) ?? hiddenAtFirst.includes(series));
   }
 
-  show({ series }: Timeline): void {
-    if (series.map(({ name }) => name).join() !== [...this.toggles.keys()].join()) {
-      const toggleOf = (name: string, label: string, index: number) =>
-        button(`legend-toggle swatch series-${index % 4}`, () => this.flip(name), printable(label));
-      this.toggles = new Map(series.map(({ name, label }, index) => [name, toggleOf(name, label, index)]));
+  show({ series, collections }: Timeline): void {
+    this.hiddenByRun = new Map(series.map(({ name, is_hidden }) => [name, is_hidden]));
+    const entries = series.map(({ name, label }, index) => ({ name, label, style: `series-${paletteIndex(index)}` }));
+    if (collections) entries.push({ name: barsName, label: "Collections", style: "series-bars" });
+    if (JSON.stringify(entries) !== this.madeFor) {
+      this.madeFor = JSON.stringify(entries);
+      const toggleOf = (name: string, label: string, style: string) =>
+        button(`legend-toggle swatch ${style}`, () => this.flip(name), printable(label));
+      this.toggles = new Map(entries.map(({ name, label, style }) => [name, toggleOf(name, label, style)]));
       this.element.replaceChildren(...this.toggles.values());
     }
     for (const [name, toggle] of this.toggles) toggle.ariaPressed = String(this.isShown(name));

@@ -1,27 +1,33 @@
-import type { Series } from "../../../protocol/generated/messages.js";
+import type { Series, TimelineCollection } from "../../../protocol/generated/messages.js";
 import { element } from "../dom.js";
-import { type Certainty, formatMeasured, formatTime } from "../figures.js";
+import { type Certainty, formatMeasured, formatPercent, formatTime } from "../figures.js";
 import { printable } from "../text.js";
 import type { ChartPicture } from "./chart.js";
+import { paletteIndex } from "./legend.js";
 
 const margin = 12;
+/** The system or the runtime counts the other curves, whatever the agent samples or misses. */
+const agentCurves = ["live_bytes", "live_objects", "objects_change"];
 
 /** The values of the curves at the timeline's cursor, in a card beside it. */
 export class Readout {
   readonly element = element("div", { class: "hover-card timeline-readout", role: "status", hidden: "" });
 
   /** `cursor` is in window coordinates. */
-  show(picture: ChartPicture, timeMs: number, cursor: DOMRect, certainty: Certainty): void {
+  show(picture: ChartPicture, timeMs: number, cursor: DOMRect, certainty: Certainty, bar?: TimelineCollection): void {
     const { timeline, window: span, isShown } = picture;
     const point = timeline.times_ms.findLastIndex((time) => time <= timeMs);
     const rowOf = ({ name, label, unit, values }: Series, index: number) => {
-      // The system counts RSS, whatever the agent samples or misses.
-      const value = formatMeasured(values[point], unit, name === "rss_bytes" ? "exact" : certainty);
-      const title = element("th", { scope: "row", class: `swatch series-${index % 4}` }, printable(label));
+      const reading = values[point];
+      const isShare = unit === "percent" && name !== "objects_change" && reading !== undefined;
+      const known = agentCurves.includes(name) ? certainty : "exact";
+      const value = isShare ? formatPercent(reading) : formatMeasured(reading, unit, known);
+      const title = element("th", { scope: "row", class: `swatch series-${paletteIndex(index)}` }, printable(label));
       return isShown(name) ? [element("tr", {}, title, element("td", {}, value))] : [];
     };
     const time = element("b", {}, formatTime(timeMs, (span.toMs - span.fromMs) / 10));
     this.element.replaceChildren(time, element("table", {}, ...timeline.series.flatMap(rowOf)));
+    if (bar) this.element.append(element("div", { class: "swatch series-bars" }, printable(bar.label)));
     this.element.hidden = false;
     const { width } = this.element.getBoundingClientRect();
     const fitsRight = cursor.left + margin + width <= window.innerWidth - margin;

@@ -1,10 +1,17 @@
-import type { RunInfo, Timeline, TimelineParams } from "../../../protocol/generated/messages.js";
+import type {
+  CollectionRow,
+  RunInfo,
+  Timeline,
+  TimelineCollection,
+  TimelineParams,
+} from "../../../protocol/generated/messages.js";
 import { actionButton, handleKey, iconButton } from "../controls.js";
 import { button, element, setText } from "../dom.js";
 import { certaintyOf } from "../figures.js";
 import { icon } from "../icons.js";
+import { rangeStart } from "../query/baseline_choice.js";
 import type { QueryState, TimeRange } from "../query/query_state.js";
-import { isActive } from "../run/status.js";
+import { hasStacks, isActive } from "../run/status.js";
 import { messageOf, printable } from "../text.js";
 import type { Services } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
@@ -31,6 +38,12 @@ export class TimelineStrip {
   private readonly resetZoom = iconButton("fit", "Show the Whole Run", () => this.zoomTo(undefined));
   private readonly pause = actionButton("pause", "Pause", () => this.setPaused(true), "Hold the chart still");
   private readonly resume = actionButton("play", "Resume", () => this.setPaused(false), "Follow the run again");
+  private readonly compare = actionButton(
+    "compare",
+    "Compare Start and End",
+    () => this.toggleComparison(),
+    "Show what grew from the start of the range to its end",
+  );
   private readonly controls = element("div", { class: "timeline-controls" });
   private readonly loader: ViewLoader<"heaplight/timeline">;
   private run: RunInfo | undefined;
@@ -39,6 +52,7 @@ export class TimelineStrip {
   private zoom: TimeRange | undefined;
   /** How the run stood when the chart was paused. */
   private held: { revision: number; durationMs: number } | undefined;
+  private marked: TimeRange | undefined;
   private cursorMs: number | undefined;
   /** The end of the range that Shift and the arrow keys leave alone. */
   private anchorMs: number | undefined;
@@ -47,6 +61,7 @@ export class TimelineStrip {
   constructor(
     private readonly services: Services,
     private readonly query: QueryState,
+    private readonly onPick: (bar: TimelineCollection) => void,
   ) {
     const onError = (error: unknown) => {
       this.failure = messageOf(error);
@@ -56,6 +71,7 @@ export class TimelineStrip {
     this.legend = new Legend(services.choices, () => this.render());
     this.chart = new Chart({
       onPoint: (timeMs) => this.pointAt(timeMs),
+      onPick,
       onDrag: (fromMs, toMs) => (this.takesRanges ? this.select(fromMs, toMs) : this.zoomTo({ fromMs, toMs })),
       onWheel: (factor, aroundMs) => this.zoomBy(factor, aroundMs),
     });
@@ -71,7 +87,7 @@ export class TimelineStrip {
     this.chart.element.addEventListener("blur", () => this.leave());
     matchMedia(roomy).addEventListener("change", () => this.update());
     services.host.theme.onChange(() => this.chart.repaint());
-    const buttons = [this.zoomToRange, this.resetZoom, this.pause, this.resume];
+    const buttons = [this.compare, this.zoomToRange, this.resetZoom, this.pause, this.resume];
     this.controls.append(this.legend.element, this.remark, ...buttons);
     const bar = element("div", { class: "timeline-bar" }, this.toggle, this.controls);
     this.element = element("section", { class: "timeline" }, bar, this.chart.element, this.readout.element);
@@ -79,7 +95,7 @@ export class TimelineStrip {
 
   show(run: RunInfo): void {
     if (run.run !== this.run?.run) {
-      this.zoom = this.held = this.cursorMs = this.anchorMs = undefined;
+      this.zoom = this.held = this.marked = this.cursorMs = this.anchorMs = undefined;
       // After a save, the old curves stay until the new ones are here, so that the chart does not blink.
       if (!run.is_rerun || run.test_id !== this.run?.test_id) this.timeline = undefined;
     }
@@ -88,12 +104,35 @@ export class TimelineStrip {
     this.update();
   }
 
+  /** Points out the bar of a collection, and brings it on screen. */
+  markCollection(row: CollectionRow | undefined): void {
+    const isNew = row?.time_ms !== this.marked?.fromMs;
+    this.marked = row && { fromMs: row.time_ms, toMs: row.time_ms + (row.duration_ms ?? 0) };
+    if (row && isNew) this.bringOnScreen(row.time_ms);
+    this.render();
+  }
+
   private get isOpen(): boolean {
+    if (this.run && !hasStacks(this.run)) return true;
     return this.services.choices.flag("timeline") ?? matchMedia(roomy).matches;
   }
 
   private get takesRanges(): boolean {
     return this.run !== undefined && this.query.isOffered("from_ms", this.run);
+  }
+
+  /** Without a range it is offered for a service or a program, where the question is what grows. */
+  private get offersComparison(): boolean {
+    const { run } = this;
+    if (!run || !this.takesRanges || !this.query.isOffered("baseline", run)) return false;
+    return this.query.narrowing.range !== undefined || (!run.test && this.stops.length > 1);
+  }
+
+  /** Where the arrow keys stop, and a range can end. Without counters there are no epochs to keep to. */
+  private get stops(): number[] {
+    const { run, timeline } = this;
+    if (!run || !timeline || hasStacks(run)) return timeline?.epoch_ends_ms ?? [];
+    return [...(timeline.collections ?? []).map(({ start_ms }) => start_ms), timeline.duration_ms];
   }
 
   private get durationMs(): number {
@@ -105,9 +144,10 @@ export class TimelineStrip {
   }
 
   private get picture(): ChartPicture | undefined {
-    const { timeline, window } = this;
+    const { timeline, window, marked } = this;
     const isShown = (series: string) => this.legend.isShown(series);
-    return timeline && this.isOpen ? { timeline, window, range: this.query.narrowing.range, isShown } : undefined;
+    const { range } = this.query.narrowing;
+    return timeline && this.isOpen ? { timeline, window, range, marked, isShown } : undefined;
   }
 
   private update(): void {
@@ -134,6 +174,8 @@ export class TimelineStrip {
     this.toggle.ariaExpanded = String(isOpen);
     this.chart.element.hidden = this.controls.hidden = !isOpen;
     this.chart.element.classList.toggle("is-waiting", !timeline);
+    this.compare.hidden = !this.offersComparison;
+    this.compare.ariaPressed = String(this.query.baseline.value === rangeStart);
     this.zoomToRange.hidden = !range || range === this.zoom;
     this.resetZoom.hidden = !this.zoom;
     this.pause.hidden = !run || !isActive(run) || this.held !== undefined;
@@ -152,7 +194,8 @@ export class TimelineStrip {
   private showReadout(): void {
     const { run, picture, cursorMs } = this;
     if (!run || !picture || cursorMs === undefined) this.readout.hide();
-    else this.readout.show(picture, cursorMs, this.chart.lineAt(cursorMs), certaintyOf(run));
+    else
+      this.readout.show(picture, cursorMs, this.chart.lineAt(cursorMs), certaintyOf(run), this.chart.barAt(cursorMs));
   }
 
   private setOpen(isOpen: boolean): void {
@@ -178,7 +221,15 @@ export class TimelineStrip {
   }
 
   private select(oneMs: number, otherMs: number): void {
-    this.query.narrow({ range: snapRange(this.timeline?.epoch_ends_ms ?? [], oneMs, otherMs) });
+    const exact = { fromMs: Math.min(oneMs, otherMs), toMs: Math.max(oneMs, otherMs) };
+    this.query.narrow({ range: this.run && hasStacks(this.run) ? snapRange(this.stops, oneMs, otherMs) : exact });
+  }
+
+  private toggleComparison(): void {
+    const { query, stops } = this;
+    // Before its first epoch has ended a run holds nothing, so all would seem to have grown.
+    if (!query.narrowing.range) this.select(stops[0] ?? 0, stops.at(-1) ?? 0);
+    query.baseline.choose(query.baseline.value === rangeStart ? "" : rangeStart);
   }
 
   /** The buttons that zoom vanish once used, so the chart takes the keyboard from them. */
@@ -199,10 +250,15 @@ export class TimelineStrip {
     this.zoomTo(spanMs >= this.durationMs ? undefined : { fromMs, toMs: fromMs + spanMs });
   }
 
-  private moveCursor(timeMs: number, selects: boolean): void {
+  private bringOnScreen(timeMs: number): void {
     const { fromMs, toMs } = this.window;
-    this.anchorMs = selects && this.takesRanges ? (this.anchorMs ?? this.cursorMs ?? fromMs) : undefined;
     if (timeMs < fromMs || timeMs > toMs) this.showSpan(timeMs - (toMs - fromMs) / 2, toMs - fromMs);
+  }
+
+  private moveCursor(timeMs: number, selects: boolean): void {
+    const { fromMs } = this.window;
+    this.anchorMs = selects && this.takesRanges ? (this.anchorMs ?? this.cursorMs ?? fromMs) : undefined;
+    this.bringOnScreen(timeMs);
     if (this.anchorMs === timeMs) this.query.narrow({ range: undefined });
     else if (this.anchorMs !== undefined) this.select(this.anchorMs, timeMs);
     this.chart.pointAt(timeMs);
@@ -210,18 +266,22 @@ export class TimelineStrip {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const epochs = this.timeline?.epoch_ends_ms ?? [];
+    const { stops } = this;
     const { fromMs, toMs } = this.window;
     const step = (direction: -1 | 1) => () =>
-      this.moveCursor(stepBoundary(epochs, this.cursorMs ?? fromMs, direction), event.shiftKey);
+      this.moveCursor(stepBoundary(stops, this.cursorMs ?? fromMs, direction), event.shiftKey);
     const zoom = (factor: number) => () => this.zoomBy(factor, this.cursorMs ?? (fromMs + toMs) / 2);
     handleKey(event, {
       ArrowLeft: step(-1),
       ArrowRight: step(1),
       Home: () => this.moveCursor(0, event.shiftKey),
-      End: () => this.moveCursor(epochs.at(-1) ?? 0, event.shiftKey),
+      End: () => this.moveCursor(stops.at(-1) ?? 0, event.shiftKey),
       "+": zoom(0.5),
       "-": zoom(2),
+      Enter: () => {
+        const bar = this.cursorMs === undefined ? undefined : this.chart.barAt(this.cursorMs);
+        if (bar) this.onPick(bar);
+      },
       Escape: () => {
         this.anchorMs = undefined;
         if (this.query.narrowing.range) this.query.narrow({ range: undefined });

@@ -81,7 +81,7 @@ describe("the panel in a browser", needs(tools.chromium, tools.heaplight), () =>
       await photograph("summary");
 
       await panel.hoverBlock("print_labels");
-      await expectText(panel.hoverCard, /print_labels.* Total 300 300 kB/);
+      await expectText(panel.hoverCard, /print_labels.* Total 300 300\.0 kB/);
       await photograph("flame");
       await panel.flame.press("Space");
       await panel.button("Reset Zoom").click();
@@ -118,7 +118,7 @@ describe("the panel in a browser", needs(tools.chromium, tools.heaplight), () =>
       await panel.showTab("Top");
       await expectText(panel.rows("Top").first(), /make_unique.* 2,000/);
       await panel.chooseMetric("alloc_space");
-      await expectText(panel.rows("Top").first(), /300 kB/);
+      await expectText(panel.rows("Top").first(), /300\.0 kB/);
     });
 
     it(`keeps hostile names as text, ${kind}`, async () => {

@@ -75,9 +75,9 @@ describe("a run with a baseline", needs(tools.chromium), () => {
       }
     }
     const cards = {
-      cache: /\+200 kB \(new\)/,
-      log: /−200 kB \(gone\) from 200 kB/,
-      copy: /−276 kB \(−92%\) from 300 kB/,
+      cache: /\+200\.0 kB \(new\)/,
+      log: /−200\.0 kB \(gone\) from 200\.0 kB/,
+      copy: /−276\.0 kB \(−92%\) from 300\.0 kB/,
     };
     for (const [name, text] of Object.entries(cards)) {
       await stage.hoverBlock(name);
@@ -106,7 +106,7 @@ describe("a run with a baseline", needs(tools.chromium), () => {
     };
     const stage = await open([run], { ...replies, "heaplight/methods": methods });
     await stage.showTab("Method List");
-    await expectText(stage.rows("Method List"), /24\.0 kB −276 kB$/);
+    await expectText(stage.rows("Method List"), /24\.0 kB −276\.0 kB$/);
     await stage.button("Self change").click();
     await eventually(() => assert.deepEqual([asked?.sort, asked?.query?.baseline], ["self_change", "pinned"]));
     await stage.baseline.selectOption("");
@@ -120,7 +120,7 @@ describe("a run with a baseline", needs(tools.chromium), () => {
     const overruns = [{ limit: "bytes", metric: "alloc_space", allowed: 50_000, measured: 80_000, text, setting }];
     const stage = await open([{ ...run, overruns }], replies);
     await stage.showTab("Summary");
-    await expectText(stage.region("Changed most"), /copy\.cpp:4 −276 kB now 24\.0 kB −92%$/);
+    await expectText(stage.region("Changed most"), /copy\.cpp:4 −276\.0 kB now 24\.0 kB −92%$/);
     await expectText(stage.region("Lost: nothing points to it"), /parse\.cpp:5 500 B/);
     await expectText(stage.region("Still in use at the end, lost or reachable"), /cache.* parse/);
     await expectText(stage.notes, `Over budget. ${text} heaplight.toml:4`);

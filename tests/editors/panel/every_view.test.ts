@@ -40,7 +40,10 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.showTab("Summary");
     await expectText(stage.region("What to fix"), /std::malloc\(200\)/);
     const top = stage.region("Top lines by allocated bytes").getByRole("group");
-    await expectText(top.first(), /^void\* label = std::malloc\(200\); \S+ print_label 600 kB 3,000 objects 7\d\.\d%$/);
+    await expectText(
+      top.first(),
+      /^void\* label = std::malloc\(200\); \S+ print_label 600\.0 kB 3,000 objects 7\d\.\d%$/,
+    );
     await expectText(stage.region("Still in use at the end, and reachable"), /keep_receipt 7\.8 kB 1 object /);
     await expectText(stage.region("Temporaries, freed at once"), /print_label 3,000 99\.9%/);
     await stage.screenshot("summary");
@@ -49,7 +52,10 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.press("Enter", "d");
     await stage.expectOpened(warehouse.opening("malloc(200)", "focus"));
     await stage.showTab("Sizes");
-    await expectText(stage.region("Sizes"), /Only through warehouse_test.cpp:\d+ Bytes [\d –]+ B 3,000 100% 600 kB$/);
+    await expectText(
+      stage.region("Sizes"),
+      /Only through warehouse_test.cpp:\d+ Bytes [\d –]+ B 3,000 100% 600\.0 kB$/,
+    );
   });
 
   it("presents the call tree in each way, and remembers how", async () => {
@@ -67,7 +73,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.checkbox("Show Hot Path").check();
     await stage.button("Expand Hot Path").click();
     const selected = stage.selectedRow("Call Tree");
-    await expectText(selected, /^print_label \S+ 7\d\.\d% 600 kB 600 kB 3,000 3,000 200 B warehouse_test$/);
+    await expectText(selected, /^print_label \S+ 7\d\.\d% 600\.0 kB 600\.0 kB 3,000 3,000 200 B warehouse_test$/);
     await selected.getByRole("img", { name: "On the hot path" }).waitFor();
     await stage.selectRow("Call Tree", "stack_pallets");
     await stage.press("h");
@@ -96,7 +102,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
   it("lists the functions four ways, with every detail of the selected one", async () => {
     const stage = await warehouse.open([day]);
     await stage.showTab("Method List");
-    await expectText(stage.rows("Method List").first(), /^print_label \S+ 3,000 3,000 600 kB 600 kB$/);
+    await expectText(stage.rows("Method List").first(), /^print_label \S+ 3,000 3,000 600\.0 kB 600\.0 kB$/);
     await expectText(stage.rows("Back Traces").nth(1), /TestBody/);
     await stage.screenshot("method-list");
     await stage.search.fill("receive");
@@ -104,7 +110,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.showTab("Merged Callees");
     await expectText(stage.rows("Merged Callees").nth(1), /^std::make_unique.* 96\.0 kB 96\.0 kB$/);
     await stage.showTab("Peek");
-    await expectText(stage.rows("Callers"), /TestBody.* 112 kB$/);
+    await expectText(stage.rows("Callers"), /TestBody.* 112\.0 kB$/);
     await expectText(stage.rows("Callees").last(), /reserve.* 16\.0 kB$/);
     await stage.screenshot("peek");
     await stage.showTab("Source");
@@ -129,16 +135,16 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.button("Hide the details").click();
 
     await stage.showTab("Top");
-    await expectText(stage.rows("Top").first(), /^print_label \S+ 600 kB (7\d\.\d%) \1 600 kB \1$/);
+    await expectText(stage.rows("Top").first(), /^print_label \S+ 600\.0 kB (7\d\.\d%) \1 600\.0 kB \1$/);
     await stage.screenshot("top");
     await stage.showTab("By Module");
     await stage.table("By Module").getByRole("button", { name: "Self bytes" }).click();
     await stage.rows("By Module").getByText("warehouse_test", { exact: true }).first().click();
     await stage.press("ArrowRight");
-    await expectText(stage.rows("By Module").filter({ hasText: "print_label" }), / 600 kB 600 kB$/);
+    await expectText(stage.rows("By Module").filter({ hasText: "print_label" }), / 600\.0 kB 600\.0 kB$/);
     await stage.screenshot("by-module");
     await stage.showTab("Lines");
-    await expectText(stage.rows("Lines").first(), /^void\* label = std::malloc\(200\); \S+:\d+ 600 kB 600 kB$/);
+    await expectText(stage.rows("Lines").first(), /^void\* label = std::malloc\(200\); \S+:\d+ 600\.0 kB 600\.0 kB$/);
     await stage.screenshot("lines");
   });
 
@@ -173,7 +179,7 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     const stage = await warehouse.open([day]);
     await stage.checkbox("Just My Code").check();
     await stage.showTab("Graph");
-    const node = stage.graph.getByRole("option", { name: /^print_label, Total 600 kB/ });
+    const node = stage.graph.getByRole("option", { name: /^print_label, Total 600\.0 kB/ });
     const box = async () => (await node.boundingBox()) ?? assert.fail("The node is not drawn.");
     await node.waitFor();
     await stage.button("Fit").click();

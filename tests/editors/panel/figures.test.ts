@@ -6,19 +6,30 @@ import {
   formatDuration,
   formatMeasured,
   formatPercent,
+  formatPerOperation,
   formatTimeRange,
   formatValue,
 } from "../../../editors/panel/figures.js";
 
 test("bytes move to the next unit before they round to a thousand", () => {
-  assert.deepEqual([0, 999, 1000, 999_499, 999_500, 1_234_567_890].map(formatBytes), [
+  assert.deepEqual([0, 999, 1000, 999_949, 999_950, 1_234_567_890].map(formatBytes), [
     "0 B",
     "999 B",
     "1.0 kB",
-    "999 kB",
+    "999.9 kB",
     "1.0 MB",
     "1.2 GB",
   ]);
+});
+
+test("bytes have the digits that the daemon gives them in a hint, even at a tie", () => {
+  assert.deepEqual([254_240, 1250, -1250, 1750].map(formatBytes), ["254.2 kB", "1.2 kB", "-1.2 kB", "1.8 kB"]);
+});
+
+test("a rare allocation in a benchmark does not round to none for each operation", () => {
+  const counts = [0, 0.00001, 0.25, 2, 1234.4].map((value) => formatPerOperation(value, "count", "exact"));
+  assert.deepEqual(counts, ["0/op", "<0.001/op", "0.25/op", "2/op", "1,234/op"]);
+  assert.equal(formatPerOperation(48.004, "bytes", "estimate"), "≈ 48 B/op");
 });
 
 test("a percentage never rounds to nothing or to everything", () => {

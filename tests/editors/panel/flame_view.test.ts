@@ -45,7 +45,7 @@ describe("the flame graph", needs(tools.chromium), () => {
     await stage.hoverBlock("parse");
     await expectText(
       stage.hoverCard,
-      "parse(int) parse.cpp:5 · app Objects Bytes Total 6,000 600 kB 600,000 B Self 1,000 100 kB 100,000 B " +
+      "parse(int) parse.cpp:5 · app Objects Bytes Total 6,000 600.0 kB 600,000 B Self 1,000 100.0 kB 100,000 B " +
         "75.0% of parent 60.0% of all Click to open the source · Double-click to zoom",
     );
   });
@@ -67,7 +67,7 @@ describe("the flame graph", needs(tools.chromium), () => {
     await stage.findBlock("body");
     await stage.flame.focus();
     await stage.press("ArrowUp", "ArrowRight");
-    await stage.expectSelectedBlock(/^render, 200 kB, 20.0% of all$/);
+    await stage.expectSelectedBlock(/^render, 200\.0 kB, 20.0% of all$/);
     await expectText(stage.hoverCard, /^render\(int\)/);
     await stage.press("Space");
     await expectSelectedShare(stage, 1);
@@ -89,7 +89,7 @@ describe("the flame graph", needs(tools.chromium), () => {
     const stage = await open([sampleRun()], replies);
     const matched = stage.window.locator(".flame-matched");
     await stage.search.fill("r");
-    await expectText(matched, "80.0% matched · 800 kB");
+    await expectText(matched, "80.0% matched · 800.0 kB");
     await stage.search.fill("nothing");
     await expectText(matched, "No matches");
   });

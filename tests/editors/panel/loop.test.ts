@@ -89,13 +89,13 @@ describe("the edit-and-save loop", needs(tools.chromium), () => {
     });
     for (const pressed of [false, true, false]) await stage.root.getByRole("button", { name: "Pin", pressed }).click();
     await stage.button("History").click();
-    await expectText(stage.menu("History"), /1\.0 MB .* Pinned 500 kB Compare$/);
+    await expectText(stage.menu("History"), /1\.0 MB .* Pinned 500\.0 kB Compare$/);
     await stage.screenshot("history");
     await stage.button("Compare").click();
     await expectText(stage.total("Allocated bytes"), "1.0 MB +100%");
     await stage.button("History").click();
-    await stage.button(/500 kB/).click();
-    await expectText(stage.total("Allocated bytes"), "500 kB");
+    await stage.button(/500\.0 kB/).click();
+    await expectText(stage.total("Allocated bytes"), "500.0 kB");
   });
 
   it("ranks tests, and opens a row's run", async () => {
