@@ -51,9 +51,12 @@ const messages::Test& test_at(const std::vector<messages::Test>& tests, const st
                               const TestChoice& choice) {
   const std::string file = choice.file.string();
   for (const auto* found : {&tests, &programs}) {
+    const messages::Test* innermost = nullptr;
     for (const messages::Test& test : *found) {
-      if (test.line <= choice.line && choice.line <= test.end_line) return test;
+      if (choice.line < test.line || test.end_line < choice.line) continue;
+      if (innermost == nullptr || test.line > innermost->line) innermost = &test;
     }
+    if (innermost != nullptr) return *innermost;
   }
   if (tests.empty() && !programs.empty() && choice.line == 0) return programs.front();
   if (tests.empty() && programs.empty()) {

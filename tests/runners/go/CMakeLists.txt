@@ -1,3 +1,4 @@
 add_subdirectory(analysis)
 add_subdirectory(building)
 add_subdirectory(recording)
+add_subdirectory(source)

@@ -1,0 +1,1 @@
+heaplight_test(go_source SOURCES file_tests_test.cpp LINKS heaplight_go_source)
