@@ -2,13 +2,17 @@
 # What ./dev needs, and how to get it: from PATH, else from apt, else from conda-forge into .tools/.
 
 llvm_version=22
+# Heaplight works with older ones, but its tests use what this Go has.
+go_minor_version=24
 
 # Programs and libraries are kept apart, so that a program's dependencies never end up in the build.
 conda_programs=$PWD/.tools/programs
 conda_libraries=$PWD/.tools/libraries
 # The tests use two versions of Catch2, which cannot share a prefix.
 conda_catch2_3=$PWD/.tools/catch2_3
-export PATH=$PATH:$conda_programs/bin:$conda_libraries/bin
+# Installed only if the Go on PATH is too old, so it must come before that one.
+conda_go=$PWD/.tools/go
+export PATH=$conda_go/bin:$PATH:$conda_programs/bin:$conda_libraries/bin
 export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_libraries
 
 # group | how to tell that it is there | apt packages, of which the first that exists | conda-forge packages
@@ -48,7 +52,7 @@ test  | have_header catch2/catch.hpp         | catch2                           
 test  | have_catch2_3                        |                                           | catch2=3
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
-lint  | have go                              | golang-go                                 | go-nocgo
+go    | have_go                              |                                           | go-nocgo>=1.$go_minor_version
 test  | have code-server                     |                                           | code-server
 bench | have heaptrack                       | heaptrack                                 |
 END
@@ -64,6 +68,10 @@ have_header() {
 }
 
 have_catch2_3() { [[ -d $conda_catch2_3/include/catch2 ]] || have_header catch2/catch_test_macros.hpp; }
+
+have_go() {
+  [[ $(GOTOOLCHAIN=local go version 2>/dev/null) =~ go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= go_minor_version))
+}
 
 # Versions format differently, so only one will do.
 llvm_tool() { command -v "$1-$llvm_version" "$conda_programs/bin/$1" "$1" | head -n 1; }
@@ -122,14 +130,16 @@ install_from_conda() {
 provide() {
   local rows
   install_from_apt "$(missing "$@")"
-  install_from_conda "$conda_programs" "$(missing "$@" | grep -v -e have_header -e have_catch2_3 || true)"
+  install_from_conda "$conda_programs" "$(missing "$@" | grep -v -e have_header -e have_catch2_3 -e have_go || true)"
+  install_from_conda "$conda_go" "$(missing "$@" | grep have_go || true)"
   install_from_conda "$conda_catch2_3" "$(missing "$@" | grep have_catch2_3 || true)"
   install_from_conda "$conda_libraries" "$(missing "$@" | grep have_header || true)"
 
   rows=$(missing "$@" | grep -v -e '^test' -e have_llvm_tool || true)
   if [[ -n $rows ]]; then
     echo "dev: neither apt (as root or with sudo) nor micromamba or conda could install these:" >&2
-    awk -F'|' '{ split($2, check, " "); split($3, apt, " "); print "  " check[2] " (apt: " apt[1] ")" }' <<<"$rows" >&2
+    awk -F'|' '{ split($2, check, " "); split($4, conda, " ")
+      print "  " (split($3, apt, " ") ? check[2] " (apt: " apt[1] ")" : conda[1] " (conda-forge)") }' <<<"$rows" >&2
     echo "Install them, or micromamba, and run again." >&2
     exit 1
   fi
