@@ -70,7 +70,7 @@ export class CollectionsView implements View {
     const isBar = (row: CollectionRow) => row.number === bar.number && row.time_ms === bar.start_ms;
     if (this.table.moveToMatch(isBar) || !this.input) return;
     const { run } = this.input;
-    const order = { sort: "time_ms", ascending: true } as const;
+    const order = { sort: "number", ascending: true } as const;
     const params = { ...this.questionOf(this.input), ...order };
     const ask = (offset: number, limit: number) => this.context.host.request(method, { ...params, offset, limit });
     let [low, high] = [0, Infinity];

@@ -4,7 +4,7 @@ import type { CollectionRow } from "../../../protocol/generated/messages.js";
 import { formatBytes, formatCount, formatTime } from "../figures.js";
 import { printable } from "../text.js";
 
-export type SortField = Exclude<keyof CollectionRow, "phases" | "is_forced">;
+export type SortField = Exclude<keyof CollectionRow, "phases">;
 
 export interface CollectionColumn {
   id: string;
@@ -26,7 +26,7 @@ const moment: Format = (milliseconds) => `${(milliseconds / 1000).toFixed(3)} s`
 const share: Format = (percent) => `${Number(percent.toFixed(1))}%`;
 
 function figure(
-  sort: SortField,
+  sort: Exclude<SortField, "is_forced">,
   [title, subtitle]: [string, string],
   format: Format,
   tooltip: string,
@@ -50,7 +50,8 @@ const fieldColumns: CollectionColumn[] = [
     title: "Forced",
     subtitle: "",
     tooltip: "Whether it was asked for",
-    width: 7,
+    width: 8,
+    sort: "is_forced",
     textOf: ({ is_forced }) => (is_forced === undefined ? undefined : is_forced ? "forced" : ""),
   },
   figure("duration_ms", ["Total", "clock"], span, "From its start to its end", 8),

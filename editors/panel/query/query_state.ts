@@ -72,11 +72,9 @@ export class QueryState {
 
   isOffered(part: keyof Query, run: RunInfo): boolean {
     const { knows, threads = [] } = run;
-    // Ranges need no epochs where there are no counters.
-    const hasRanges = !hasStacks(run) || (knows?.time_ranges ?? false);
     const isKnown: Partial<Record<keyof Query, boolean>> = {
-      from_ms: hasRanges,
-      to_ms: hasRanges,
+      from_ms: knows?.time_ranges ?? false,
+      to_ms: knows?.time_ranges ?? false,
       thread: threads.length > 1,
       type: knows?.types ?? false,
       show_native_code: knows?.native_code ?? false,

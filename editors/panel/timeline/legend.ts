@@ -4,8 +4,6 @@ import { button, element } from "../dom.js";
 import { printable } from "../text.js";
 import { barsName } from "./collection_bars.js";
 
-/** RSS dwarfs a test's heap on their common scale, and a fourth curve is one too many for a strip. */
-const hiddenAtFirst = ["rss_bytes", "objects_change"];
 const paletteSize = 8;
 
 /** Which of the theme's `--series-N` a curve has. */
@@ -16,7 +14,7 @@ export function paletteIndex(curve: number): number {
 /** One button for each curve and one for the collections' bars, which shows or hides it. */
 export class Legend {
   readonly element = element("div", { class: "timeline-legend", role: "group", "aria-label": "Curves" });
-  private hiddenByRun = new Map<string, boolean | undefined>();
+  private hiddenAtFirst = new Set<string>();
   private toggles = new Map<string, HTMLElement>();
   private madeFor = "";
 
@@ -26,11 +24,13 @@ export class Legend {
   ) {}
 
   isShown(series: string): boolean {
-    return this.choices.flag(`timeline.${series}`) ?? !(this.hiddenByRun.get(series) ?? hiddenAtFirst.includes(series));
+    return this.choices.flag(`timeline.${series}`) ?? !this.hiddenAtFirst.has(series);
   }
 
   show({ series, collections }: Timeline): void {
-    this.hiddenByRun = new Map(series.map(({ name, is_hidden }) => [name, is_hidden]));
+    // A fourth curve is one too many for a strip. RSS dwarfs a test's heap, unless a collector holds memory back.
+    const isMinor = (name: string) => name === "objects_change" || (name === "rss_bytes" && !collections);
+    this.hiddenAtFirst = new Set(series.flatMap(({ name, is_hidden }) => ((is_hidden ?? isMinor(name)) ? name : [])));
     const entries = series.map(({ name, label }, index) => ({ name, label, style: `series-${paletteIndex(index)}` }));
     if (collections) entries.push({ name: barsName, label: "Collections", style: "series-bars" });
     if (JSON.stringify(entries) !== this.madeFor) {

@@ -61,7 +61,7 @@ export class TimelineStrip {
   constructor(
     private readonly services: Services,
     private readonly query: QueryState,
-    private readonly onPick: (bar: TimelineCollection) => void,
+    onPick: (bar: TimelineCollection) => void,
   ) {
     const onError = (error: unknown) => {
       this.failure = messageOf(error);
@@ -125,14 +125,11 @@ export class TimelineStrip {
   private get offersComparison(): boolean {
     const { run } = this;
     if (!run || !this.takesRanges || !this.query.isOffered("baseline", run)) return false;
-    return this.query.narrowing.range !== undefined || (!run.test && this.stops.length > 1);
+    return this.query.narrowing.range !== undefined || (!run.test && this.epochs.length > 1);
   }
 
-  /** Where the arrow keys stop, and a range can end. Without counters there are no epochs to keep to. */
-  private get stops(): number[] {
-    const { run, timeline } = this;
-    if (!run || !timeline || hasStacks(run)) return timeline?.epoch_ends_ms ?? [];
-    return [...(timeline.collections ?? []).map(({ start_ms }) => start_ms), timeline.duration_ms];
+  private get epochs(): number[] {
+    return this.timeline?.epoch_ends_ms ?? [];
   }
 
   private get durationMs(): number {
@@ -221,14 +218,13 @@ export class TimelineStrip {
   }
 
   private select(oneMs: number, otherMs: number): void {
-    const exact = { fromMs: Math.min(oneMs, otherMs), toMs: Math.max(oneMs, otherMs) };
-    this.query.narrow({ range: this.run && hasStacks(this.run) ? snapRange(this.stops, oneMs, otherMs) : exact });
+    this.query.narrow({ range: snapRange(this.epochs, oneMs, otherMs) });
   }
 
   private toggleComparison(): void {
-    const { query, stops } = this;
+    const { query, epochs } = this;
     // Before its first epoch has ended a run holds nothing, so all would seem to have grown.
-    if (!query.narrowing.range) this.select(stops[0] ?? 0, stops.at(-1) ?? 0);
+    if (!query.narrowing.range) this.select(epochs[0] ?? 0, epochs.at(-1) ?? 0);
     query.baseline.choose(query.baseline.value === rangeStart ? "" : rangeStart);
   }
 
@@ -266,22 +262,18 @@ export class TimelineStrip {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const { stops } = this;
+    const { epochs } = this;
     const { fromMs, toMs } = this.window;
     const step = (direction: -1 | 1) => () =>
-      this.moveCursor(stepBoundary(stops, this.cursorMs ?? fromMs, direction), event.shiftKey);
+      this.moveCursor(stepBoundary(epochs, this.cursorMs ?? fromMs, direction), event.shiftKey);
     const zoom = (factor: number) => () => this.zoomBy(factor, this.cursorMs ?? (fromMs + toMs) / 2);
     handleKey(event, {
       ArrowLeft: step(-1),
       ArrowRight: step(1),
       Home: () => this.moveCursor(0, event.shiftKey),
-      End: () => this.moveCursor(stops.at(-1) ?? 0, event.shiftKey),
+      End: () => this.moveCursor(epochs.at(-1) ?? 0, event.shiftKey),
       "+": zoom(0.5),
       "-": zoom(2),
-      Enter: () => {
-        const bar = this.cursorMs === undefined ? undefined : this.chart.barAt(this.cursorMs);
-        if (bar) this.onPick(bar);
-      },
       Escape: () => {
         this.anchorMs = undefined;
         if (this.query.narrowing.range) this.query.narrow({ range: undefined });
