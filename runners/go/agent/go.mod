@@ -1,0 +1,3 @@
+module heaplight/agent
+
+go 1.12

@@ -1,0 +1,97 @@
+package agent
+
+import (
+	heaplightruntime "runtime"
+	heaplightunsafe "unsafe"
+)
+
+// All that the runtime prints passes through here, piece by piece and under its print lock. That is how the agent gets
+// the collector's trace whole, and how it learns of a crash in any goroutine.
+
+//go:linkname heaplightWriteOverride runtime.overrideWrite
+var heaplightWriteOverride func(descriptor uintptr, data heaplightunsafe.Pointer, size int32) int32
+
+//go:linkname heaplightWrite runtime.write1
+//go:noescape
+func heaplightWrite(descriptor uintptr, data heaplightunsafe.Pointer, size int32) int32
+
+//go:linkname heaplightPanicking runtime.panicking
+var heaplightPanicking uint32
+
+// One of GODEBUG's.
+type heaplightSetting struct {
+	name  string
+	value *int32
+}
+
+var heaplightTrace struct {
+	isUsersToo bool
+	length     int // Of the line so far; 0 outside one.
+	line       [512]byte
+	callers    [12]uintptr
+	writer     heaplightWriter
+}
+
+func heaplightHearRuntime() {
+	heaplightWriteOverride = heaplightOnWrite
+	for _, setting := range heaplightSettings {
+		if setting.name != "gctrace" {
+			continue
+		}
+		if heaplightTrace.isUsersToo = *setting.value > 0; !heaplightTrace.isUsersToo {
+			*setting.value = 1
+		}
+	}
+}
+
+// The runtime also writes to wake its poller, from places where the stack cannot grow.
+//
+//go:nosplit
+func heaplightOnWrite(descriptor uintptr, data heaplightunsafe.Pointer, size int32) int32 {
+	if descriptor == 2 && heaplightHear(data, size) && !heaplightTrace.isUsersToo {
+		return size
+	}
+	return heaplightWrite(descriptor, data, size)
+}
+
+// heaplightHear reports whether the piece is part of the trace.
+func heaplightHear(data heaplightunsafe.Pointer, size int32) bool {
+	if heaplightPanicking != 0 {
+		heaplightSendLastCounts()
+		return false
+	}
+	if size <= 0 {
+		return false
+	}
+	trace := &heaplightTrace
+	piece := heaplightAsString((*[1 << 30]byte)(data)[:size:size])
+	if trace.length == 0 {
+		if piece == "GC forced\n" {
+			return heaplightIsCalledBy("runtime.forcegchelper")
+		}
+		if piece != "gc " || !heaplightIsCalledBy("runtime.gcMarkTermination") {
+			return false
+		}
+	}
+	trace.length += copy(trace.line[trace.length:], piece)
+	if piece[size-1] == '\n' {
+		trace.writer.open(heaplightTraceLine, 3, trace.length)
+		trace.writer.word(heaplightNow())
+		trace.writer.word(uint64(heaplightRuntimeStart))
+		trace.writer.text(heaplightAsString(trace.line[:trace.length]))
+		trace.writer.flush()
+		trace.length = 0
+	}
+	return true
+}
+
+// The program's own print and println come the same way.
+func heaplightIsCalledBy(function string) bool {
+	callers := heaplightTrace.callers[:]
+	for _, address := range callers[:heaplightruntime.Callers(2, callers)] {
+		if heaplightPlaceOf(address-1).function == function {
+			return true
+		}
+	}
+	return false
+}

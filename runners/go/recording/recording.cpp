@@ -1,0 +1,290 @@
+#include "runners/go/recording/recording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "protocol/error.h"
+#include "protocol/run.pb.h"
+#include "runners/go/analysis/escapes.h"
+#include "runners/go/recording/agent_link.h"
+#include "runners/go/recording/catalog.h"
+#include "runners/go/recording/heap_counts.h"
+#include "runners/go/recording/timeline.h"
+
+namespace heaplight::runners::go {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// The N of the last `-test.benchtime=Nx`; 0 if the benchmark runs for a time.
+std::uint64_t iterations_of(const Command& command) {
+  constexpr std::string_view flag = "-test.benchtime=";
+  std::uint64_t iterations = 0;
+  for (const std::string_view argument : command.arguments) {
+    if (!argument.starts_with(flag)) continue;
+    iterations = 0;
+    if (argument.ends_with('x')) std::from_chars(&argument[flag.size()], &argument.back(), iterations);
+  }
+  return iterations;
+}
+
+Order order_for(const Command& command, const Subject& subject, const records::Header& header) {
+  Order order{.rate = std::max<std::uint64_t>(header.sample_bytes(), 1), .iterations = iterations_of(command)};
+  if (subject.scope == Scope::test) order.test = subject.name.substr(0, subject.name.find('/'));
+  // Package testing runs an example once, whatever its count.
+  order.warms_up = subject.warm_up && !order.test.starts_with("Example");
+  return order;
+}
+
+/// Makes records of what the agent says.
+class Listener {
+ public:
+  Listener(const Command& command, const BuildSetup& setup, Order order, records::Header& header, RunHost& host)
+      : order_(std::move(order)),
+        rate_(order_.rate),
+        host_(host),
+        catalog_(find_program(command), setup, order_.test.empty() ? Scope::program : Scope::test),
+        counts_(header, catalog_),
+        timeline_(host) {
+    header.set_knows_types(catalog_.knows_types());
+  }
+
+  void read(AgentLink& link) {
+    link.read([this](Message message) { hear(message); });
+    timeline_.emit_new();
+  }
+
+  [[nodiscard]] bool is_recording() const { return is_recording_; }
+  [[nodiscard]] bool is_prepared_to_stop() const { return is_prepared_to_stop_; }
+  [[nodiscard]] const LinesByFile& allocating_lines() const { return catalog_.allocating_lines(); }
+
+  Recorded finish(const ExitStatus& status) {
+    note_what_is_missing();
+    note_how_to_read();
+    recorded_.status = status;
+    recorded_.duration_ns = timeline_.duration_ns();
+    recorded_.was_stopped = host_.stop_level() != StopLevel::none;
+    return recorded_;
+  }
+
+ private:
+  void hear(Message message) {
+    switch (message.kind()) {
+      case MessageKind::started:
+        has_started_ = true;
+        catalog_.hear_start(message);
+        break;
+      case MessageKind::began: {
+        const std::uint64_t time = message.word();
+        timeline_.begin(time, message.word());
+        has_begun_ = is_recording_ = true;
+        has_last_counts_ = false;
+        break;
+      }
+      case MessageKind::ended: {
+        const std::uint64_t time = message.word();
+        timeline_.end(time, message.word());
+        hear_rate(message.word());
+        is_recording_ = false;
+        break;
+      }
+      case MessageKind::place:
+        catalog_.hear_place(message);
+        break;
+      case MessageKind::bucket:
+        counts_.hear_bucket(message);
+        break;
+      case MessageKind::count:
+        counts_.hear_count(message);
+        break;
+      case MessageKind::counted:
+        hear_counted(message);
+        break;
+      case MessageKind::gauges:
+        timeline_.hear_gauges(message);
+        break;
+      case MessageKind::trace_line:
+        timeline_.hear_trace_line(message);
+        break;
+      case MessageKind::obeyed:
+        hear_obeyed(message);
+        break;
+      case MessageKind::operations:
+        recorded_.operations += message.word();
+        break;
+      case MessageKind::test_began:
+        recorded_.test_began = true;
+        break;
+      case MessageKind::test_ended:
+        recorded_.test_ended = true;
+        break;
+    }
+  }
+
+  void hear_counted(Message counted) {
+    const std::uint64_t time_ns = timeline_.advance_to(counted.word());
+    const auto reason = static_cast<CountReason>(counted.word());
+    if (reason == CountReason::discard) {
+      counts_.discard();
+      return;
+    }
+    if (is_recording_) hear_rate(counted.word());
+    counts_.emit_epoch(time_ns, rate_, host_);
+    has_last_counts_ = has_last_counts_ || !is_recording_ || reason == CountReason::at_death;
+    is_collected_ = !is_recording_ || is_prepared_to_stop_;
+  }
+
+  /// The code under test may set a rate of its own. The agent itself sets 0 while a benchmark's timer is stopped.
+  void hear_rate(std::uint64_t rate) {
+    if (rate == order_.rate || (rate == 0 && order_.test.starts_with("Benchmark"))) return;
+    has_own_rate_ = true;
+    if (rate != 0) rate_ = rate;
+  }
+
+  void hear_obeyed(Message obeyed) {
+    const std::uint64_t time = obeyed.word();
+    const auto control = static_cast<Control>(obeyed.word());
+    if (control == Control::prepare_to_stop) {
+      is_prepared_to_stop_ = is_collected_ = true;
+    } else if (is_recording_) {
+      timeline_.mark(time, control == Control::collect ? "collect" : "snapshot");
+    }
+  }
+
+  void note(records::Note::Level level, const std::string& cause, const char* next_step) {
+    records::Record record;
+    record.mutable_note()->set_level(level);
+    record.mutable_note()->set_cause(cause);
+    record.mutable_note()->set_next_step(next_step);
+    host_.emit(record);
+  }
+
+  void note_what_is_missing() {
+    constexpr auto undercount = records::Note::UNDERCOUNT;
+    if (!has_started_) {
+      note(undercount, "The program ended before Heaplight's agent started in it, so nothing was counted.",
+           "Check its output for an exit or a panic while an imported package was initialized.");
+    } else if (!has_begun_ && !recorded_.test_began) {
+      note(undercount, "Heaplight saw no test begin, so nothing was counted.",
+           "Check the test's output for an early exit, as from TestMain.");
+    } else if (!has_begun_ && order_.test.starts_with("Benchmark")) {
+      note(undercount, "Heaplight saw no measured round of the benchmark, so nothing was counted.",
+           "Check its output for a failure or a skip. A sub-benchmark's function must be in a _test.go file.");
+    } else if (!has_begun_) {
+      note(undercount, "The program did not get past the test's warm-up, so nothing was counted.",
+           "Check the test's output for a panic or an exit. Without a warm-up, the first run is recorded.");
+    } else if (!has_last_counts_) {
+      note(undercount, "The program was killed or replaced, so what it allocated after the last refresh is missing.",
+           "Let it end, or stop it once and wait. If the system killed it, give it more memory.");
+    }
+    if (has_own_rate_) {
+      note(undercount, "The program changed runtime.MemProfileRate, so these figures are not reliable.",
+           "Leave that variable alone, and give Heaplight the rate with --sample.");
+    }
+  }
+
+  void note_how_to_read() {
+    if (has_begun_ && !is_collected_) {
+      note(records::Note::INFO, "The program died before a last collection, so what is in use includes some garbage.",
+           "Force a collection while it runs, or let it return or call os.Exit.");
+    }
+    if (catalog_.has_cut_stacks()) {
+      note(records::Note::INFO, "Some stacks are deeper than Go records, so they lack their outermost frames.",
+           "Go keeps 1,000 frames from version 1.23 on, and 32 before.");
+    }
+    if (rate_ == 1 && catalog_.has_tiny_blocks() && timeline_.has_shared_blocks()) {
+      note(records::Note::INFO,
+           "Go packs objects that are under 16 bytes and hold no pointer into shared 16-byte blocks, and its profile "
+           "counts the blocks.",
+           "Expect fewer objects than such lines make: 1,000 of new(int32) count as 250.");
+    }
+  }
+
+  Order order_;
+  std::uint64_t rate_;
+  RunHost& host_;
+  Catalog catalog_;
+  HeapCounts counts_;
+  Timeline timeline_;
+  Recorded recorded_;
+  bool has_started_ = false;
+  bool has_begun_ = false;
+  bool is_recording_ = false;
+  bool has_last_counts_ = false;
+  bool is_collected_ = false;
+  bool is_prepared_to_stop_ = false;
+  bool has_own_rate_ = false;
+};
+
+void emit_header(records::Header header, const Command& command, const Order& order, RunHost& host) {
+  header.set_knows_sizes(true);
+  header.set_knows_collections(true);
+  header.set_is_warmed_up(order.warms_up);
+  // Until its round ends, what a benchmark has allocated may yet turn out to be its set-up.
+  if (!order.test.starts_with("Benchmark")) header.add_controls("snapshot");
+  header.add_controls("collect");
+  for (const std::string& argument : command.arguments) header.add_command(argument);
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  header.set_start_unix_ms(std::chrono::duration_cast<std::chrono::milliseconds>(now).count());
+  records::Record record;
+  *record.mutable_header() = std::move(header);
+  host.emit(record);
+}
+
+ExitStatus follow(Child& child, AgentLink& link, Listener& listener, RunHost& host) {
+  // A signal leaves no chance for a collection, so the agent gets this long to make one first.
+  constexpr auto time_to_prepare = 2s;
+  std::optional<Clock::time_point> stop_time;
+  for (;;) {
+    if (const auto status = child.wait_for(10ms)) return *status;
+    listener.read(link);
+    if (const auto control = host.take_control(); control == "snapshot" || control == "collect") {
+      link.send(control == "collect" ? Control::collect : Control::snapshot);
+    }
+    const StopLevel level = host.stop_level();
+    if (level == StopLevel::terminate && listener.is_recording() && !listener.is_prepared_to_stop()) {
+      if (!stop_time) {
+        link.send(Control::prepare_to_stop);
+        stop_time = Clock::now() + time_to_prepare;
+      }
+      if (Clock::now() < *stop_time) continue;
+    }
+    child.stop(level);
+  }
+}
+
+}  // namespace
+
+Recorded record(const Command& command, const BuildSetup& setup, const Subject& subject, records::Header header,
+                RunHost& host) {
+  const Order order = order_for(command, subject, header);
+  AgentLink link;
+  OutputHandler on_output;
+  if (!host.shares_terminal()) on_output = [&](std::string_view text) { host.program_output(text); };
+  auto child = std::make_unique<Child>(link.with_order(command, order), on_output);
+  // It reads the executable while that starts.
+  Listener listener(command, setup, order, header, host);
+  emit_header(std::move(header), command, order, host);
+
+  const ExitStatus status = follow(*child, link, listener, host);
+  child.reset();
+  listener.read(link);
+  const Recorded recorded = listener.finish(status);
+  try {
+    if (!recorded.was_stopped) emit_escapes(setup, listener.allocating_lines(), host);
+  } catch (const Cancelled&) {
+    // The profile is whole without the compiler's reasons.
+    return recorded;
+  }
+  return recorded;
+}
+
+}  // namespace heaplight::runners::go
