@@ -10,7 +10,6 @@
 #include <string_view>
 #include <utility>
 
-#include "protocol/error.h"
 #include "protocol/run.pb.h"
 #include "runners/go/analysis/escapes.h"
 #include "runners/go/recording/agent_link.h"
@@ -278,12 +277,7 @@ Recorded record(const Command& command, const BuildSetup& setup, const Subject& 
   child.reset();
   listener.read(link);
   const Recorded recorded = listener.finish(status);
-  try {
-    if (!recorded.was_stopped) emit_escapes(setup, listener.allocating_lines(), host);
-  } catch (const Cancelled&) {
-    // The profile is whole without the compiler's reasons.
-    return recorded;
-  }
+  if (!recorded.was_stopped) emit_escapes(setup, listener.allocating_lines(), host);
   return recorded;
 }
 
