@@ -69,7 +69,8 @@ std::optional<profile::Outcome> record(const std::optional<std::string>& output,
   add_overruns(*profile, run.notes);
   Console console(streams == Streams::program ? STDERR_FILENO : STDOUT_FILENO);
   const views::Context context = workspace::view_context(*profile, {profile->project_root});
-  print_summary(console, run, views::summary(*profile, {}, context), profile->metric({}).name);
+  print_summary(console, run, views::summary(*profile, {}, context), profile->metric({}).name,
+                collector_figures(*profile));
   console.flush();
   return recording.is_saved() ? profile->outcome : std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "daemon/cli/signals.h"
+#include "daemon/views/controls.h"
 #include "daemon/workspace/budgets/batch_host.h"
 #include "protocol/run.pb.h"
 #include "protocol/text.h"
@@ -45,7 +46,7 @@ TerminalHost::TerminalHost(workspace::Recording& recording, bool shares_terminal
 
 void TerminalHost::emit(const records::Record& record) {
   recording_.add(record);
-  if (!record.has_mark()) return;
+  if (!views::is_switch(record.mark().control())) return;
   const bool is_stopped = record.mark().control() == "stop";
   end_line();
   errors_.line(fmt::format("heaplight: collection is {}; `kill -USR1 {}` {} it.", is_stopped ? "stopped" : "on",

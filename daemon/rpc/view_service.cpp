@@ -6,6 +6,7 @@
 
 #include "daemon/rpc/uri.h"
 #include "daemon/views/blocks.h"
+#include "daemon/views/collections.h"
 #include "daemon/views/flame.h"
 #include "daemon/views/function_views.h"
 #include "daemon/views/functions.h"
@@ -91,6 +92,7 @@ void serve_views(Client& client, Workbench& workbench) {
   bind(requests::types, views::type_list);
   bind(requests::sizes, views::sizes);
   bind(requests::timeline, views::timeline);
+  bind(requests::collections, views::collections);
   bind(requests::graph, views::graph);
   bind(requests::peek, views::peek);
   bind(requests::source, views::source_listing);

@@ -3,8 +3,10 @@ heaplight_library(
   SOURCES advice.cpp
           blocks.cpp
           charged_lines.cpp
+          collections.cpp
           comparison.cpp
           context.cpp
+          controls.cpp
           diff.cpp
           figures.cpp
           flame.cpp

@@ -15,6 +15,8 @@ namespace {
 
 using profile::Profile;
 
+constexpr const char* repeat_alike = "Compare the figures per operation, or repeat both equally often.";
+
 std::string configuration_of(const messages::BuildInfo& build) {
   const std::string configuration = build.configuration.empty() ? "no build type" : build.configuration;
   return build.preset.empty() ? configuration : fmt::format("{} (preset {})", configuration, build.preset);
@@ -78,6 +80,13 @@ std::vector<messages::Note> comparison_notes(const Profile& profile, const Profi
                      profile.is_warmed_up ? "this run" : "the baseline"),
          "Profile both with a warm-up, or both without.");
   }
+  if (const std::int64_t now = operations_of(profile), before = operations_of(baseline);
+      now > 0 && before > 0 && now != before) {
+    warn(fmt::format("The number of operations was {} in the baseline and is {} in this run, so their totals differ "
+                     "for that reason alone.",
+                     count_text(before), count_text(now)),
+         repeat_alike);
+  }
   for (const auto& [name, run] : {std::pair("The baseline", &baseline), std::pair("This run", &profile)}) {
     // A run without an outcome may just be going on.
     const std::string shortfall = run == &profile && !profile.outcome ? "" : shortfall_of(*run);
@@ -89,6 +98,10 @@ std::vector<messages::Note> comparison_notes(const Profile& profile, const Profi
     warn("The baseline has none of this run's metrics.", "Compare two profiles of the same kind.");
   }
   return notes;
+}
+
+bool differs_in_operations(const messages::Baseline& baseline) {
+  return std::ranges::count(baseline.notes, repeat_alike, &messages::Note::next_step) > 0;
 }
 
 }  // namespace heaplight::views

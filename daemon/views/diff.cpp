@@ -34,6 +34,8 @@ std::string shared_metric(const profile::Profile& profile, const std::optional<s
 }  // namespace
 
 messages::Diff diff(const profile::Profile& profile, const std::optional<std::string>& metric, const Context& context) {
+  profile.require_stacks();
+  context.baseline->require_stacks();
   messages::Diff result{.totals = compared_totals(profile, *context.baseline),
                         .notes = comparison_notes(profile, *context.baseline)};
   result.metric = shared_metric(profile, metric, result.totals);

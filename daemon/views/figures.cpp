@@ -107,9 +107,25 @@ std::string total_text(const messages::RunInfo& run, const messages::MetricTotal
   return run.sample_bytes ? "about " + amount : amount;
 }
 
+std::string per_operation_text(double amount, const messages::MetricTotal& metric) {
+  const bool is_bytes = metric.unit == "bytes";
+  const bool is_objects = metric.unit == "count" && metric.name.ends_with("_objects");
+  const double size = std::abs(amount);
+  if (size >= 99.95) {
+    const std::int64_t whole = std::llround(amount);
+    return (is_objects ? objects_text(whole) : value_text(whole, metric.unit)) + "/op";
+  }
+  const double scale = size < 10 ? 100 : 10;
+  const std::string number =
+      amount > 0 && amount < 0.005 ? "<0.01" : fmt::format("{}", std::round(amount * scale) / scale);
+  if (is_bytes || is_objects) return number + (is_bytes ? " B/op" : number == "1" ? " object/op" : " objects/op");
+  return number + (metric.unit == "count" ? "" : " " + metric.unit) + "/op";
+}
+
 std::string outcome_text(const messages::RunInfo& run) {
   const std::string duration = duration_text(run.duration_ms.value_or(0));
   if (!run.result && run.state == messages::RunState::finished) {
+    if (run.knows && run.knows->stacks == false) return "is a garbage collector's log of " + duration;
     return run.duration_ms.value_or(0) > 0 ? "is a profile of " + duration : "is a profile";
   }
   if (!run.result) return "is incomplete: its record ends after " + duration;

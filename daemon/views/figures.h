@@ -32,6 +32,8 @@ bool is_undercount(const messages::RunInfo& run);
 /// A run's total with its certainty: "1.2 MB", "about 1.2 MB", "at least 1.2 MB", or "unknown" for a zero
 /// that is an undercount.
 std::string total_text(const messages::RunInfo& run, const messages::MetricTotal& total);
+/// "48 B/op", "2 objects/op", "0.25 objects/op". Rounding never turns something into nothing.
+std::string per_operation_text(double amount, const messages::MetricTotal& metric);
 /// What follows a run's title: "passed in 12 ms", "was ended by SIGSEGV after 1.5 s".
 std::string outcome_text(const messages::RunInfo& run);
 

@@ -12,6 +12,9 @@ namespace heaplight::views {
 /// no result.
 messages::RunInfo run_info(const profile::Profile& profile);
 
+/// Of a benchmark that has ended; 0 for anything else.
+std::int64_t operations_of(const profile::Profile& profile);
+
 /// Over the whole run, in the order of its metrics.
 std::vector<messages::MetricTotal> metric_totals(const profile::Profile& profile);
 

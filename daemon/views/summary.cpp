@@ -30,13 +30,22 @@ void add_baseline_totals(std::vector<messages::MetricTotal>& totals, const profi
 }  // namespace
 
 messages::Summary summary(const profile::Profile& profile, const messages::ViewParams& params, const Context& context) {
+  if (profile.lacks_stacks()) return {};
   messages::Query query = params.query.value_or(messages::Query());
   // The lines are the user's anyway, and the advice has to see what the library did for them.
   query.just_my_code = false;
   constexpr Presentation by_line{.compared = Compared::lines};
   const Selection selection(profile, query, context, by_line);
   messages::Summary result{metric_totals(profile), top_lines(selection, selection.weights())};
-  for (const profile::Metric& metric : profile.metrics) result.totals[metric.column].total = selection.total(metric);
+  for (const profile::Metric& metric : profile.metrics) {
+    messages::MetricTotal& total = result.totals[metric.column];
+    total.total = selection.total(metric);
+    // Nothing tells how many of the operations fall in a part of the time.
+    if (query.from_ms || query.to_ms) total.per_operation.reset();
+    if (total.per_operation) {
+      total.per_operation = static_cast<double>(total.total) / static_cast<double>(operations_of(profile));
+    }
+  }
   const auto lines_in = [&](const char* metric) -> std::optional<std::vector<messages::SummaryLine>> {
     if (profile.find_metric(metric) == nullptr) return std::nullopt;
     messages::Query other = query;

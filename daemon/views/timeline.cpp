@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "daemon/views/collections.h"
+#include "daemon/views/controls.h"
 #include "protocol/error.h"
 
 namespace heaplight::views {
@@ -16,8 +18,9 @@ using messages::Series;
 using profile::ReadingId;
 
 constexpr std::int64_t default_points = 1000;
+constexpr int range_steps = 200;
 
-/// In the order of the legend.
+/// In the order of the legend, where a runtime's own gauges follow.
 constexpr std::pair<std::string_view, std::string_view> gauge_labels[] = {
     {"live_bytes", "Live bytes"}, {"live_objects", "Live objects"}, {"rss_bytes", "Resident memory (RSS)"}};
 
@@ -86,7 +89,8 @@ void keep_only(std::vector<double>& values, const std::set<std::size_t>& points)
 
 /// From each point to the next. Growth from nothing counts as 100%.
 Series change_in(const Series& objects) {
-  Series change{"objects_change", "Change in objects", "percent", std::vector<double>(objects.values.size())};
+  Series change{"objects_change", "Change in objects", "percent", std::vector<double>(objects.values.size()),
+                objects.is_hidden};
   for (std::size_t i = 1; i < objects.values.size(); ++i) {
     const double before = objects.values[i - 1];
     const double step = objects.values[i] - before;
@@ -95,25 +99,31 @@ Series change_in(const Series& objects) {
   return change;
 }
 
-std::string label_of_control(const std::string& control) {
-  if (control == "start") return "Collection started";
-  return control == "stop" ? "Collection stopped" : control;
+std::vector<Series> series_of(const profile::Profile& profile, const std::vector<std::uint64_t>& times_ns) {
+  std::vector<Series> all;
+  const auto add = [&](const profile::Gauge& gauge, std::string_view usual_label) {
+    if (gauge.readings.size() == 0 || std::ranges::count(all, gauge.name, &Series::name) > 0) return;
+    all.push_back({gauge.name, gauge.label.empty() ? std::string(usual_label) : gauge.label, gauge.unit,
+                   values_at(gauge, times_ns), gauge.is_hidden ? std::optional(true) : std::nullopt});
+  };
+  for (const auto& [name, label] : gauge_labels) {
+    const auto gauge = std::ranges::find(profile.gauges, name, &profile::Gauge::name);
+    if (gauge != profile.gauges.end()) add(*gauge, label);
+  }
+  for (const profile::Gauge& gauge : profile.gauges) add(gauge, gauge.name);
+  return all;
 }
 
 }  // namespace
 
 messages::Timeline timeline(const profile::Profile& profile, const messages::TimelineParams& params,
                             const Context& context) {
-  if (profile.gauges.empty() && profile.outcome) {
+  if (profile.gauges.empty() && profile.collections.size() == 0 && profile.outcome) {
     throw UserError("This profile has no timeline.", "Profile with `heaplight test` or `heaplight run` to get one.");
   }
   const std::vector<std::uint64_t> times_ns = reading_times(profile);
   messages::Timeline result{milliseconds(std::max(profile.duration_ns, times_ns.empty() ? 0 : times_ns.back()))};
-  for (const auto& [name, label] : gauge_labels) {
-    const auto gauge = std::ranges::find(profile.gauges, name, &profile::Gauge::name);
-    if (gauge == profile.gauges.end() || gauge->readings.size() == 0) continue;
-    result.series.push_back({gauge->name, std::string(label), gauge->unit, values_at(*gauge, times_ns)});
-  }
+  result.series = series_of(profile, times_ns);
   if (!result.series.empty()) std::ranges::transform(times_ns, std::back_inserter(result.times_ms), milliseconds);
   context.throw_if_cancelled();
 
@@ -125,9 +135,18 @@ messages::Timeline timeline(const profile::Profile& profile, const messages::Tim
     result.series.insert(objects + 1, change_in(*objects));
   }
   for (const profile::Mark& mark : profile.marks) {
-    result.marks.push_back({milliseconds(mark.time_ns), mark.control, label_of_control(mark.control)});
+    result.marks.push_back({milliseconds(mark.time_ns), mark.control, mark_label(mark.control)});
   }
   std::ranges::transform(profile.epoch_ends_ns(), std::back_inserter(result.epoch_ends_ms), milliseconds);
+  // Without epochs, any range is as good as another.
+  for (int step = 1; profile.lacks_stacks() && step <= range_steps; ++step) {
+    result.epoch_ends_ms.push_back(result.duration_ms * step / range_steps);
+  }
+  if (profile.knows_collections) {
+    // A point is about a pixel, and a bar needs a gap beside it.
+    result.collections = collection_bars(profile, params.from_ms.value_or(0), params.to_ms.value_or(result.duration_ms),
+                                         params.points.value_or(default_points) / 2);
+  }
   return result;
 }
 

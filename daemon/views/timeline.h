@@ -6,7 +6,7 @@
 
 namespace heaplight::views {
 
-/// The run's gauges on one axis of time. Throws UserError if it ended without any.
+/// The run's gauges and collections on one axis of time. Throws UserError if it ended without any.
 messages::Timeline timeline(const profile::Profile& profile, const messages::TimelineParams& params,
                             const Context& context = {});
 

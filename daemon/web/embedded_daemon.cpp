@@ -56,7 +56,8 @@ std::string choose_metric(const messages::RunInfo& run, const std::optional<std:
   std::vector<std::string> names;
   names.reserve(run.totals.size());
   for (const messages::MetricTotal& total : run.totals) names.push_back(total.name);
-  if (!wanted) return names.at(0);
+  if (!wanted) return names.empty() ? "" : names.front();
+  if (names.empty()) throw UserError(fmt::format("{} has no metrics.", run.title), "Leave out --metric.");
   if (std::ranges::find(names, *wanted) != names.end()) return *wanted;
   throw UserError(fmt::format("This run has no metric `{}`.", *wanted),
                   fmt::format("Use one of: {}.", fmt::join(names, ", ")));

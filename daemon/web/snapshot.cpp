@@ -21,6 +21,7 @@ using messages::Json;
 constexpr std::size_t most_rows = 100'000;
 constexpr std::size_t most_rows_per_variant = 20'000;
 constexpr std::size_t most_metrics = 8;
+constexpr std::size_t most_collections = 5000;
 
 Json with(Json object, const Json& more) {
   object.update(more);
@@ -232,6 +233,12 @@ Json take_snapshot(EmbeddedDaemon& daemon) {
   if (daemon.run().knows && daemon.run().knows->timeline) {
     snapshot["timeline"] = daemon.ask(requests::timeline.name, {{"run", daemon.run().run}, {"points", 4000}});
   }
+  if (daemon.run().knows && daemon.run().knows->collections == true) {
+    snapshot["collections"] =
+        daemon.ask(requests::collections.name, {{"run", daemon.run().run}, {"limit", most_collections}});
+  }
+  snapshot["variants"] = Json::array();
+  if (daemon.run().totals.empty()) return snapshot;
 
   const std::vector<std::string> metrics = metrics_to_keep(daemon);
   const std::size_t rows = std::min(most_rows / (2 * metrics.size()), most_rows_per_variant);

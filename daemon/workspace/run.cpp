@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "daemon/views/controls.h"
 #include "daemon/views/run_info.h"
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/recording.h"
@@ -144,8 +145,15 @@ messages::RunInfo Run::info() const {
     if (!activity_.empty()) info.activity = activity_;
     if (stop_level_ != StopLevel::none) info.activity = "Stopping";
     if (profile_ && stop_level_ == StopLevel::none) {
-      info.controls = profile_->controls;
-      std::erase(*info.controls, is_paused_ ? "stop" : "start");
+      info.controls.emplace();
+      info.actions.emplace();
+      for (const std::string& control : profile_->controls) {
+        if (!views::is_switch(control)) {
+          info.actions->push_back(views::action_for(control));
+        } else if (control != (is_paused_ ? "stop" : "start")) {
+          info.controls->push_back(control);
+        }
+      }
     }
   } else if (!profile_) {
     info.state = error_ ? RunState::error : RunState::cancelled;
@@ -217,10 +225,16 @@ void Run::control(const std::string& name) {
                     "Use a control while its run is running.");
   }
   if (std::ranges::count(profile_->controls, name) == 0) {
-    throw UserError(fmt::format("This run has no control `{}`.", name), "Use one from the run's `controls`.");
+    throw UserError(fmt::format("This run has no control `{}`.", name),
+                    "Use one from the run's `controls` or `actions`.");
   }
   if (name == (is_paused_ ? "stop" : "start")) return;
-  if (name == "stop" || name == "start") is_paused_ = !is_paused_;
+  if (views::is_switch(name)) {
+    is_paused_ = !is_paused_;
+  } else if (std::ranges::count(controls_, name) > 0) {
+    // An impatient user's clicks would each cost the program a collection.
+    return;
+  }
   controls_.push_back(name);
   ++revision_;
 }

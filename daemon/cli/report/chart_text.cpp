@@ -11,24 +11,46 @@
 namespace heaplight::cli {
 namespace {
 
+using Bars = std::vector<messages::TimelineCollection>;
+
 constexpr long bar_cells = 30;
 constexpr std::size_t chart_columns = 60;
 constexpr long chart_rows = 8;
 
-std::string reading_text(double value, const std::string& unit) {
-  if (unit == "percent") return value == 0 ? "0%" : fmt::format("{:+.1f}%", value);
-  return views::value_text(std::llround(value), unit);
+std::string reading_text(double value, const messages::Series& series) {
+  if (series.name == "objects_change") return value == 0 ? "0%" : fmt::format("{:+.1f}%", value);
+  return series.unit == "percent" ? fmt::format("{:.0f}%", value) : views::value_text(std::llround(value), series.unit);
 }
 
-std::string time_text(double time_ms) { return fmt::format("{:.3f} ms", time_ms); }
+std::string time_text(double time_ms) {
+  return time_ms < 10'000 ? fmt::format("{:.3f} ms", time_ms) : fmt::format("{:.3f} s", time_ms / 1000);
+}
+
+/// Of `time_ms`, in a chart of `times_ms`.
+std::size_t column_at(double time_ms, const std::vector<double>& times_ms) {
+  const double share = (time_ms - times_ms.front()) / std::max(times_ms.back() - times_ms.front(), 1e-9);
+  return std::min(static_cast<std::size_t>(std::clamp(share, 0.0, 1.0) * chart_columns), chart_columns - 1);
+}
+
+/// A tick in each column in which a collection began.
+std::string collection_ticks(const messages::Timeline& timeline) {
+  std::string ticks(chart_columns, ' ');
+  for (const messages::TimelineCollection& bar : timeline.collections.value_or(Bars())) {
+    ticks[column_at(bar.start_ms, timeline.times_ms)] = '|';
+  }
+  return ticks.substr(0, ticks.find_last_not_of(' ') + 1);
+}
+
+void print_collection_count(Console& console, const Bars& bars) {
+  std::int64_t count = 0;
+  for (const messages::TimelineCollection& bar : bars) count += bar.count;
+  console.line(fmt::format("Garbage collections: {}.{}", views::count_text(count),
+                           count > 0 ? " List them with --view collections." : ""));
+}
 
 /// The highest value that holds at any moment of each column.
 std::vector<double> column_heights(const std::vector<double>& times_ms, const std::vector<double>& values) {
-  const double span_ms = std::max(times_ms.back() - times_ms.front(), 1e-9);
-  const auto column_of = [&](std::size_t point) {
-    return std::min(static_cast<std::size_t>((times_ms[point] - times_ms.front()) / span_ms * chart_columns),
-                    chart_columns - 1);
-  };
+  const auto column_of = [&](std::size_t point) { return column_at(times_ms[point], times_ms); };
   std::vector<double> heights(chart_columns);
   for (std::size_t point = 0; point < values.size(); ++point) {
     const std::size_t last = point + 1 < values.size() ? column_of(point + 1) : chart_columns - 1;
@@ -38,7 +60,10 @@ std::vector<double> column_heights(const std::vector<double>& times_ms, const st
   return heights;
 }
 
-void print_chart(Console& console, const std::vector<double>& times_ms, const messages::Series& series) {
+void print_chart(Console& console, const messages::Timeline& timeline) {
+  const std::vector<double>& times_ms = timeline.times_ms;
+  const auto shown = std::ranges::find_if(timeline.series, [](const auto& any) { return any.is_hidden != true; });
+  const messages::Series& series = shown != timeline.series.end() ? *shown : timeline.series.front();
   constexpr const char* eighths[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const std::vector<double> heights = column_heights(times_ms, series.values);
   const double top = *std::ranges::max_element(heights);
@@ -50,7 +75,10 @@ void print_chart(Console& console, const std::vector<double>& times_ms, const me
       text += eighths[std::clamp(filled - 8 * row, 0L, 8L)];
     }
     const bool has_label = row == 0 || row == chart_rows - 1;
-    table.add({{has_label ? reading_text(row == 0 ? 0 : top, series.unit) : "", Style::faint}, {text, Style::place}});
+    table.add({{has_label ? reading_text(row == 0 ? 0 : top, series) : "", Style::faint}, {text, Style::place}});
+  }
+  if (const std::string ticks = collection_ticks(timeline); !ticks.empty()) {
+    table.add({{"GC", Style::faint}, {ticks, Style::warning}});
   }
   const std::string start = time_text(times_ms.front());
   table.add(
@@ -97,8 +125,9 @@ void print_view(Console& console, const messages::Sizes& sizes) {
 }
 
 void print_view(Console& console, const messages::Timeline& chart, const messages::Timeline& table) {
+  if (!chart.times_ms.empty()) print_chart(console, chart);
+  if (chart.collections) print_collection_count(console, *chart.collections);
   if (chart.times_ms.empty()) return print_rest(console, 0, 0);
-  print_chart(console, chart.times_ms, chart.series.front());
   console.line();
 
   TextTable readings(std::string(table.series.size() + 1, 'r'));
@@ -107,8 +136,7 @@ void print_view(Console& console, const messages::Timeline& chart, const message
   readings.add(heading_cells(headings));
   for (std::size_t point = 0; point < table.times_ms.size(); ++point) {
     std::vector<Cell> row{{time_text(table.times_ms[point])}};
-    for (const messages::Series& series : table.series)
-      row.push_back({reading_text(series.values[point], series.unit)});
+    for (const messages::Series& series : table.series) row.push_back({reading_text(series.values[point], series)});
     readings.add(std::move(row));
   }
   readings.print(console);

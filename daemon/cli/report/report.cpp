@@ -13,6 +13,7 @@
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/views/blocks.h"
+#include "daemon/views/collections.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/flame.h"
 #include "daemon/views/function_views.h"
@@ -46,6 +47,16 @@ void encode(const WithRun<View>& value, messages::Json& json) {
   messages::write_field(json, "run", value.run);
 }
 
+struct WithCollector {
+  const messages::Summary& summary;
+  std::optional<messages::CollectionList> collections;
+};
+
+void encode(const WithCollector& value, messages::Json& json) {
+  encode(value.summary, json);
+  messages::write_field(json, "collections", value.collections);
+}
+
 std::optional<messages::SortColumn> sort_column(const std::optional<std::string>& wanted) {
   using enum messages::SortColumn;
   constexpr std::pair<std::string_view, messages::SortColumn> columns[] = {
@@ -72,11 +83,16 @@ std::optional<messages::SortColumn> sort_column(const std::optional<std::string>
   throw UserError(fmt::format("There is no column `{}`.", *wanted), fmt::format("Use one of: {}.", names));
 }
 
-/// What `--function` means to a view.
-enum class FunctionRole : std::uint8_t { subject, narrows_stacks };
+/// What `--function` means to a view. It means nothing to one that shows no stacks.
+enum class FunctionRole : std::uint8_t { subject, narrows_stacks, none };
+
+bool narrows_stacks(const ReportOptions& options) {
+  return options.thread || options.type || options.function || options.filter;
+}
 
 messages::Query query_of(const ReportOptions& options, FunctionRole role, const profile::Profile& profile) {
-  if ((options.from_ms || options.to_ms) && !views::run_info(profile).knows->time_ranges) {
+  if ((options.from_ms || options.to_ms) && role != FunctionRole::none &&
+      !views::run_info(profile).knows->time_ranges) {
     throw UserError("This profile does not record when anything happened.", "Leave out --from and --to.");
   }
   messages::Query query{.metric = options.metric,
@@ -103,6 +119,9 @@ class Report {
         profile_(runs_.profile),
         context_(workspace::view_context(*profile_, options.source.source_roots)),
         run_(views::run_info(*profile_)) {
+    const bool needs_stacks = role != FunctionRole::none && options.view != "summary";
+    if (needs_stacks || options.baseline || options.metric || narrows_stacks(options)) profile_->require_stacks();
+    if (runs_.baseline) runs_.baseline->require_stacks();
     context_.baseline = runs_.baseline;
     warn_about(runs_.notes);
     rows_.query = query_of(options, role, *profile_);
@@ -111,7 +130,7 @@ class Report {
     rows_.invert = options.invert;
     rows_.fold_recursion = options.fold_recursion;
     rows_.hide_below_percent = options.hide_below_percent;
-    rows_.sort = sort_column(options.sort);
+    if (role != FunctionRole::none) rows_.sort = sort_column(options.sort);
     if (options.baseline && !views::Selection(*profile_, rows_.query, context_, {.compared = compared}).compares()) {
       warn_about(
           {{messages::NoteLevel::warning, "The baseline does not record what this view shows, so it has no changes.",
@@ -129,8 +148,15 @@ class Report {
     apply_limit(summary.in_use_lines);
     if (summary.changed_lines) apply_limit(*summary.changed_lines);
     if (summary.temporary_lines) apply_limit(*summary.temporary_lines);
-    if (options_.json) return print_json(summary);
-    print_summary(console_, run_, summary, profile_->metric(options_.metric).name);
+    const std::optional<CollectorFigures> collector = collector_figures(*profile_, rows_);
+    if (options_.json) {
+      return print_json(WithCollector{summary, collector ? std::optional(collector->last) : std::nullopt});
+    }
+    print_summary(console_, run_, summary, profile_->lacks_stacks() ? "" : profile_->metric(options_.metric).name,
+                  collector);
+    if (!profile_->lacks_stacks()) return;
+    console_.line();
+    console_.line(console_.styled(Style::faint, "See more with --view collections or --view timeline."));
   }
 
   void flame() {
@@ -180,9 +206,27 @@ class Report {
     const messages::Timeline chart = with_points(all_points);
     print_heading("Timeline of " + run_.title);
     print_view(console_, chart, with_points(options_.limit.value_or(listed_points)));
+    print_remarks_on_log();
+  }
+
+  void collections() {
+    const messages::CollectionList list = views::collections(*profile_, {rows_, options_.sort}, context_);
+    if (options_.json) return print_json(list);
+    print_heading("Garbage collections of " + run_.title);
+    print_collections(console_, list);
+    print_remarks_on_log();
   }
 
  private:
+  /// What a log's figures mean. Its warnings are out already.
+  void print_remarks_on_log() {
+    if (!profile_->lacks_stacks()) return;
+    messages::RunInfo remarks = run_;
+    std::erase_if(remarks.notes, [](const messages::Note& note) { return note.level != messages::NoteLevel::info; });
+    if (!remarks.notes.empty()) console_.line();
+    print_notes(console_, remarks, messages::NoteLevel::info);
+  }
+
   template <class Row>
   void apply_limit(std::vector<Row>& rows) const {
     if (options_.limit && *options_.limit < std::ssize(rows)) rows.resize(*options_.limit);
@@ -261,7 +305,8 @@ constexpr NamedView named_views[] = {
     {"peek", &Report::peek, "", Compared::functions, FunctionRole::subject},
     {"source", &Report::source, "", Compared::functions, FunctionRole::subject},
     {"disasm", &Report::disasm, "", Compared::nothing, FunctionRole::subject},
-    {"timeline", &Report::timeline, "", Compared::nothing},
+    {"timeline", &Report::timeline, "", Compared::nothing, FunctionRole::none},
+    {"collections", &Report::collections, "--sort", Compared::nothing, FunctionRole::none},
 };
 
 /// Of the views that take `flag`; of all for an empty one.
@@ -293,8 +338,10 @@ void check_flags(const ReportOptions& options, const NamedView& view) {
   if (!options.baseline && options.sort.value_or("").ends_with("_change")) {
     throw UserError("There are no changes to sort by.", "Add --baseline.");
   }
-  if (view.print == &Report::timeline && (options.thread || options.type || options.function || options.filter)) {
-    throw UserError("The timeline is that of the whole run.", "Leave out --thread, --type, --function and --filter.");
+  if (view.function_role == FunctionRole::none && narrows_stacks(options)) {
+    throw UserError(view.print == &Report::timeline ? "The timeline is that of the whole run."
+                                                    : "The collections are those of the whole run.",
+                    "Leave out --thread, --type, --function and --filter.");
   }
   if (options.limit.value_or(0) < 0) throw UserError("--limit is negative.", "Give a number of rows.");
   if (!std::isfinite(options.from_ms.value_or(0) + options.to_ms.value_or(0))) {

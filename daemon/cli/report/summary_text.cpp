@@ -49,6 +49,11 @@ std::string build_text(const messages::BuildInfo& build) {
   return text + " from " + shown_path(build.folder) + (build.preset.empty() ? "" : ", preset " + build.preset);
 }
 
+Cell per_operation_cell(const MetricTotal* total, Style style) {
+  return {total != nullptr && total->per_operation ? views::per_operation_text(*total->per_operation, *total) : "",
+          style};
+}
+
 void print_totals(Console& console, const RunInfo& run) {
   struct Row {
     std::string_view heading, bytes, objects, remark;
@@ -82,6 +87,14 @@ void print_totals(Console& console, const RunInfo& run) {
                cell(bytes, Style::strong),
                cell(objects, Style::plain),
                {is_snapshot ? "when the profile was taken" : remark, Style::faint}});
+    if (bytes != nullptr && bytes->per_operation && run.operations) {
+      table.add(
+          {{"Per operation"},
+           per_operation_cell(bytes, Style::strong),
+           per_operation_cell(objects, Style::plain),
+           {fmt::format("over {} operation{}", views::count_text(*run.operations), run.operations == 1 ? "" : "s"),
+            Style::faint}});
+    }
   }
   for (const MetricTotal& total : run.totals) {
     if (!shown.contains(&total)) table.add({{total.label}, cell(&total, Style::strong)});
@@ -198,13 +211,13 @@ void print_note(Console& console, const messages::Note& note) {
 }  // namespace
 
 void print_summary(Console& console, const RunInfo& whole_run, const messages::Summary& summary,
-                   const std::string& metric) {
+                   const std::string& metric, const std::optional<CollectorFigures>& collector) {
   RunInfo run = whole_run;
   run.totals = summary.totals;
   console.line(console.styled(Style::strong, run.title) + ' ' +
                console.styled(style_of_outcome(run), views::outcome_text(run)));
   if (run.build) console.line(console.styled(Style::faint, "Built as " + build_text(*run.build)));
-  console.line();
+  if (!run.totals.empty()) console.line();
   print_totals(console, run);
   if (std::ranges::any_of(run.totals, [](const MetricTotal& total) { return total.baseline_total.has_value(); })) {
     console.line();
@@ -222,6 +235,10 @@ void print_summary(Console& console, const RunInfo& whole_run, const messages::S
     const std::span lines(*summary.temporary_lines);
     print_lines(console, "Temporary allocations", lines.first(std::min(lines.size(), most_temporary_lines)),
                 *temporary);
+  }
+  if (collector) {
+    console.line();
+    print_collector(console, *collector);
   }
   if (summary.advice) print_advice(console, *summary.advice);
   if (!run.notes.empty()) console.line();

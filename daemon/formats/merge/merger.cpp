@@ -73,12 +73,20 @@ class Merger::State {
       throw UserError(fmt::format("{} is damaged. {}", name, error.what()), "Leave it out, or profile again.");
     }
     const auto checked = checker.snapshot();
+    if (checked->lacks_stacks()) {
+      throw UserError(fmt::format("{} has no stacks to merge: it tells only of the garbage collector's work.", name),
+                      "Leave it out, and open it by itself.");
+    }
     // It has left out those that the run declared and never came to know.
     run.metrics.resize(checked->metrics.size());
     join_header(run.header);
     join_metrics(run);
     if (runs_ == 0 || severity(run.outcome) > severity(outcome_)) outcome_ = run.outcome;
     duration_ns_ += checked->duration_ns;
+    // A figure per operation means something only for runs of one benchmark.
+    const bool adds_up = run.outcome.operations() > 0 && !header_.title().empty() && (runs_ == 0 || operations_ > 0);
+    operations_ = adds_up ? std::min(operations_ + run.outcome.operations(), std::uint64_t{1} << 62) : 0;
+    had_collections_ = had_collections_ || checked->collections.size() > 0;
     ++runs_;
   }
 
@@ -90,9 +98,11 @@ class Merger::State {
     handler(record);
     definitions_.emit(handler);
     emit_values(handler);
+    if (remarks_.has_line_remarks()) handler(remarks_);
     emit_notes(handler);
     *record.mutable_outcome() = outcome_;
     record.mutable_outcome()->set_duration_ns(duration_ns_);
+    record.mutable_outcome()->set_operations(operations_);
     handler(record);
   }
 
@@ -124,6 +134,10 @@ class Merger::State {
       count(record.table().sites(), record.table().column());
     }
     if (record.has_note() && known_notes_.insert(record.SerializeAsString()).second) notes_.push_back(record);
+    for (const records::LineRemark& remark : record.line_remarks().remarks()) {
+      if (known_remarks_.insert(remark.SerializeAsString()).second)
+        *remarks_.mutable_line_remarks()->add_remarks() = remark;
+    }
     if (record.has_outcome()) run.outcome = record.outcome();
   }
 
@@ -133,6 +147,7 @@ class Merger::State {
       header_ = header;
       header_.clear_metrics();
       header_.clear_controls();
+      header_.clear_knows_collections();
     }
     if (header.runner() != header_.runner()) header_.clear_runner();
     if (header.title() != header_.title()) header_.clear_title();
@@ -252,6 +267,10 @@ class Merger::State {
                            runs_ - sampled_runs_, sampled_runs_),
                "For exact values, merge only exact runs."));
     }
+    if (had_collections_) {
+      handler(note(Note::INFO, "The merge left out the garbage collections, since each run had a time of its own.",
+                   "Open one of the runs to see its collections."));
+    }
     for (const Record& record : notes_) handler(record);
   }
 
@@ -261,6 +280,10 @@ class Merger::State {
   std::set<std::string> offered_metrics_;
   std::vector<Record> notes_;
   std::set<std::string> known_notes_;
+  Record remarks_;
+  std::set<std::string> known_remarks_;
+  bool had_collections_ = false;
+  std::uint64_t operations_ = 0;
   Outcome outcome_;  ///< The worst.
   std::uint64_t duration_ns_ = 0;
   std::size_t runs_ = 0;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "daemon/views/comparison.h"
 #include "daemon/views/figures.h"
 #include "protocol/text.h"
 
@@ -49,6 +50,22 @@ std::string marked_text(const RunInfo& run, const Values& values) {
   return blocks_text(run, values[marked], value_in(run, values, objects), separator);
 }
 
+/// For a benchmark, whose totals only say how long it ran.
+std::optional<std::string> per_operation(const RunInfo& run, const Values& values) {
+  const std::size_t marked = marked_metric(run.totals);
+  if (!run.operations || !run.totals[marked].per_operation || values[marked] == 0) return std::nullopt;
+  const auto text_of = [&](std::int64_t value, const MetricTotal& metric) {
+    return printable(per_operation_text(static_cast<double>(value) / static_cast<double>(*run.operations), metric));
+  };
+  std::string text = is_undercount(run) ? "at least " : run.sample_bytes ? "about " : "";
+  text += text_of(values[marked], run.totals[marked]);
+  if (const auto objects = value_in(run, values, "alloc_objects");
+      objects && run.totals[marked].name == "alloc_space") {
+    text += fmt::format("{}{}", separator, text_of(*objects, {.name = "alloc_objects", .unit = "count"}));
+  }
+  return text;
+}
+
 /// Rounding never turns a part into nothing or into the whole.
 std::string difference_text(std::int64_t now, std::int64_t before) {
   if (before == 0) return "new";
@@ -61,7 +78,7 @@ std::string difference_text(std::int64_t now, std::int64_t before) {
 
 std::string compared_text(const RunInfo& run, const Values& values, std::optional<std::int64_t> before) {
   const std::int64_t now = values[marked_metric(run.totals)];
-  std::string text = marked_text(run, values);
+  std::string text = per_operation(run, values).value_or(marked_text(run, values));
   if (is_nothing(values) && !is_undercount(run)) text = run.sample_bytes ? "no samples" : "no allocations";
   if (before && *before != now && text != "unknown")
     text += fmt::format("{}{}", separator, difference_text(now, *before));
@@ -154,6 +171,7 @@ void add_comparison(const RunInfo& run, const LineCost& cost, Page& page) {
 
 bool is_comparable(const RunInfo& run) {
   using enum messages::RunResult;
+  if (run.baselines && !run.baselines->empty() && differs_in_operations(run.baselines->front())) return false;
   return run.state == messages::RunState::finished && run.result != stopped && run.result != crashed &&
          run.result != skipped;
 }
@@ -163,6 +181,7 @@ std::string hint_text(const RunInfo& run, const LineCost& cost, bool is_stale) {
 }
 
 std::string totals_text(const RunInfo& run, bool is_stale) {
+  if (run.totals.empty()) return outcome_text(run);
   Values values;
   for (const MetricTotal& total : run.totals) values.push_back(total.total);
   std::optional<std::int64_t> before;
@@ -193,6 +212,10 @@ std::string hover_text(const RunInfo& run, const LineCost& cost, bool is_stale, 
   }
   page.add(fmt::format("{} in {}{}", page.strong(compared_text(run, cost.values, std::nullopt)), page.name(run.title),
                        share));
+  if (per_operation(run, cost.values)) {
+    page.add(page.words(fmt::format("{} in all, over {} operation{}.", marked_text(run, cost.values),
+                                    count_text(run.operations.value_or(0)), run.operations == 1 ? "" : "s")));
+  }
   if (is_stale) page.add(page.strong("Stale:") + " this file has changed since that run.");
   add_comparison(run, cost, page);
   for (const std::string& remark : cost.remarks) page.add(page.words(remark));

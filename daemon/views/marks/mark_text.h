@@ -13,10 +13,11 @@ namespace heaplight::views {
 
 enum class Markup : std::uint8_t { plain, markdown };
 
-/// False for a run that was cut short, whose lines would all seem to have improved.
+/// False for a run that was cut short, whose lines would all seem to have improved, and for a benchmark that was
+/// repeated more or less often than its baseline.
 bool is_comparable(const messages::RunInfo& run);
 
-/// "1.2 MB · 10,000 objects · −92%"
+/// "1.2 MB · 10,000 objects · −92%", or for a benchmark "48 B/op · 2 objects/op"
 std::string hint_text(const messages::RunInfo& run, const LineCost& cost, bool is_stale);
 
 /// The same for the run as a whole, with how it ended if that was not well.
