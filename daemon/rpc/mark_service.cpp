@@ -131,7 +131,7 @@ void MarkService::hover(const lsp::DocumentLine& params, const SharedReply& repl
 
 void MarkService::lenses(const lsp::Document& params, const SharedReply& reply) {
   const std::optional<fs::path> file = path_of_uri(params.uri);
-  if (!file) return reply->send(std::vector<lsp::CodeLens>());
+  if (!file || runners::runner_for_file(*file) == nullptr) return reply->send(std::vector<lsp::CodeLens>());
   std::set<std::string> run_ids;
   for (const auto& run : workbench_.runs.all()) run_ids.insert(run->id());
   client_.background.answer(reply, [=, watched = watched_, studies = studies(), editor = workbench_.editor(),

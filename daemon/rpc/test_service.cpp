@@ -12,6 +12,7 @@
 #include "daemon/workspace/recording.h"
 #include "protocol/generated/messages_json.h"
 #include "protocol/text.h"
+#include "runners/registry.h"
 
 namespace heaplight::rpc {
 namespace {
@@ -74,7 +75,7 @@ void TestService::stop() {
 
 void TestService::find(const messages::DocumentParams& params, const SharedReply& reply) {
   const std::optional<fs::path> file = path_of_uri(params.uri);
-  if (!file) return reply->send(messages::TestList());
+  if (!file || runners::runner_for_file(*file) == nullptr) return reply->send(messages::TestList());
   client_.background.answer(reply, [file = *file, open_text = workbench_.documents.text(*file)] {
     const std::string text = open_text ? *open_text : workspace::read_source(file);
     return messages::TestList{workspace::tests_in_text(file, text), workspace::programs_in_text(file, text)};
