@@ -3,4 +3,4 @@ add_subdirectory(storage)
 add_subdirectory(native)
 add_subdirectory(go)
 
-heaplight_library(runners SOURCES registry.cpp LINKS heaplight_native_runner)
+heaplight_library(runners SOURCES registry.cpp LINKS heaplight_go_runner heaplight_native_runner)

@@ -2,13 +2,14 @@
 
 #include <array>
 
+#include "runners/go/go_runner.h"
 #include "runners/native/native_runner.h"
 
 namespace heaplight::runners {
 namespace {
 
 /// The native runner stays last, since it takes any command.
-auto all_runners() { return std::array{&native::runner()}; }
+auto all_runners() { return std::array{&go::runner(), &native::runner()}; }
 
 }  // namespace
 
