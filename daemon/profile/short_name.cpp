@@ -73,6 +73,11 @@ std::size_t default_argument_size(std::string_view text) {
   return 0;
 }
 
+/// The length of the folders of the import path that `text` starts with, as in Go's `list.Of[example.com/shop.Cart]`.
+std::size_t import_folder_size(std::string_view text) {
+  return text.substr(0, text.find_first_of("[](){}*,; \"")).rfind('/') + 1;
+}
+
 /// `name` without the pieces whose length `skipped_size` gives.
 std::string without(std::string_view name, std::size_t (*skipped_size)(std::string_view)) {
   std::string kept;
@@ -85,6 +90,38 @@ std::string without(std::string_view name, std::size_t (*skipped_size)(std::stri
   return kept;
 }
 
+/// Go starts a name with its package's whole import path, of which people say the last part.
+std::string without_import_path(std::string_view name) {
+  const std::string_view start = name.substr(0, name.find_first_of("([< :"));
+  const std::size_t slash = start.rfind('/');
+  const std::size_t dot = start.find('.', slash);
+  if (dot == std::string_view::npos || !is_word_character(name[0])) return std::string(name);
+  std::string_view package = start.substr(slash + 1, dot - slash - 1);
+  if (package.size() > 1 && package[0] == 'v' && package.find_first_not_of("0123456789", 1) == std::string_view::npos) {
+    package = start.substr(0, slash);
+    package.remove_prefix(package.rfind('/') + 1);
+  }
+  // The linker escapes a dot in the last part, as in "yaml%2ev3".
+  return std::string(package.substr(0, package.find("%2e"))).append(name.substr(dot));
+}
+
+/// Go writes type arguments as "[...]", or as the shapes that the code was compiled for.
+std::string without_go_arguments(std::string_view name) {
+  std::string kept;
+  int depth = 0;
+  for (; !name.empty(); name.remove_prefix(1)) {
+    if (depth > 0) {
+      depth += static_cast<int>(name[0] == '[') - static_cast<int>(name[0] == ']');
+    } else if (name.starts_with("[...]") || name.starts_with("[go.shape.")) {
+      kept += "[…]";
+      depth = 1;
+    } else {
+      kept += name[0];
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::string short_type_name(std::string_view name) {
@@ -92,6 +129,7 @@ std::string short_type_name(std::string_view name) {
   constexpr std::size_t longest_parsed = 16 << 10;
   if (name.size() > longest_parsed) return std::string(name);
   std::string label = without(without(name, noise_size), default_argument_size);
+  if (name.find('<') == std::string_view::npos) label = without(label, import_folder_size);
   constexpr std::string_view spelled_out = "std::basic_string<char>";
   for (std::size_t at = 0; (at = label.find(spelled_out, at)) != std::string::npos;) {
     label.replace(at, spelled_out.size(), "std::string");
@@ -101,7 +139,8 @@ std::string short_type_name(std::string_view name) {
 
 std::string short_name(std::string_view name) {
   std::string label;
-  for (std::string_view rest = name; !rest.empty();) {
+  const std::string local_name = without_go_arguments(without_import_path(name));
+  for (std::string_view rest = local_name; !rest.empty();) {
     if (const std::size_t noise = noise_size(rest)) {
       rest.remove_prefix(noise);
     } else if (const std::size_t word = word_size(rest)) {

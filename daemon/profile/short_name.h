@@ -6,7 +6,8 @@
 namespace heaplight::profile {
 
 /// A qualified name as a person would say it: `std::vector<…>::push_back`. Template arguments, an enclosing
-/// function's parameters, ABI tags, and inline and anonymous namespaces go. What it cannot parse, it keeps.
+/// function's parameters, ABI tags, inline and anonymous namespaces, and Go's import paths go.
+/// What it cannot parse, it keeps.
 std::string short_name(std::string_view name);
 
 /// A type's name without noise and without the standard library's default arguments. Other arguments stay,

@@ -58,9 +58,25 @@ bool names_any(const std::vector<std::string>& patterns, const Function& functio
   });
 }
 
-/// GOROOT may be anywhere, and -trimpath leaves it out, so the function's package decides.
-bool is_in_go_library(std::string_view name, std::string_view file) {
+/// Whether the path is like "/usr/local/go/src/sync/once.go" or "/home/me/sdk/go1.22.1/src/os/file.go".
+bool is_in_usual_go_root(std::string_view file) {
+  constexpr std::string_view sources = "/src/";
+  const std::size_t end = file.rfind(sources);
+  if (end == std::string_view::npos) return false;
+  const std::string_view root = file.substr(0, end);
+  const std::string_view root_name = root.substr(root.rfind('/') + 1);
+  const std::string_view below = file.substr(end + sources.size());
+  return (root_name == "go" || root_name.starts_with("go1.") || root_name.starts_with("go-1.")) &&
+         std::ranges::count(go_packages, below.substr(0, below.find('/'))) > 0;
+}
+
+/// GOROOT may be anywhere, and -trimpath leaves it out, so the function's package decides where its file does not.
+bool is_in_go_library(std::string_view name, std::string_view file, std::string_view project_root) {
   if (!file.empty() && !file.ends_with(".go") && !file.ends_with(".s")) return false;
+  // A library's closure is named after the user's function that it was inlined into.
+  if (is_in_usual_go_root(file)) return true;
+  // The user's module may be called "index" or "text/editor".
+  if (is_under(file, project_root) && file.find("/src/", project_root.size()) == std::string_view::npos) return false;
   const std::size_t end = name.find_first_of("./");
   if (end == std::string_view::npos || std::ranges::count(go_packages, name.substr(0, end)) == 0) return false;
   // A host such as go.uber.org is not the package `go`.
@@ -101,7 +117,7 @@ bool UserCode::holds(const Function& function, std::string_view file, std::strin
   };
   if (is_among(rules.excluded)) return false;
   if (is_among(rules.included)) return true;
-  if (is_system || function.is_native || is_in_go_library(function.name, recorded_file)) return false;
+  if (is_system || function.is_native || is_in_go_library(function.name, recorded_file, project_root)) return false;
   if (recorded_file.empty() && function.name.starts_with("std::")) return false;
   // A library that was installed names the sources of its build machine, so its own place counts too.
   return is_user_path(recorded_file, project_root) && is_user_path(function.module_path, project_root) &&

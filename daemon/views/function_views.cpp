@@ -88,6 +88,10 @@ void list_file(ListingRow& row, const Selection& selection, const profile::Funct
     if (!is_near && listed > 0) list_text(listed + 1, listed + margin_lines);
     list_text(is_near ? listed + 1 : number - margin_lines, number - 1);
     row.lines.push_back(with_costs({text->line(listed = number), messages::SourceLine{path, number}}, sum, selection));
+    for (const profile::Remark* remark : selection.profile().remarks_at(file, static_cast<std::uint32_t>(number))) {
+      auto& remarks = row.lines.back().remarks;
+      (remarks ? *remarks : remarks.emplace()).push_back(remark->text);
+    }
   }
   list_text(listed + 1, listed + margin_lines);
 }

@@ -57,6 +57,16 @@ TEST(ShortName, KeepsLambdasRecognizable) {
   EXPECT_EQ(short_name("f::<lambda(auto:1&)>::operator()<int>"), "f::{lambda}::operator()<…>");
 }
 
+TEST(ShortName, DropsGosImportPathsAndTypeArguments) {
+  EXPECT_EQ(short_name("example.com/a/b.F.func1"), "b.F.func1");
+  EXPECT_EQ(short_name("net/http.(*conn).serve"), "http.(*conn).serve");
+  EXPECT_EQ(short_name("example.com/cache/v2.(*Of[...]).Get"), "cache.(*Of[…]).Get");
+  EXPECT_EQ(short_name("gopkg.in/yaml%2ev3.Marshal"), "yaml.Marshal");
+  EXPECT_EQ(short_name("slices.Grow[go.shape.[]example.com/a.T,go.shape.int]"), "slices.Grow[…]");
+  for (const char* name : {"/lib/libc.so.6", "A::operator/", "a/b"}) EXPECT_EQ(short_name(name), name);
+  EXPECT_EQ(profile::short_type_name("[]list.Of[*example.com/a/shop.Cart,int]"), "[]list.Of[*shop.Cart,int]");
+}
+
 TEST(ShortName, KeepsWhatItCannotParse) {
   for (const char* name : {"vector<int", "main.(*Server).Serve", "Program.<Main>$", "a>b", ""})
     EXPECT_EQ(short_name(name), name);

@@ -38,6 +38,9 @@ TEST(UserCode, KnowsGosLibraryWhereverItIs) {
   EXPECT_FALSE(is_users({}, "runtime/proc.go", "runtime.main"));
   EXPECT_TRUE(is_users({}, "/shop/main.go", "main.main"));
   EXPECT_TRUE(is_users({}, "/shop/cart.go", "go.shop.dev/cart.Add"));
+  EXPECT_FALSE(is_users({"/home/me"}, "/home/me/sdk/go1.24.1/src/sync/oncefunc.go", "main.f.OnceFunc.func1"));
+  EXPECT_FALSE(is_users({"/shop"}, "_testmain.go", "main.main"));
+  EXPECT_TRUE(is_users({"/shop"}, "/shop/index.go", "index.Add"));
 }
 
 class Project : public testing::Test {

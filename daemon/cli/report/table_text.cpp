@@ -90,6 +90,10 @@ void print_listing(Console& console, const messages::ListingRow& row, const Metr
                has_cost ? value_cell(line.total, metric) : Cell(),
                {line.address ? *line.address : std::to_string(line.source->line), Style::faint},
                {(is_machine_code ? "  " : "") + code_text(line.text), has_cost ? Style::strong : Style::plain}});
+    for (const std::string& remark : line.remarks.value_or(std::vector<std::string>())) {
+      const std::string code = code_text(line.text);
+      table.add({{}, {}, {}, {code.substr(0, code.find_first_not_of(' ')) + "↳ " + remark, Style::faint}});
+    }
   }
   table.print(console);
 }

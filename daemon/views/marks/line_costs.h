@@ -20,6 +20,12 @@ struct Share {
   std::int64_t value = 0;
 };
 
+/// A sentence, and the steps that lead to it.
+struct LineRemark {
+  std::string text;
+  std::vector<std::string> details;
+};
+
 struct LineCost {
   /// Parallel to the run's totals.
   std::vector<std::int64_t> values;
@@ -30,8 +36,8 @@ struct LineCost {
   std::vector<Share> callers;
   /// The user's frames of the stack that lost most here, from this line outwards.
   std::vector<Share> lost_stack;
-  /// What the runner has to say of the line, a sentence each.
-  std::vector<std::string> remarks;
+  /// What the runner has to say of the line, and then of the calls into which it was inlined.
+  std::vector<LineRemark> remarks;
 };
 
 /// By line.

@@ -218,8 +218,14 @@ std::string hover_text(const RunInfo& run, const LineCost& cost, bool is_stale, 
   }
   if (is_stale) page.add(page.strong("Stale:") + " this file has changed since that run.");
   add_comparison(run, cost, page);
-  for (const std::string& remark : cost.remarks) page.add(page.words(remark));
   page.add_list("", fates_of(run, cost.values));
+  for (const LineRemark& remark : cost.remarks) {
+    std::vector<std::string> steps;
+    steps.reserve(remark.details.size());
+    for (const std::string& detail : remark.details) steps.push_back(page.words(detail));
+    if (steps.empty()) page.add(page.words(remark.text));
+    page.add_list(page.words(remark.text), steps);
+  }
 
   const auto add_shares = [&](std::string_view heading, const std::vector<Share>& shares) {
     std::vector<std::string> items;

@@ -14,7 +14,7 @@ namespace {
 using Kind = Instruction::Kind;
 
 /// The compiler makes both words of an interface value within this many instructions.
-constexpr std::size_t pairing_reach = 32;
+constexpr int pairing_reach = 40;
 
 Register register_of(unsigned id) {
   static constexpr std::array<x86_reg, 5> parts[] = {
@@ -300,45 +300,49 @@ std::optional<std::uint64_t> FunctionCode::value_before(const Instruction& instr
   return Search(*this, arguments, 0).value_before(&instruction - instructions_.data(), which);
 }
 
-/// The store, since `call`, to the word before the one that `store` writes.
-const Instruction* FunctionCode::store_of_word_before(std::size_t store, std::size_t call) const {
-  Instruction::Memory wanted = instructions_[store].memory;
-  wanted.offset -= 8;
-  for (std::size_t i = store - 1; i > call; --i) {
-    const Instruction& instruction = instructions_[i];
-    if (instruction.kind == Kind::store && instruction.memory == wanted) return &instruction;
-    if (instruction.kind != Kind::call && instruction.writes(wanted.base)) break;
-  }
-  return nullptr;
-}
+/// One way onwards from a call, on which its result is followed.
+struct FunctionCode::Path {
+  std::uint32_t holders = 0;
+  std::vector<const Instruction*> stores;  ///< Those whose base still means the same.
+  std::vector<Instruction::Memory> spills;
+  int steps = 0;
+};
 
 std::optional<std::uint64_t> FunctionCode::word_paired_with(const Instruction& call, const Arguments& arguments) const {
-  const std::size_t start = &call - instructions_.data();
-  std::uint32_t holders = bit_of(Register::ax);
-  for (std::size_t i = start + 1; i < std::min(instructions_.size(), start + pairing_reach) && holders != 0;) {
-    const Instruction& next = instructions_[i];
-    const bool moves_result = (holders & bit_of(next.source)) != 0;
-    if (next.kind == Kind::store && moves_result) {
-      if (const Instruction* const first = store_of_word_before(i, start)) {
-        return value_before(*first, first->source, arguments);
-      }
-    }
+  return paired_on({.holders = bit_of(Register::ax)}, &call - instructions_.data() + 1, arguments);
+}
+
+std::optional<std::uint64_t> FunctionCode::paired_on(Path path, std::size_t index, const Arguments& arguments) const {
+  for (; index < instructions_.size() && path.steps++ < pairing_reach; ++index) {
+    const Instruction& next = instructions_[index];
     if (next.kind == Kind::call || next.kind == Kind::leave) {
       // Passed or returned, its words are in neighbouring registers.
       for (int second = 1; second <= static_cast<int>(Register::r11); ++second) {
-        if ((holders >> second & 1) != 0) return value_before(next, static_cast<Register>(second - 1), arguments);
+        if ((path.holders >> second & 1) != 0) return value_before(next, static_cast<Register>(second - 1), arguments);
       }
-      return std::nullopt;
+      break;
     }
-    holders &= ~next.written_registers;
-    if (next.kind == Kind::copy && moves_result) holders |= next.written_registers;
-    // A short branch around a call skips a write barrier.
-    const std::size_t target = index_at(next.target).value_or(0);
-    const bool is_taken = next.kind == Kind::jump ||
-                          (next.kind == Kind::branch && target > i &&
-                           std::ranges::count(&next, &instructions_[target], Kind::call, &Instruction::kind) == 1);
-    if (next.kind == Kind::table_jump || (is_taken && target <= i)) return std::nullopt;
-    i = is_taken ? target : i + 1;
+    if (const std::optional<std::size_t> target = index_at(next.target)) {
+      // A branch costs more steps, which bounds the number of paths.
+      if (next.kind == Kind::branch) path.steps += pairing_reach / 8;
+      if (const auto word = paired_on(path, *target, arguments)) return word;
+    }
+    if (!falls_through(next)) break;
+
+    const bool moves_result = (path.holders & bit_of(next.source)) != 0;
+    if (next.written_bytes > 0) std::erase(path.spills, next.memory);
+    if (next.kind == Kind::store && moves_result) {
+      const Instruction::Memory before{next.memory.base, next.memory.offset - 8};
+      const auto first = std::ranges::find(path.stores.rbegin(), path.stores.rend(), before, &Instruction::memory);
+      if (first != path.stores.rend()) return value_before(**first, (*first)->source, arguments);
+      if (next.memory.base == Register::sp) path.spills.push_back(next.memory);
+    } else if (next.kind == Kind::store) {
+      path.stores.push_back(&next);
+    }
+    std::erase_if(path.stores, [&](const Instruction* store) { return next.writes(store->memory.base); });
+    const bool gets_result = (next.kind == Kind::copy && moves_result) ||
+                             (next.kind == Kind::load && std::ranges::count(path.spills, next.memory) > 0);
+    path.holders = gets_result ? path.holders | next.written_registers : path.holders & ~next.written_registers;
   }
   return std::nullopt;
 }

@@ -57,11 +57,12 @@ class FunctionCode {
 
  private:
   class Search;
+  struct Path;
 
   [[nodiscard]] std::optional<std::size_t> index_at(std::uint64_t address) const;
   bool link_jumps();
   bool link_table(std::size_t jump);
-  [[nodiscard]] const Instruction* store_of_word_before(std::size_t store, std::size_t call) const;
+  [[nodiscard]] std::optional<std::uint64_t> paired_on(Path path, std::size_t index, const Arguments& arguments) const;
 
   const Executable& executable_;
   std::vector<Instruction> instructions_;

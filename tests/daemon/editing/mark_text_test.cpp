@@ -62,19 +62,42 @@ TEST(Hint, SaysHowCertainItIs) {
   EXPECT_EQ(hint_text(costs.run, line, false), "unknown");
 }
 
-TEST(Hover, ListsTypesCallersAndRemarks) {
+TEST(Hover, ListsTypesAndCallers) {
   Costs costs("main@1;load@5 300 3 | type=Node\nmain@2;load@5 100 1 | type=char[]");
-  costs.lines.at(5).remarks = {"It escapes."};
   const std::string text = hover_text(costs.run, costs.lines.at(5), false, Markup::plain);
-  EXPECT_THAT(text, HasSubstr("400 B · 4 objects in App.Test, 100% of its allocated bytes\n\nIt escapes."));
+  EXPECT_THAT(text, HasSubstr("400 B · 4 objects in App.Test, 100% of its allocated bytes"));
   EXPECT_THAT(text, HasSubstr("Types:\n- Node: 300 B\n- char[]: 100 B"));
   EXPECT_THAT(text, HasSubstr("Called from:\n- main at app.cpp:1: 300 B\n- main at app.cpp:2: 100 B"));
+}
+
+void add_remark(std::vector<records::Record>& run, int line, const std::string& text, const std::string& detail = "") {
+  records::LineRemark& remark = *run.emplace(run.end() - 1)->mutable_line_remarks()->add_remarks();
+  remark.set_file("/src/app.cpp");
+  remark.set_line(line);
+  remark.set_text(text);
+  if (!detail.empty()) remark.add_details(detail);
+}
+
+TEST(Hover, GivesTheRemarksOfItsLineAndOfCallsThatInlinedIt) {
+  std::vector<records::Record> run = detailed_records_of("main@1;make@5 8\nmain@2;load@9 8");
+  for (records::Record& record : run) {
+    if (!record.has_frames()) continue;
+    for (records::Frame& frame : *record.mutable_frames()->mutable_frames()) frame.set_is_inlined(frame.line() == 5);
+  }
+  add_remark(run, 5, "x is returned", "return &x");
+  add_remark(run, 1, "x is kept");
+  add_remark(run, 2, "y is kept");
+  const auto profile = profile_of(run);
+  const views::FileCosts lines = views::line_costs(*profile).at("/src/app.cpp");
+  EXPECT_THAT(hover_text(views::run_info(*profile), lines.at(5), false, Markup::plain),
+              HasSubstr("\n\nx is returned\n- return &x\n\nInlined at app.cpp:1: x is kept\n\n"));
+  EXPECT_TRUE(lines.at(9).remarks.empty());
 }
 
 TEST(Hover, KeepsNamesAsTextInMarkdown) {
   Costs costs("main@1 8");
   costs.run.title = "a` [b](c)\n# d";
-  costs.lines.at(1).remarks = {"<b>*"};
+  costs.lines.at(1).remarks = {{"<b>*"}};
   const std::string text = hover_text(costs.run, costs.lines.at(1), false, Markup::markdown);
   EXPECT_THAT(text, HasSubstr("in `` a` [b](c)\uFFFD# d ``"));
   EXPECT_THAT(text, HasSubstr(R"(\<b\>\*)"));

@@ -1,0 +1,1 @@
+heaplight_test(go_analysis SOURCES allocated_types_test.cpp escapes_test.cpp LINKS heaplight_go_analysis)
