@@ -4,6 +4,6 @@ import "testing"
 
 func TestKeep(t *testing.T) {
 	count := 1 // count escapes to the heap: it is stored in kept.Count
-	Keep()
+	kept = nil
 	kept.Count = &count
 }
