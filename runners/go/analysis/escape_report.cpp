@@ -7,7 +7,7 @@
 #include <charconv>
 #include <optional>
 #include <set>
-#include <tuple>
+#include <utility>
 
 #include "runners/words.h"
 
@@ -78,7 +78,8 @@ bool is_constant(std::string_view value) {
 /// Without the compiler's names for results, and short enough for a sentence.
 std::string shown(std::string_view expression) {
   std::string text(expression);
-  for (std::size_t at = 0; (at = text.find("~r", at)) != npos; ++at) {
+  for (std::size_t at = 0; (at = text.find('~', at)) != npos; ++at) {
+    if (text[at + 1] != 'r' && text[at + 1] != 'R') continue;
     const std::size_t end = std::min(text.find_first_not_of("0123456789", at + 2), text.size());
     if (end > at + 2) text.replace(at, end - at, "result");
   }
@@ -144,13 +145,13 @@ Escape in_words(const Explanation& explanation) {
   for (const Step& step : explanation.steps) {
     // A spill is the allocation itself.
     if (step.kind == "spill") continue;
-    const std::string_view name = step.position.file.substr(step.position.file.rfind('/') + 1);
-    escape.steps.push_back(
-        fmt::format("{} ({}) at {}:{}", shown(step.expression), step.kind, name, step.position.line));
+    const auto [file, line] = step.position;
+    const bool is_elsewhere = file == explanation.position.file && line != explanation.position.line;
+    escape.steps.push_back({fmt::format("{} ({})", shown(step.expression), step.kind), is_elsewhere ? line : 0});
   }
   if (escape.steps.size() > most_steps) {
     escape.steps.erase(escape.steps.begin() + most_steps / 2, escape.steps.end() - most_steps / 2);
-    escape.steps[most_steps / 2 - 1] = "…";
+    escape.steps[most_steps / 2 - 1] = {"…"};
   }
   return escape;
 }
@@ -192,6 +193,21 @@ std::vector<Escape> read_escapes(std::string_view output) {
   escapes.reserve(explanations.size());
   for (const Explanation& explanation : explanations) escapes.push_back(in_words(explanation));
   return escapes;
+}
+
+std::string without_report(std::string_view output) {
+  std::string kept;
+  std::string heading;
+  for (const std::string& line : split(output, "\n")) {
+    std::string_view message = line;
+    const std::optional<Position> position = take_position(message);
+    if (line.starts_with("# ")) {
+      heading = line + '\n';
+    } else if (!position || contains(message, " warning: ") || !message.starts_with(' ')) {
+      kept += std::exchange(heading, "") + line + '\n';
+    }
+  }
+  return kept;
 }
 
 }  // namespace heaplight::runners::go

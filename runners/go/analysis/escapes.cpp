@@ -1,15 +1,21 @@
 #include "runners/go/analysis/escapes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cctype>
+#include <fstream>
 #include <tuple>
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
 #include "runners/go/analysis/escape_report.h"
 #include "runners/process/tool.h"
+#include "runners/storage/memo.h"
+#include "runners/storage/text_file.h"
+#include "runners/storage/user_folders.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::go {
@@ -31,37 +37,12 @@ bool is_users(const fs::path& file, const BuildSetup& setup) {
          !contains(path, "/vendor/") && !contains(path, "@v") && fs::exists(file, error);
 }
 
-Command go_command(const BuildSetup& setup, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), setup.toolchain.go);
-  Command command{std::move(arguments), setup.folder, setup.environment};
-  // Go takes its folder's name from here, and relative paths must mean the same to both of us.
-  command.environment["PWD"] = setup.folder;
-  return command;
-}
-
-/// As Go splits GOFLAGS: at spaces, but for a word that starts with a quote.
-std::vector<std::string> split_quoted(std::string_view text) {
-  std::vector<std::string> words;
-  for (std::size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos;) {
-    const bool is_quoted = text[at] == '"' || text[at] == '\'';
-    const std::size_t start = is_quoted ? at + 1 : at;
-    const std::size_t end = is_quoted ? text.find(text[at], start) : text.find_first_of(" \t\r\n", start);
-    words.emplace_back(text.substr(start, end - start));
-    at = start + words.back().size() + 1;
-  }
-  return words;
-}
-
-/// The value of each -gcflags, in the order in which Go reads them.
-std::vector<std::string> compiler_flags_of(const BuildSetup& setup, RunHost& host) {
-  std::vector<std::string> flags =
-      split_quoted(run_tool(go_command(setup, {"env", "GOFLAGS"}), host, ToolOutput::hidden).output);
-  flags.insert(flags.end(), setup.flags.begin(), setup.flags.end());
+/// The value of each -gcflags, in order.
+std::vector<std::string> compiler_flags_of(const BuildSetup& setup) {
+  constexpr std::string_view name = "-gcflags=";
   std::vector<std::string> values;
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    const std::string flag = flags[i].substr(flags[i].starts_with("--") ? 1 : 0);
-    if (flag.starts_with("-gcflags=")) values.push_back(flag.substr(flag.find('=') + 1));
-    if (flag == "-gcflags" && i + 1 < flags.size()) values.push_back(flags[++i]);
+  for (const std::string& flag : setup.flags) {
+    if (flag.starts_with(name)) values.push_back(flag.substr(name.size()));
   }
   return values;
 }
@@ -83,9 +64,9 @@ bool covers(const std::string& pattern, const fs::path& folder, const BuildSetup
 }
 
 /// Only the last -gcflags that covers a package counts, so ours repeats the user's: -N and -l change what escapes.
-std::string flag_for(const fs::path& folder, const std::vector<std::string>& users_flags, const BuildSetup& setup) {
+std::string flag_for(const fs::path& folder, const BuildSetup& setup) {
   std::string kept;
-  for (const std::string& value : users_flags) {
+  for (const std::string& value : compiler_flags_of(setup)) {
     const std::size_t equals = value.find('=');
     if (value.empty() || value.starts_with('-')) {
       if (folder == setup.package.folder) kept = value;
@@ -99,56 +80,88 @@ std::string flag_for(const fs::path& folder, const std::vector<std::string>& use
                      std::hash<std::string>()(setup.folder));
 }
 
-/// `go list -export` compiles, and links nothing.
-std::string compile(const BuildSetup& setup, const std::set<fs::path>& folders, bool with_tests, RunHost& host) {
-  std::vector<std::string> arguments = {"list", "-export", "-f={{if false}}{{end}}"};
-  if (with_tests) arguments.emplace_back("-test");
+fs::path kept_output_of(const fs::path& executable) { return executable.string() + ".escapes"; }
+
+/// Go puts a hash of all that it built from within this many bytes of an executable's start.
+std::size_t identity_of(const fs::path& executable) {
+  std::string start(32 << 10, '\0');
+  std::ifstream(executable, std::ios::binary).read(start.data(), std::ssize(start));
+  return std::hash<std::string>()(start);
+}
+
+/// The build leaves other packages alone: a flag would make it compile a whole module that Go has cached already.
+std::string compile(const std::set<fs::path>& folders, const BuildSetup& setup, const fs::path& executable,
+                    RunHost& host) {
+  if (folders.empty()) return {};
+  // It compiles, and links nothing.
+  Command command{{setup.toolchain.go, "list", "-e", "-export", "-f={{/**/}}"}, setup.folder, setup.environment};
+  command.environment["PWD"] = setup.folder;
+  std::vector<std::string>& arguments = command.arguments;
   arguments.insert(arguments.end(), setup.flags.begin(), setup.flags.end());
-  const std::vector<std::string> users_flags = compiler_flags_of(setup, host);
-  for (const fs::path& folder : folders) arguments.push_back(flag_for(folder, users_flags, setup));
-  const Package& package = setup.package;
-  if (package.import_path == "command-line-arguments") {
-    for (const auto* files : {&package.files, &package.test_files, &package.external_test_files}) {
-      arguments.insert(arguments.end(), files->begin(), files->end());
-    }
-  } else {
-    arguments.push_back("./" + package.folder.lexically_relative(setup.folder).string());
+  for (const fs::path& folder : folders) arguments.push_back(flag_for(folder, setup));
+  for (const fs::path& folder : folders) arguments.push_back("./" + folder.lexically_relative(setup.folder).string());
+
+  const Memo memo("go-escapes", setup.package.folder, fmt::format("{}", arguments));
+  const std::string stamp = std::to_string(identity_of(executable));
+  if (std::optional<std::string> output = memo.read(stamp)) return std::move(*output);
+  try {
+    ToolResult result = run_tool(std::move(command), host, ToolOutput::hidden);
+    if (result.status.succeeded()) memo.write(result.output, stamp);
+    return std::move(result.output);
+  } catch (const Cancelled&) {
+    return {};
+  } catch (const UserError&) {
+    return {};
   }
-  return run_tool(go_command(setup, std::move(arguments)), host, ToolOutput::hidden).output;
+}
+
+/// The hooks that are written into the user's functions have values of their own.
+bool is_agents(const Escape& escape) {
+  constexpr std::string_view prefix = "heaplight";
+  const std::size_t at = escape.text.find(prefix);
+  return at != std::string::npos && std::isupper(static_cast<unsigned char>(escape.text[at + prefix.size()])) != 0;
 }
 
 }  // namespace
 
-void emit_escapes(const BuildSetup& setup, const LinesByFile& lines, RunHost& host) {
-  std::set<fs::path> folders;
-  bool with_tests = false;
-  for (const auto& [file, numbers] : lines) {
-    if (!is_users(file, setup)) continue;
-    folders.insert(file.parent_path());
-    with_tests = with_tests || file.native().ends_with("_test.go");
+std::string escapes_flag(const BuildSetup& setup) { return flag_for(setup.package.folder, setup); }
+
+std::string keep_escapes(std::string_view build_output, const fs::path& executable) {
+  write_text(kept_output_of(executable), build_output);
+  return without_report(build_output);
+}
+
+void emit_escapes(const BuildSetup& setup, const fs::path& executable, const LinesByFile& lines, RunHost& host) {
+  std::set<fs::path> other_folders;
+  std::map<std::string, const LinesByFile::value_type*> asked_by_name;
+  for (const auto& asked : lines) {
+    if (!is_users(asked.first, setup)) continue;
+    if (asked.first.parent_path() != setup.package.folder) other_folders.insert(asked.first.parent_path());
+    asked_by_name[asked.first] = &asked;
+    // An older Go names the overlay's copy of a file.
+    asked_by_name[name_for(asked.first) + ".go"] = &asked;
   }
-  if (folders.empty()) return;
-  std::string output;
-  try {
-    output = compile(setup, folders, with_tests, host);
-  } catch (const Cancelled&) {
-    return;
-  } catch (const UserError&) {
-    return;
-  }
+  const std::string output =
+      read_text(kept_output_of(executable)).value_or("") + compile(other_folders, setup, executable, host);
+
   records::Record record;
   std::set<std::tuple<fs::path, int, std::string>> told;
   for (const Escape& escape : read_escapes(output)) {
-    const auto asked = lines.find((setup.folder / escape.file).lexically_normal());
-    if (asked == lines.end() || !asked->second.contains(escape.line) || !folders.contains(asked->first.parent_path()) ||
-        !told.emplace(asked->first, escape.line, escape.text).second) {
+    const fs::path printed = (setup.folder / escape.file).lexically_normal();
+    auto asked = asked_by_name.find(printed);
+    if (asked == asked_by_name.end()) asked = asked_by_name.find(printed.filename());
+    if (asked == asked_by_name.end()) continue;
+    const auto& [file, numbers] = *asked->second;
+    if (!numbers.contains(escape.line) || is_agents(escape) || !told.emplace(file, escape.line, escape.text).second) {
       continue;
     }
     records::LineRemark& remark = *record.mutable_line_remarks()->add_remarks();
-    remark.set_file(asked->first.string());
+    remark.set_file(file.string());
     remark.set_line(escape.line);
     remark.set_text(escape.text);
-    for (const std::string& step : escape.steps) remark.add_details(step);
+    for (const Escape::Step& step : escape.steps) {
+      remark.add_details(step.line > 0 ? fmt::format("{} on line {}", step.text, step.line) : step.text);
+    }
   }
   if (record.has_line_remarks()) host.emit(record);
 }

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <string>
+#include <string_view>
 
 #include "runners/go/package.h"
 #include "runners/runner.h"
@@ -12,7 +14,15 @@ namespace heaplight::runners::go {
 
 using LinesByFile = std::map<std::filesystem::path, std::set<int>>;
 
-/// Emits LineRemarks for those of `lines` that are the user's. If the compiler cannot tell, there are none.
-void emit_escapes(const BuildSetup& setup, const LinesByFile& lines, RunHost& host);
+/// Makes a build explain the setup's own package. It goes after the user's flags, and stands in for their -gcflags.
+std::string escapes_flag(const BuildSetup& setup);
+
+/// Keeps what a build with that flag printed beside its executable. Returns the part that is meant for the user.
+std::string keep_escapes(std::string_view build_output, const std::filesystem::path& executable);
+
+/// Emits LineRemarks for those of `lines` that are the user's, and compiles their other packages to learn of them.
+/// If the compiler cannot tell, or the run is stopped meanwhile, there are none.
+void emit_escapes(const BuildSetup& setup, const std::filesystem::path& executable, const LinesByFile& lines,
+                  RunHost& host);
 
 }  // namespace heaplight::runners::go
