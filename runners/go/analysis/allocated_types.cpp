@@ -5,8 +5,8 @@
 #include <map>
 #include <string_view>
 
-#include "runners/go/analysis/executable.h"
 #include "runners/go/analysis/function_code.h"
+#include "runners/go/analysis/program_image.h"
 
 namespace heaplight::runners::go {
 namespace {
@@ -180,13 +180,13 @@ struct AllocatedTypes::State {
     return value_of(*type);
   }
 
-  std::unique_ptr<Executable> executable;
+  std::unique_ptr<ProgramImage> executable;
   std::map<std::uint64_t, FunctionCode> functions;
   int callers_left = 0;
 };
 
 AllocatedTypes::AllocatedTypes(const std::filesystem::path& executable)
-    : state_(std::make_unique<State>(Executable::open(executable))) {}
+    : state_(std::make_unique<State>(ProgramImage::open(executable))) {}
 
 AllocatedTypes::~AllocatedTypes() = default;
 

@@ -252,7 +252,7 @@ class FunctionCode::Search {
   std::optional<std::uint64_t> value_;
 };
 
-FunctionCode::FunctionCode(const Executable& executable, const CompiledFunction& function)
+FunctionCode::FunctionCode(const ProgramImage& executable, const CompiledFunction& function)
     : executable_(executable),
       instructions_(
           Decoder().decode(executable.bytes_from(function.address).substr(0, function.size), function.address)) {

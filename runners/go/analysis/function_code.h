@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "runners/go/analysis/executable.h"
+#include "runners/go/analysis/program_image.h"
 
 namespace heaplight::runners::go {
 
@@ -42,7 +42,7 @@ class FunctionCode {
   using Arguments = std::function<std::optional<std::uint64_t>(Register)>;
 
   /// A function that cannot be decoded has no instructions.
-  FunctionCode(const Executable& executable, const CompiledFunction& function);
+  FunctionCode(const ProgramImage& executable, const CompiledFunction& function);
 
   /// Null unless a call returns there.
   [[nodiscard]] const Instruction* call_before(std::uint64_t return_address) const;
@@ -64,7 +64,7 @@ class FunctionCode {
   bool link_table(std::size_t jump);
   [[nodiscard]] std::optional<std::uint64_t> paired_on(Path path, std::size_t index, const Arguments& arguments) const;
 
-  const Executable& executable_;
+  const ProgramImage& executable_;
   std::vector<Instruction> instructions_;
   std::multimap<std::size_t, std::size_t> jumps_by_target_;  ///< Indexes of instructions.
 };

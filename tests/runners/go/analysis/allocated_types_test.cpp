@@ -8,7 +8,7 @@
 #include <set>
 #include <sstream>
 
-#include "runners/go/analysis/executable.h"
+#include "runners/go/analysis/program_image.h"
 #include "runners/storage/text_file.h"
 #include "runners/words.h"
 #include "tests/runners/go/analysis/go_tool.h"
@@ -71,7 +71,7 @@ class GoTypes : public ::testing::Test {
   void check_types(const std::vector<Site>& sites) const {
     TypesByLine expected = commented_types();
     TypesByLine found = types_of(sites);
-    if (Executable::open(executable)->is_before_go_1_20()) {
+    if (ProgramImage::open(executable)->is_before_go_1_20()) {
       // Its generic code allocates shapes, and numbers them.
       for (auto& [line, names] : found) {
         const auto is_shape = [](const std::string& name) {
@@ -93,7 +93,7 @@ TEST_F(GoTypes, AreReadFromUnoptimizedCode) { check_types(build_and_run({"-ldfla
 
 TEST_F(GoTypes, DoNotDependOnTheRuntimesFrames) {
   std::vector<Site> sites = build_and_run({"-ldflags=-s -w"});
-  const auto program = Executable::open(executable);
+  const auto program = ProgramImage::open(executable);
   for (Site& site : sites) {
     while (program->function_at(site.stack.front())->name.starts_with("runtime.")) site.stack.erase(site.stack.begin());
   }
@@ -103,7 +103,7 @@ TEST_F(GoTypes, DoNotDependOnTheRuntimesFrames) {
 TEST_F(GoTypes, AreUnknownWhenTheCallerOfGenericCodeIs) {
   std::vector<Site> sites = build_and_run({"-ldflags=-s -w"});
   AllocatedTypes types(executable);
-  const auto program = Executable::open(executable);
+  const auto program = ProgramImage::open(executable);
   int checked = 0;
   for (Site& site : sites) {
     while (!site.stack.empty() && !program->function_at(site.stack.back())->name.starts_with("main.grow[")) {

@@ -1,4 +1,4 @@
-#include "runners/go/analysis/executable.h"
+#include "runners/go/analysis/program_image.h"
 
 #include <gelf.h>
 
@@ -65,8 +65,8 @@ std::string_view encoded_name(std::string_view bytes) {
 
 }  // namespace
 
-std::unique_ptr<Executable> Executable::open(const std::filesystem::path& path) {
-  auto executable = std::make_unique<Executable>();
+std::unique_ptr<ProgramImage> ProgramImage::open(const std::filesystem::path& path) {
+  auto executable = std::make_unique<ProgramImage>();
   executable->file_ = native::ElfFile::open(path);
   GElf_Ehdr header;
   if (!executable->file_ || gelf_getehdr(executable->file_->handle(), &header) == nullptr ||
@@ -78,7 +78,7 @@ std::unique_ptr<Executable> Executable::open(const std::filesystem::path& path) 
   return executable->find_module() ? std::move(executable) : nullptr;
 }
 
-void Executable::load_segments() {
+void ProgramImage::load_segments() {
   std::size_t file_size = 0;
   const char* const content = elf_rawfile(file_->handle(), &file_size);
   GElf_Phdr header;
@@ -98,7 +98,7 @@ void Executable::load_segments() {
 }
 
 /// Some linkers leave a position-independent executable's pointers zero, for the loader to fill in.
-void Executable::relocate() {
+void ProgramImage::relocate() {
   Elf* const elf = file_->handle();
   for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
     GElf_Shdr header;
@@ -117,7 +117,7 @@ void Executable::relocate() {
 }
 
 /// A stripped file does not name runtime.firstmoduledata, so it is known by what it points at.
-bool Executable::find_module() {
+bool ProgramImage::find_module() {
   constexpr std::uint64_t largest_header = 256;
   for (const Segment& segment : segments_) {
     for (std::size_t at = -segment.address % 8; segment.copy && at < segment.bytes.size(); at += 8) {
@@ -128,7 +128,7 @@ bool Executable::find_module() {
   return false;
 }
 
-bool Executable::read_module(std::string_view module) {
+bool ProgramImage::read_module(std::string_view module) {
   const std::string_view header = bytes_from(word_at(module, 0));
   const auto magic = number_at<std::uint32_t>(header, 0);
   const std::uint64_t names = word_at(header, pc_header::function_names);
@@ -146,19 +146,19 @@ bool Executable::read_module(std::string_view module) {
   return function_count_ < functions_.size() / 8 && types_.start < types_.end;
 }
 
-std::string_view Executable::bytes_from(std::uint64_t address) const {
+std::string_view ProgramImage::bytes_from(std::uint64_t address) const {
   for (const Segment& segment : segments_) {
     if (address - segment.address < segment.bytes.size()) return segment.bytes.substr(address - segment.address);
   }
   return {};
 }
 
-std::optional<std::uint64_t> Executable::constant_at(std::uint64_t address) const {
+std::optional<std::uint64_t> ProgramImage::constant_at(std::uint64_t address) const {
   if (std::ranges::none_of(read_only_, [&](const Range& range) { return range.holds(address); })) return std::nullopt;
   return word_at(bytes_from(address), 0);
 }
 
-std::optional<CompiledFunction> Executable::function_at(std::uint64_t address) const {
+std::optional<CompiledFunction> ProgramImage::function_at(std::uint64_t address) const {
   // Each row has the offsets of a function's code and of its runtime._func. An extra row ends the last function.
   const auto start_of = [&](std::size_t row) { return text_ + number_at<std::uint32_t>(functions_, row * 8); };
   if (address < start_of(0) || address >= start_of(function_count_)) return std::nullopt;
@@ -169,7 +169,7 @@ std::optional<CompiledFunction> Executable::function_at(std::uint64_t address) c
   return CompiledFunction{name.substr(0, name.find('\0')), start_of(row), start_of(row + 1) - start_of(row)};
 }
 
-std::optional<TypeDescriptor> Executable::type_at(std::uint64_t address) const {
+std::optional<TypeDescriptor> ProgramImage::type_at(std::uint64_t address) const {
   if (!types_.holds(address)) return std::nullopt;
   const std::string_view bytes = bytes_from(address);
   const std::uint64_t name_address = types_.start + number_at<std::uint32_t>(bytes, abi_type::name);

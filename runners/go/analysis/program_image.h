@@ -30,10 +30,10 @@ struct TypeDescriptor {
 };
 
 /// Addresses are the file's own. Views into it last as long as it does.
-class Executable {
+class ProgramImage {
  public:
   /// Null unless Go 1.18 or later built it, for amd64.
-  static std::unique_ptr<Executable> open(const std::filesystem::path& path);
+  static std::unique_ptr<ProgramImage> open(const std::filesystem::path& path);
 
   [[nodiscard]] bool is_before_go_1_20() const { return is_before_go_1_20_; }
   [[nodiscard]] std::optional<CompiledFunction> function_at(std::uint64_t address) const;
