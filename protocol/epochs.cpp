@@ -19,9 +19,11 @@ std::vector<std::size_t> group_ends(const Epochs& epochs, std::size_t count) {
   std::iota(ends.begin(), ends.end(), 1);
   const auto end_ns = [&](std::size_t group) { return epochs[ends[group] - 1]->end_ns(); };
   const auto pair_ns = [&](std::size_t group) { return end_ns(group + 1) - (group > 0 ? end_ns(group - 1) : 0); };
+  // An epoch that ends as the run starts is what was there before, which comparisons with the start need by itself.
+  const std::size_t first = count > 1 && !epochs.empty() && end_ns(0) == 0 ? 1 : 0;
   while (ends.size() > std::max<std::size_t>(count, 1)) {
-    std::size_t briefest = 0;
-    for (std::size_t group = 1; group + 1 < ends.size(); ++group) {
+    std::size_t briefest = first;
+    for (std::size_t group = first + 1; group + 1 < ends.size(); ++group) {
       if (pair_ns(group) < pair_ns(briefest)) briefest = group;
     }
     ends.erase(ends.begin() + static_cast<std::ptrdiff_t>(briefest));

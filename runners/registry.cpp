@@ -1,6 +1,7 @@
 #include "runners/registry.h"
 
 #include <array>
+#include <utility>
 
 #include "runners/go/go_runner.h"
 #include "runners/native/native_runner.h"
@@ -25,6 +26,14 @@ const Runner& runner_for_command(const std::vector<std::string>& command) {
     if (runner->handles_command(command)) return *runner;
   }
   return native::runner();
+}
+
+std::vector<std::string> all_editor_settings() {
+  std::vector<std::string> names;
+  for (const Runner* runner : all_runners()) {
+    for (std::string& name : runner->editor_settings()) names.push_back(std::move(name));
+  }
+  return names;
 }
 
 }  // namespace heaplight::runners

@@ -15,4 +15,7 @@ const Runner* runner_for_file(const std::filesystem::path& file);
 /// Any command that no other runner claims is a native program.
 const Runner& runner_for_command(const std::vector<std::string>& command);
 
+/// The `editor_settings` of all runners.
+std::vector<std::string> all_editor_settings();
+
 }  // namespace heaplight::runners

@@ -5,6 +5,7 @@ add_executable(
   list.cpp
   main.cpp
   merge.cpp
+  monitor.cpp
   options.cpp
   place.cpp
   profiling.cpp

@@ -10,6 +10,7 @@
 #include "daemon/cli/export.h"
 #include "daemon/cli/list.h"
 #include "daemon/cli/merge.h"
+#include "daemon/cli/monitor.h"
 #include "daemon/cli/options.h"
 #include "daemon/cli/profiling.h"
 #include "daemon/cli/report/diff.h"

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "daemon/cli/report/report.h"
+#include "daemon/workspace/settings/launches.h"
 #include "daemon/workspace/settings/quantities.h"
 #include "protocol/error.h"
 
@@ -28,12 +29,12 @@ void add_run_file_option(CLI::App& command, std::optional<std::string>& output) 
 }
 
 void add_collection_options(CLI::App& command, CollectionOptions& options) {
-  constexpr std::uint64_t gibibyte = 1 << 30;
   command
-      .add_option("--sample", options.sample_bytes,
-                  "Record about one allocation in this many bytes, such as 512KiB, and estimate the rest")
+      .add_option_function<std::uint64_t>(
+          "--sample", [&options](std::uint64_t bytes) { options.sample_bytes = std::max<std::uint64_t>(bytes, 1); },
+          "Record about one allocation in this many bytes, such as 512KiB, and estimate the rest; 1 records all")
       ->transform(CLI::AsSizeValue(true).description(""))
-      ->check(CLI::Range(std::uint64_t{0}, gibibyte).description(""))
+      ->check(CLI::Range(std::int64_t{0}, workspace::most_sample_bytes).description(""))
       ->type_name("BYTES");
   command.add_flag("--paused", options.start_paused,
                    "Collect nothing until SIGUSR1, which starts and stops collection");
@@ -57,17 +58,23 @@ void add_baseline_option(CLI::App& command, std::optional<std::string>& baseline
       ->type_name("SOURCE|previous|pinned");
 }
 
+void add_duration_option(CLI::App& command, const char* name, std::optional<std::int64_t>& duration_ms,
+                         const std::string& purpose) {
+  command.add_option(name, purpose)
+      ->each([&duration_ms](const std::string& text) {
+        duration_ms = workspace::parse_duration_ms(text);
+        if (!duration_ms) throw CLI::ValidationError(text + " is not a duration, such as 500ms, 30s or 2min");
+      })
+      ->type_name("DURATION");
+}
+
 void add_launch_options(CLI::App& command, workspace::LaunchChoice& launch) {
   command.add_option("--env", launch.environment, "Set a variable for it; may be repeated")
       ->allow_extra_args(false)
       ->type_name("NAME=VALUE");
   command.add_option("--working-folder,--cwd", launch.working_folder, "Where it runs")->type_name("FOLDER");
-  command.add_option("--timeout", "Stop it and count it as failed after this long, such as 30s; 0 for never")
-      ->each([&launch](const std::string& text) {
-        launch.timeout_ms = workspace::parse_duration_ms(text);
-        if (!launch.timeout_ms) throw CLI::ValidationError(text + " is not a duration, such as 500ms, 30s or 2min");
-      })
-      ->type_name("DURATION");
+  add_duration_option(command, "--timeout", launch.timeout_ms,
+                      "Stop it and count it as failed after this long, such as 30s; 0 for never");
 }
 
 void add_build_option(CLI::App& command, std::string& build) {
@@ -136,6 +143,16 @@ void add_run(CLI::App& app, Options& chosen) {
   command.add_option("PROGRAM", "After --, the program and its arguments")->type_name("...");
 }
 
+void add_monitor(CLI::App& app, Options& chosen) {
+  auto [command, options] = add_command<MonitorOptions>(app, chosen, "monitor", "Watch the heap of a running service");
+  command.add_option("URL", options.address, "Its HOST:PORT, or the URL of its /debug/pprof or heap profile")
+      ->required()
+      ->type_name("");
+  add_duration_option(command, "--interval", options.interval_ms, "The time between two profiles; by default 5s");
+  add_duration_option(command, "--duration", options.duration_ms, "End after this long; by default at Ctrl-C");
+  add_run_file_option(command, options.output);
+}
+
 void add_list(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ListOptions>(app, chosen, "list", "List the tests in a file or folder");
   command.add_option("PATH", options.path, "By default the current folder")->type_name("");
@@ -150,6 +167,7 @@ void add_report(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ReportOptions>(app, chosen, "report", "Show a view of a run");
   add_source_options(command, options.source, options.metric);
   add_baseline_option(command, options.baseline);
+  command.footer("--baseline range_start compares the run as it was at --to with itself at --from.");
   command.add_option("--view", options.view, "One of " + view_names() + "; by default summary")->type_name("VIEW");
   command.add_option("--function", options.function, "The function that the view is about, or is narrowed to")
       ->type_name("NAME");
@@ -274,8 +292,8 @@ Options parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   Options chosen;
-  for (const auto add : {add_test, add_check, add_run, add_list, add_report, add_export, add_diff, add_history,
-                         add_merge, add_view, add_serve})
+  for (const auto add : {add_test, add_check, add_run, add_monitor, add_list, add_report, add_export, add_diff,
+                         add_history, add_merge, add_view, add_serve})
     add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(

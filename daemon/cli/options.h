@@ -13,7 +13,7 @@
 namespace heaplight::cli {
 
 struct CollectionOptions {
-  std::uint64_t sample_bytes = 0;
+  std::uint64_t sample_bytes = 0;  ///< 0 if it was not given.
   bool start_paused = false;
 };
 
@@ -46,6 +46,13 @@ struct RunOptions : CollectionOptions {
   std::vector<std::string> command;
   std::optional<std::string> output;
   workspace::LaunchChoice launch;
+};
+
+struct MonitorOptions {
+  std::string address;
+  std::optional<std::int64_t> interval_ms;
+  std::optional<std::int64_t> duration_ms;
+  std::optional<std::string> output;
 };
 
 struct ListOptions {
@@ -120,8 +127,9 @@ struct Information {
   std::string text;
 };
 
-using Options = std::variant<TestOptions, CheckOptions, RunOptions, ListOptions, ReportOptions, ExportOptions,
-                             DiffOptions, HistoryOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
+using Options =
+    std::variant<TestOptions, CheckOptions, RunOptions, MonitorOptions, ListOptions, ReportOptions, ExportOptions,
+                 DiffOptions, HistoryOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
 
 /// Throws UserError.
 Options parse_options(int argc, const char* const* argv);

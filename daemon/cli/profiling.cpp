@@ -97,7 +97,7 @@ int execute(const TestOptions& options) {
 
 int execute(const RunOptions& options) {
   runners::ProgramRequest request = workspace::program_request(options.command, options.launch);
-  request.sample_bytes = options.sample_bytes;
+  if (options.sample_bytes != 0) request.sample_bytes = options.sample_bytes;
   const runners::Runner& runner = runners::runner_for_command(request.command);
   const auto outcome = record(options.output, options, fs::path(options.command.front()).filename(), Streams::program,
                               [&](runners::RunHost& host) {

@@ -3,6 +3,7 @@ heaplight_library(
   SOURCES background.cpp
           client.cpp
           code_lenses.cpp
+          editor_settings.cpp
           event_loop.cpp
           lsp.cpp
           mark_service.cpp

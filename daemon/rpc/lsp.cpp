@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/generated/messages_json.h"
+#include "runners/words.h"
 
 namespace heaplight::rpc::lsp {
 namespace {
@@ -46,6 +47,7 @@ void decode(const JsonReader& json, InitializeParams& value) {
   value.accepts_progress_tokens = is_true_at(json.value(), "/capabilities/window/workDoneProgress");
   value.accepts_save_registration =
       is_true_at(json.value(), "/capabilities/textDocument/synchronization/dynamicRegistration");
+  value.tells_settings = is_true_at(json.value(), "/capabilities/workspace/configuration");
   value.refreshes_lenses = is_true_at(json.value(), "/capabilities/workspace/codeLens/refreshSupport");
   value.refreshes_hints = is_true_at(json.value(), "/capabilities/workspace/inlayHint/refreshSupport");
   const Json formats = value_at(json.value(), "/capabilities/textDocument/hover/contentFormat");
@@ -92,6 +94,18 @@ void decode(const JsonReader& json, CommandCall& value) {
 
 void decode(const JsonReader& json, ChosenAction& value) {
   if (!json.is_absent()) read_field(json, "title", value.title);
+}
+
+void decode(const JsonReader& json, SettingValues& value) {
+  if (json.is_absent() || !json.value().is_array()) return;
+  for (const Json& setting : json.value()) {
+    std::vector<std::string>& words = value.words.emplace_back();
+    if (setting.is_string()) words = runners::split(setting.get<std::string>(), " \t\r\n");
+    if (!setting.is_array()) continue;
+    for (const Json& word : setting) {
+      if (word.is_string()) words.push_back(word.get<std::string>());
+    }
+  }
 }
 
 void decode(const JsonReader& json, TokenParams& value) { read_field(json, "token", value.token); }
@@ -152,6 +166,10 @@ void encode(const Diagnostics& value, Json& json) {
 void encode(const Message& value, Json& json) {
   json = {{"type", static_cast<int>(value.type)}, {"message", value.text}};
   for (const std::string& action : value.actions) json["actions"].emplace_back()["title"] = action;
+}
+
+void encode(const SettingsParams& value, Json& json) {
+  for (const std::string& name : value.names) json["items"].push_back({{"scopeUri", value.uri}, {"section", name}});
 }
 
 void encode(const TokenParams& value, Json& json) { json["token"] = Json::parse(value.token.json); }

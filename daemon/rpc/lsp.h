@@ -27,6 +27,7 @@ struct InitializeParams {
   std::vector<std::string> folder_uris;
   bool accepts_progress_tokens = false;
   bool accepts_save_registration = false;
+  bool tells_settings = false;
   bool refreshes_lenses = false;
   bool refreshes_hints = false;
   bool shows_markdown = false;
@@ -135,6 +136,16 @@ struct ChosenAction {
   std::optional<std::string> title;  ///< Absent when the user dismissed the question.
 };
 
+struct SettingsParams {
+  std::string uri;  ///< What they are to hold for.
+  std::vector<std::string> names;
+};
+
+struct SettingValues {
+  /// For each name: the words of a string, or the strings of an array. Any other value has none.
+  std::vector<std::vector<std::string>> words;
+};
+
 struct TokenParams {
   Token token;
 };
@@ -167,6 +178,7 @@ inline constexpr Notification<TokenParams> cancel_progress{"window/workDoneProgr
 
 inline constexpr Request<TokenParams, NoParams> create_progress{"window/workDoneProgress/create"};
 inline constexpr Request<AllSaves, NoParams> register_capability{"client/registerCapability"};
+inline constexpr Request<SettingsParams, SettingValues> configuration{"workspace/configuration"};
 inline constexpr Request<NoParams, void> refresh_lenses{"workspace/codeLens/refresh"};
 inline constexpr Request<NoParams, void> refresh_hints{"workspace/inlayHint/refresh"};
 inline constexpr Notification<Diagnostics> publish_diagnostics{"textDocument/publishDiagnostics"};
@@ -184,6 +196,7 @@ void decode(const JsonReader& json, DocumentLine& value);
 void decode(const JsonReader& json, DocumentLines& value);
 void decode(const JsonReader& json, CommandCall& value);
 void decode(const JsonReader& json, ChosenAction& value);
+void decode(const JsonReader& json, SettingValues& value);
 void decode(const JsonReader& json, TokenParams& value);
 
 void encode(const InitializeResult& value, Json& json);
@@ -194,6 +207,7 @@ void encode(const InlayHint& value, Json& json);
 void encode(const Hover& value, Json& json);
 void encode(const Diagnostics& value, Json& json);
 void encode(const Message& value, Json& json);
+void encode(const SettingsParams& value, Json& json);
 void encode(const TokenParams& value, Json& json);
 void encode(const Progress& value, Json& json);
 

@@ -6,9 +6,11 @@
 #include <set>
 #include <utility>
 
+#include "daemon/rpc/editor_settings.h"
 #include "daemon/rpc/run_messages.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/workspace/history/history.h"
+#include "daemon/workspace/monitor/monitor.h"
 #include "daemon/workspace/profile_source.h"
 #include "daemon/workspace/settings.h"
 #include "protocol/generated/messages_json.h"
@@ -32,7 +34,7 @@ std::string test_of(const Run& run) {
 workspace::TestChoice test_choice(const messages::ProfileTestParams& params, const workspace::Documents& documents) {
   const fs::path file = local_path(params.uri);
   if (params.sample_bytes.value_or(0) < 0)
-    throw UserError("`sample_bytes` is negative.", "Use 0 to record every allocation.");
+    throw UserError("`sample_bytes` is negative.", "Use 1 to record every allocation.");
   if (params.timeout_ms.value_or(0) < 0) throw UserError("`timeout_ms` is negative.", "Use 0 for no timeout.");
   const std::vector<std::string> environment = params.environment.value_or(std::vector<std::string>());
   for (const std::string& variable : environment) {
@@ -66,6 +68,9 @@ RunService::RunService(Client& client, workspace::Workbench& workbench, MarkServ
                         const SharedReply& reply) { start(params, {token, reply}); });
   client.command(messages::commands::pin, [this](const messages::PinParams& params, const OptionalToken& /*token*/,
                                                  const SharedReply& reply) { pin(params, reply); });
+  client.command(messages::commands::monitor,
+                 [this](const messages::MonitorParams& params, const OptionalToken& /*token*/,
+                        const SharedReply& reply) { monitor(params, reply); });
   Router& router = client.router;
   router.request(requests::open, std::bind_front(&RunService::open, this));
   router.request(requests::runs,
@@ -91,17 +96,49 @@ RunService::SharedRun RunService::start(const messages::ProfileTestParams& param
   workspace::TestChoice choice = test_choice(params, workbench_.documents);
   const std::string title = params.name.value_or(choice.file.filename());
   SharedRun run = workbench_.runs.add_live(title);
-  // The run's thread must own no share of the run, or it might be the one to destroy it.
   run->start(std::move(choice),
              {workbench_.documents.editor_paths(), workbench_.documents.folders(), params.start_paused.value_or(false),
-              occasion.is_rerun},
-             [this, id = run->id()] { client_.loop.post([this, id] { conclude(id); }); });
+              occasion.is_rerun, ask_for_settings(client_, params.uri)},
+             ending_of(*run));
+  follow(run, "Profiling " + title, occasion);
+  return run;
+}
+
+void RunService::monitor(const messages::MonitorParams& params, const SharedReply& reply) {
+  workspace::MonitorSetup setup{.address = params.url, .source_roots = workbench_.documents.folders()};
+  if (params.interval_ms) setup.interval = std::chrono::milliseconds(*params.interval_ms);
+  // There is no run before the service has answered, so a wrong address leaves nothing behind.
+  client_.background.in_thread(reply, [this, reply, setup] {
+    const auto monitor = std::make_shared<workspace::Monitor>(setup, [&] { return reply->is_sent(); });
+    return [this, reply, monitor] { start_polling(monitor, reply); };
+  });
+}
+
+void RunService::start_polling(const std::shared_ptr<workspace::Monitor>& monitor, const SharedReply& reply) {
+  if (client_.is_leaving) reply->cancel();
+  if (reply->is_sent()) return;
+  const SharedRun run = workbench_.runs.add_live(monitor->title());
+  const auto poll = [monitor, reply, &live = *run](runners::RunHost& host) {
+    monitor->begin(host);
+    reply->send(live.info());
+    monitor->go_on(host);
+  };
+  run->start(poll, {workbench_.documents.editor_paths(), workbench_.documents.folders()}, ending_of(*run));
+  // The request's progress would end with its reply, so the run has one of its own.
+  follow(run, "Monitoring " + monitor->title(), {.reply = reply});
+}
+
+std::function<void()> RunService::ending_of(const Run& run) {
+  // The run's thread must own no share of the run, or it might be the one to destroy it.
+  return [this, id = run.id()] { client_.loop.post([this, id] { conclude(id); }); };
+}
+
+void RunService::follow(const SharedRun& run, std::string activity, const Occasion& occasion) {
   client_.background.hold();
   const auto reporter = std::make_shared<RunReporter>(client_, run);
   live_[run->id()] = {run, reporter, occasion};
-  reporter->start("Profiling " + title, occasion.token, occasion.reply);
+  reporter->start(std::move(activity), occasion.token, occasion.reply);
   on_start(run);
-  return run;
 }
 
 void RunService::conclude(const std::string& id) {

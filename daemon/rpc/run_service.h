@@ -9,6 +9,10 @@
 #include "daemon/rpc/mark_service.h"
 #include "daemon/rpc/run_reporter.h"
 
+namespace heaplight::workspace {
+class Monitor;
+}
+
 namespace heaplight::rpc {
 
 /// Throws UserError for what cannot be right in any project.
@@ -44,6 +48,12 @@ class RunService {
     Occasion occasion;
   };
 
+  void monitor(const messages::MonitorParams& params, const SharedReply& reply);
+  void start_polling(const std::shared_ptr<workspace::Monitor>& monitor, const SharedReply& reply);
+  /// What the run's thread is to call last.
+  std::function<void()> ending_of(const workspace::Run& run);
+  /// Tells the client of a run that has just started, until it ends.
+  void follow(const SharedRun& run, std::string activity, const Occasion& occasion);
   void conclude(const std::string& id);
   void finish(const std::string& id, const std::optional<lsp::Message>& message);
   void open(const messages::OpenParams& params, const SharedReply& reply);

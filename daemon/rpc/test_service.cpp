@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <utility>
 
+#include "daemon/rpc/editor_settings.h"
 #include "daemon/rpc/run_messages.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/workspace/budgets/ranking.h"
@@ -25,8 +26,10 @@ ProtocolError cancellation() {
 }
 
 messages::TestList listed_tests(const fs::path& file, const profile::SourcePathMap& editor_paths,
-                                runners::RunHost& host) {
-  const workspace::ChosenTest chosen = workspace::resolve_file(file);
+                                const workspace::AskedSettings& settings, runners::RunHost& host) {
+  const auto is_stopped = [&] { return host.stop_level() != runners::StopLevel::none; };
+  const workspace::ChosenTest chosen =
+      workspace::resolve_file(file, settings(is_stopped).value_or(workspace::EditorSettings()));
   messages::TestList list;
   for (const runners::ListedTest& test : chosen.runner->list_tests(chosen.request, host)) {
     const std::int64_t line = std::max(test.line, 1);
@@ -104,8 +107,8 @@ void TestService::list(const std::string& uri, const OptionalToken& token, const
     }
     client_.background.release();
   };
-  run->start([=, editor_paths = workbench_.documents.editor_paths()](
-                 runners::RunHost& host) { *found = listed_tests(file, editor_paths, host); },
+  run->start([=, editor_paths = workbench_.documents.editor_paths(), settings = ask_for_settings(client_, uri)](
+                 runners::RunHost& host) { *found = listed_tests(file, editor_paths, settings, host); },
              [this, conclude] { client_.loop.post(conclude); });
   client_.background.hold();
   stoppers_[id] = [&live = *run] { live.stop_or_kill(); };
@@ -156,10 +159,11 @@ void TestService::profile_all(const messages::DocumentParams& params, const Opti
     client_.loop.post(
         [progress, text = fmt::format("{} of {}: {}", ended, count, test.name)] { progress->report(text); });
   };
-  const auto job = [=, this, editor = workbench_.editor()] {
+  const auto job = [=, this, editor = workbench_.editor(), settings = ask_for_settings(client_, params.uri)] {
+    const auto told = settings([&] { return stop->stop_requested(); });
     messages::Ranking ranking;
     try {
-      ranking = workspace::rank_tests(path, stop->get_token(), on_test_end);
+      ranking = workspace::rank_tests(path, told.value_or(workspace::EditorSettings()), stop->get_token(), on_test_end);
     } catch (const Cancelled&) {
       throw cancellation();
     }

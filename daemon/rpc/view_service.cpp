@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "daemon/profile/moment.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/views/blocks.h"
 #include "daemon/views/collections.h"
@@ -16,6 +17,7 @@
 #include "daemon/views/timeline.h"
 #include "daemon/views/tree.h"
 #include "daemon/workspace/editing/navigation.h"
+#include "daemon/workspace/history/baseline_source.h"
 #include "daemon/workspace/view_context.h"
 #include "protocol/generated/messages_json.h"
 
@@ -39,6 +41,11 @@ EditorState editor_for(const Run& run, const Workbench& workbench) {
 
 BaselineSource baseline_source(const std::optional<messages::Query>& query, const Run& run, Workbench& workbench) {
   const std::string name = query ? query->baseline.value_or("") : "";
+  if (query && name == profile::range_start) {
+    return [asked = *query](const profile::Profile& profile, const EditorState& /*editor*/) {
+      return workspace::range_start_of(profile, asked);
+    };
+  }
   if (name != "previous" && name != "pinned") {
     return [other = name.empty() ? nullptr : workbench.runs.find(name)->profile()](const auto&...) { return other; };
   }

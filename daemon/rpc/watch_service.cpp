@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "daemon/rpc/editor_settings.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/workspace/editing/test_inputs.h"
 #include "daemon/workspace/editing/watch_store.h"
@@ -150,7 +151,11 @@ void WatchService::judge_save(const std::string& id, Watched& test, const fs::pa
 void WatchService::look_up_inputs(const std::string& id, Watched& test) {
   if (test.lookup) test.lookup->request_stop();
   const std::stop_token stop = test.lookup.emplace().get_token();
-  client_.background.in_thread(nullptr, [this, id, stop, choice = test_choice(test.params, workbench_.documents)] {
+  client_.background.in_thread(nullptr, [this, id, stop, asked = test_choice(test.params, workbench_.documents),
+                                         settings = ask_for_settings(client_, test.params.uri)] {
+    workspace::TestChoice choice = asked;
+    choice.launch.editor_settings =
+        settings([&] { return stop.stop_requested(); }).value_or(workspace::EditorSettings());
     return [this, id, stop, inputs = workspace::find_inputs(choice, stop)] {
       if (stop.stop_requested()) return;
       Watched& looked_up = tests_.at(id);

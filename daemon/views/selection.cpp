@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "daemon/profile/baseline/joined_profile.h"
+#include "daemon/profile/moment.h"
 #include "daemon/views/function_lookup.h"
 #include "daemon/views/query_scope.h"
 #include "protocol/error.h"
@@ -103,6 +104,8 @@ Selection::Selection(const profile::Profile& recorded, const std::optional<messa
        .hides_native_code = !asked.show_native_code.value_or(true),
        .folds_recursion = presentation.folds_recursion});
   epochs_ = find_epochs(recorded, asked.from_ms, asked.to_ms);
+  // What came before the range is in the baseline, so it has to be in the run too.
+  if (asked.baseline == profile::range_start && presentation.compared != Compared::nothing) epochs_.begin = 0;
   select_sites(shown_, asked);
   shown_.stacks = std::move(stacks.stacks);
   shown_of_recorded_ = std::move(stacks.of_recorded);

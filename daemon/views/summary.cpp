@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "daemon/profile/moment.h"
 #include "daemon/views/advice.h"
 #include "daemon/views/charged_lines.h"
 #include "daemon/views/comparison.h"
@@ -65,7 +66,7 @@ messages::Summary summary(const profile::Profile& profile, const messages::ViewP
     result.changed_lines = changed_lines(selection, most_summary_lines);
   }
   add_baseline_totals(result.totals, profile, query, context);
-  result.baseline_notes = comparison_notes(profile, *context.baseline);
+  if (query.baseline != profile::range_start) result.baseline_notes = comparison_notes(profile, *context.baseline);
   Context alone = context;
   alone.baseline = nullptr;
   result.advice = advice(Selection(profile, query, alone), query, profile, result);

@@ -17,6 +17,7 @@ heaplight_library(
 target_link_libraries(heaplight_workspace PRIVATE heaplight_native_symbols PkgConfig::Capstone tomlplusplus::tomlplusplus)
 
 add_subdirectory(imports)
+add_subdirectory(monitor)
 add_subdirectory(settings)
 add_subdirectory(budgets)
 add_subdirectory(editing)

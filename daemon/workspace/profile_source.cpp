@@ -1,29 +1,16 @@
 #include "daemon/workspace/profile_source.h"
 
-#include <filesystem>
-#include <set>
 #include <utility>
 
 #include "daemon/workspace/imports/moved_sources.h"
 #include "daemon/workspace/imports/source_records.h"
 #include "daemon/workspace/recording.h"
-#include "daemon/workspace/settings.h"
 
 namespace heaplight::workspace {
 namespace {
 
-namespace fs = std::filesystem;
 using profile::FileId;
 using profile::Profile;
-
-std::vector<fs::path> folders_to_search(const ProfileSource& source) {
-  std::set<fs::path> folders;
-  for (const std::string& root : with_configured_roots(source.source_roots)) {
-    std::error_code error;
-    if (fs::path folder = fs::canonical(root, error); !error) folders.insert(std::move(folder));
-  }
-  return {folders.begin(), folders.end()};
-}
 
 std::vector<RecordedFile> recorded_files(const Profile& profile) {
   std::vector<RecordedFile> files(profile.files.size());
@@ -38,7 +25,7 @@ std::vector<RecordedFile> recorded_files(const Profile& profile) {
 /// Afterwards and not as each file appears, because one file's path can rule out a match for another's.
 std::shared_ptr<const Profile> with_local_sources(std::shared_ptr<const Profile> recorded, const ProfileSource& source,
                                                   const profile::SourcePathMap& source_path) {
-  const auto found = find_moved_sources(recorded_files(*recorded), folders_to_search(source));
+  const auto found = find_moved_sources(recorded_files(*recorded), folders_to_search(source.source_roots));
   if (found.empty()) return recorded;
   const auto local = [&](const std::string& path) {
     const auto entry = found.find(path);

@@ -8,6 +8,7 @@
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/history/source_hashes.h"
 #include "daemon/workspace/history/storing.h"
+#include "daemon/workspace/monitor/monitor.h"
 #include "daemon/workspace/run_cache.h"
 #include "daemon/workspace/settings.h"
 #include "protocol/run.pb.h"
@@ -29,6 +30,7 @@ void Recording::add(const records::Record& record) {
   } else {
     append(record);
   }
+  if (record.has_header()) ran_here_ = record.header().runner() != monitor_runner;
   if (record.header().has_test()) {
     test_file_ = record.header().test().file();
     test_id_ = test_id(test_file_, record.header().test().name());
@@ -55,7 +57,8 @@ void Recording::finish(const records::Record& outcome) {
       warn(fmt::format("The run was not added to its test's history. {}", error.what()), error.next_step());
     }
   };
-  const std::set<std::string> sources = builder_.user_files();
+  // A service may name any file of this machine, and need not have been built from it.
+  const std::set<std::string> sources = ran_here_ ? builder_.user_files() : std::set<std::string>();
   std::set<std::string> hashed = sources;
   if (test_id_.empty() && !hashed.empty()) drop_files_newer_than_their_code(hashed, *snapshot());
   using_history([&] {

@@ -43,6 +43,7 @@ class Recording {
   std::string test_id_;
   std::filesystem::path path_;
   bool is_cached_;
+  bool ran_here_ = false;
   std::optional<records::RunFileWriter> writer_;
   profile::Builder builder_;
 };

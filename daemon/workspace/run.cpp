@@ -62,6 +62,15 @@ void Run::start(TestChoice choice, RunSetup setup, std::function<void()> on_end)
       std::move(on_end));
 }
 
+void Run::start(std::function<void(RunHost&)> work, RunSetup setup, std::function<void()> on_end) {
+  start(
+      [this, work = std::move(work), setup = std::move(setup), title = title_](RunHost& host) {
+        recording_ = std::make_unique<Recording>(std::nullopt, title, setup.source_path, setup.folders);
+        work(host);
+      },
+      std::move(on_end));
+}
+
 void Run::start(std::function<void(RunHost&)> work, std::function<void()> on_end) {
   thread_ = std::thread([this, work = std::move(work), on_end = std::move(on_end)] {
     std::optional<messages::Note> failure;
@@ -77,7 +86,11 @@ void Run::start(std::function<void(RunHost&)> work, std::function<void()> on_end
   });
 }
 
-void Run::profile_test(const TestChoice& choice, const RunSetup& setup) {
+void Run::profile_test(TestChoice choice, const RunSetup& setup) {
+  const std::optional<EditorSettings> told =
+      setup.editor_settings ? setup.editor_settings([this] { return stop_level_ != StopLevel::none; })
+                            : EditorSettings();
+  choice.launch.editor_settings = told.value_or(EditorSettings());
   const ChosenTest test = resolve(choice);
   {
     const std::scoped_lock lock(mutex_);
@@ -89,6 +102,10 @@ void Run::profile_test(const TestChoice& choice, const RunSetup& setup) {
   if (test.has_unsaved_changes) {
     recording_->warn(fmt::format("{} has unsaved changes, which are not in this run.", choice.file.filename().string()),
                      "Save it and run again.");
+  }
+  if (!told) {
+    recording_->warn("The editor did not tell its settings in time, so the build is without them.",
+                     "Run again, or put the build's flags in heaplight.toml.");
   }
   profile_chosen(test, *this);
 }

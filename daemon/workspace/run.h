@@ -31,6 +31,7 @@ struct RunSetup {
   std::vector<std::string> folders;  ///< The workspace's, where its settings may be.
   bool starts_paused = false;
   bool is_rerun = false;
+  AskedSettings editor_settings;  ///< May be empty.
 };
 
 /// What a test's history and settings say of one of its runs.
@@ -53,6 +54,8 @@ class Run : private runners::RunHost {
 
   /// `on_end` is called on the run's thread, once the run has ended in whatever way.
   void start(TestChoice choice, RunSetup setup, std::function<void()> on_end);
+  /// For work that emits the records of something other than a test.
+  void start(std::function<void(runners::RunHost&)> work, RunSetup setup, std::function<void()> on_end);
   /// For work that needs a runner's host and records nothing. What it throws becomes the run's error.
   void start(std::function<void(runners::RunHost&)> work, std::function<void()> on_end);
 
@@ -97,7 +100,7 @@ class Run : private runners::RunHost {
   std::optional<std::string> take_control() override;
   [[nodiscard]] bool shares_terminal() const override { return false; }
 
-  void profile_test(const TestChoice& choice, const RunSetup& setup);
+  void profile_test(TestChoice choice, const RunSetup& setup);
   void publish_profile();
   void discard_profile();
   void end(std::optional<messages::Note> error);

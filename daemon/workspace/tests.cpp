@@ -154,14 +154,16 @@ ChosenTest resolve(const TestChoice& choice) {
   runners::TestRequest request{
       project_path(choice.file), name, static_cast<int>(line), choice.build, choice.choose_build, choice.sample_bytes,
       program != nullptr};
-  request.launch = launch_for(request, choice.launch);
+  request = configured(std::move(request), choice.launch);
   const auto without_last_line_end = [](std::string_view whole) {
     return whole.substr(0, whole.find_last_not_of('\n') + 1);
   };
   return {runner, std::move(request), without_last_line_end(text) != without_last_line_end(saved_text)};
 }
 
-ChosenTest resolve_file(const fs::path& file) { return resolve({.file = file, .name = file.filename()}); }
+ChosenTest resolve_file(const fs::path& file, EditorSettings editor_settings) {
+  return resolve({.file = file, .name = file.filename(), .launch = {.editor_settings = std::move(editor_settings)}});
+}
 
 void profile_chosen(const ChosenTest& test, runners::RunHost& host) {
   run_within(test.request.launch.timeout, host,

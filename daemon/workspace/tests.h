@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +30,11 @@ std::vector<messages::Test> tests_under(const std::filesystem::path& path);
 /// The entry points of a file, which `tests_in_text` leaves out.
 std::vector<messages::Test> programs_in_text(const std::filesystem::path& file, std::string_view text);
 
+/// As in runners::Launch.
+using EditorSettings = std::map<std::string, std::vector<std::string>>;
+/// Waits for the editor to tell its settings, but not for long, nor once `is_stopped`. Nothing if it stayed silent.
+using AskedSettings = std::function<std::optional<EditorSettings>(const std::function<bool()>& is_stopped)>;
+
 /// What the user gave for this one run. Each overrides heaplight.toml, and the environment adds to it.
 struct LaunchChoice {
   std::optional<std::vector<std::string>> arguments;
@@ -36,6 +43,7 @@ struct LaunchChoice {
   std::optional<std::int64_t> timeout_ms;
   std::optional<std::vector<std::string>> build_flags;
   std::optional<bool> warm_up;
+  EditorSettings editor_settings;
 };
 
 /// A test or an entry point as the user named it.
@@ -47,7 +55,7 @@ struct TestChoice {
   bool choose_build = false;
   /// The editor's text, to which `line` refers.
   std::optional<std::string> open_text;
-  std::uint64_t sample_bytes = 0;
+  std::uint64_t sample_bytes = 0;  ///< 1 records every allocation; 0 leaves it to the settings, and then the runner.
   LaunchChoice launch;
 };
 
@@ -61,7 +69,7 @@ struct ChosenTest {
 ChosenTest resolve(const TestChoice& choice);
 
 /// The same for a file as a whole, as Runner::list_tests wants it.
-ChosenTest resolve_file(const std::filesystem::path& file);
+ChosenTest resolve_file(const std::filesystem::path& file, EditorSettings editor_settings = {});
 
 /// Runner::profile_test, held to the launch's timeout.
 void profile_chosen(const ChosenTest& test, runners::RunHost& host);

@@ -61,7 +61,7 @@ records::Header header_for(const std::string& title, std::uint64_t sample_bytes)
   records::Header header;
   header.set_runner("native");
   header.set_title(title);
-  header.set_sample_bytes(sample_bytes);
+  header.set_sample_bytes(sample_bytes == 1 ? 0 : sample_bytes);
   return header;
 }
 

@@ -12,6 +12,7 @@
 #include "daemon/cli/report/compared_runs.h"
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/report/view_text.h"
+#include "daemon/profile/moment.h"
 #include "daemon/views/blocks.h"
 #include "daemon/views/collections.h"
 #include "daemon/views/figures.h"
@@ -91,9 +92,11 @@ bool narrows_stacks(const ReportOptions& options) {
 }
 
 messages::Query query_of(const ReportOptions& options, FunctionRole role, const profile::Profile& profile) {
-  if ((options.from_ms || options.to_ms) && role != FunctionRole::none &&
+  const bool compares_moments = options.baseline == profile::range_start;
+  if ((options.from_ms || options.to_ms || compares_moments) && role != FunctionRole::none &&
       !views::run_info(profile).knows->time_ranges) {
-    throw UserError("This profile does not record when anything happened.", "Leave out --from and --to.");
+    throw UserError("This profile does not record when anything happened.",
+                    compares_moments ? "Give --baseline an earlier profile." : "Leave out --from and --to.");
   }
   messages::Query query{.metric = options.metric,
                         .filter = options.filter,
@@ -101,10 +104,16 @@ messages::Query query_of(const ReportOptions& options, FunctionRole role, const 
                         .to_ms = options.to_ms,
                         .type = options.type,
                         .just_my_code = options.just_my_code,
-                        .show_native_code = !options.hide_native_code};
+                        .show_native_code = !options.hide_native_code,
+                        .baseline = options.baseline};
   if (options.thread) query.thread = static_cast<std::int64_t>(views::find_thread(profile, *options.thread));
   if (role == FunctionRole::narrows_stacks) query.within = options.function;
   return query;
+}
+
+std::optional<workspace::ProfileSource> other_source(const ReportOptions& options) {
+  if (!options.baseline || *options.baseline == profile::range_start) return std::nullopt;
+  return workspace::baseline_source(*options.baseline, options.source);
 }
 
 class Report {
@@ -112,10 +121,7 @@ class Report {
   Report(const ReportOptions& options, FunctionRole role, Compared compared, Console& console)
       : options_(options),
         console_(console),
-        runs_(open_runs(options.source,
-                        options.baseline ? std::optional(workspace::baseline_source(*options.baseline, options.source))
-                                         : std::nullopt,
-                        options.metric)),
+        runs_(open_runs(options.source, other_source(options), options.metric)),
         profile_(runs_.profile),
         context_(workspace::view_context(*profile_, options.source.source_roots)),
         run_(views::run_info(*profile_)) {
@@ -125,6 +131,8 @@ class Report {
     context_.baseline = runs_.baseline;
     warn_about(runs_.notes);
     rows_.query = query_of(options, role, *profile_);
+    if (options.baseline == profile::range_start)
+      context_.baseline = workspace::range_start_of(*profile_, *rows_.query);
     rows_.limit = options.limit;
     rows_.expand_all = !options.hot_path;
     rows_.invert = options.invert;

@@ -27,11 +27,11 @@ class Kind {
     const std::size_t known = numbers_.size();
     merged_.push_back(numbers_.try_emplace(std::move(key), known + 1).first->second);
     if (numbers_.size() == known) return nullptr;
-    return known % rows_per_record == 0 ? &records_.emplace_back() : &records_.back();
+    return records_.empty() || known % rows_per_record == 0 ? &records_.emplace_back() : &records_.back();
   }
 
-  void emit(const records::RecordHandler& handler) const {
-    for (const Record& record : records_) handler(record);
+  void emit(const records::RecordHandler& handler) {
+    for (const Record& record : std::exchange(records_, {})) handler(record);
   }
 
  private:
@@ -102,8 +102,8 @@ void MergedDefinitions::add(const Record& record) {
 
 std::uint32_t MergedDefinitions::site(std::uint32_t site_in_run) const { return state_->sites.merged(site_in_run); }
 
-void MergedDefinitions::emit(const records::RecordHandler& handler) const {
-  for (const auto* kind : {&state_->functions, &state_->frames, &state_->threads, &state_->types}) kind->emit(handler);
+void MergedDefinitions::emit(const records::RecordHandler& handler) {
+  for (auto* kind : {&state_->functions, &state_->frames, &state_->threads, &state_->types}) kind->emit(handler);
   state_->stacks.emit(handler);
   state_->sites.emit(handler);
 }

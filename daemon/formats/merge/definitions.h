@@ -22,7 +22,8 @@ class MergedDefinitions {
   /// The merged number of a site of the present run.
   [[nodiscard]] std::uint32_t site(std::uint32_t site_in_run) const;
 
-  void emit(const records::RecordHandler& handler) const;
+  /// Hands over those that are new since the last call.
+  void emit(const records::RecordHandler& handler);
 
  private:
   struct State;

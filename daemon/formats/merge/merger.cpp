@@ -90,7 +90,7 @@ class Merger::State {
     ++runs_;
   }
 
-  void emit(const records::RecordHandler& handler) const {
+  void emit(const records::RecordHandler& handler) {
     Record record;
     *record.mutable_header() = header_;
     for (const Values& values : metrics_) *record.mutable_header()->add_metrics() = values.metric;
@@ -294,6 +294,6 @@ Merger::Merger() : state_(std::make_unique<State>()) {}
 Merger::~Merger() = default;
 
 void Merger::add(const std::string& name, const records::RecordSource& run) { state_->add(name, run); }
-void Merger::emit(const records::RecordHandler& handler) const { state_->emit(handler); }
+void Merger::emit(const records::RecordHandler& handler) { state_->emit(handler); }
 
 }  // namespace heaplight::formats

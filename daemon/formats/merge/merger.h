@@ -19,7 +19,7 @@ class Merger {
   void add(const std::string& name, const records::RecordSource& run);
 
   /// After at least one `add`.
-  void emit(const records::RecordHandler& handler) const;
+  void emit(const records::RecordHandler& handler);
 
  private:
   class State;

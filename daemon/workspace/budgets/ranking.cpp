@@ -10,8 +10,10 @@ namespace heaplight::workspace {
 using messages::RankedTest;
 using runners::StopLevel;
 
-messages::Ranking rank_tests(const std::filesystem::path& path, const std::stop_token& stop, const OnTestEnd& on_end) {
-  Batch batch({.stop_level = [&] { return stop.stop_requested() ? StopLevel::kill : StopLevel::none; },
+messages::Ranking rank_tests(const std::filesystem::path& path, const EditorSettings& editor_settings,
+                             const std::stop_token& stop, const OnTestEnd& on_end) {
+  Batch batch({.launch = {.editor_settings = editor_settings},
+               .stop_level = [&] { return stop.stop_requested() ? StopLevel::kill : StopLevel::none; },
                .on_end =
                    [&](const TestResult& result, std::size_t ended, std::size_t count) {
                      if (on_end) on_end(result.row, ended, count);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "daemon/workspace/tests.h"
 #include "protocol/generated/messages.h"
 
 namespace heaplight::workspace {
@@ -14,7 +15,8 @@ namespace heaplight::workspace {
 using OnTestEnd = std::function<void(const messages::RankedTest& test, std::size_t ended, std::size_t count)>;
 
 /// Blocks until all have ended. Throws Cancelled once stopped, and UserError if there is no test.
-messages::Ranking rank_tests(const std::filesystem::path& path, const std::stop_token& stop, const OnTestEnd& on_end);
+messages::Ranking rank_tests(const std::filesystem::path& path, const EditorSettings& editor_settings,
+                             const std::stop_token& stop, const OnTestEnd& on_end);
 
 /// The larger first, and those without a profile last.
 bool ranks_before(const messages::RankedTest& one, const messages::RankedTest& other);

@@ -112,8 +112,8 @@ class Inspector {
         add_wrong_setting(error);
       }
     };
-    check([&] { return launch_for({.file = file}, {}); });
-    check([&] { return launch_for({.file = file, .is_program = true}, {}); });
+    check([&] { return configured({.file = file}, {}); });
+    check([&] { return configured({.file = file, .is_program = true}, {}); });
     check([&] { return read_budgets(file); });
     check([&] { return read_settings(file); });
   }

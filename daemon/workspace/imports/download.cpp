@@ -7,16 +7,15 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <cstdlib>
 #include <ctime>
 #include <exception>
 #include <memory>
-#include <optional>
 #include <system_error>
 #include <utility>
 
 #include "daemon/workspace/imports/libcurl.h"
+#include "daemon/workspace/imports/url.h"
 #include "protocol/file.h"
 #include "protocol/text.h"
 
@@ -35,49 +34,6 @@ std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
-
-class Url {
- public:
-  explicit Url(const std::string& text) {
-    const std::string scheme = ascii_lowercase(text.substr(0, text.find(':')));
-    if (scheme != "http" && scheme != "https") {
-      throw UserError(fmt::format("Heaplight does not fetch {} URLs.", scheme),
-                      "Name a file, or an http or https URL.");
-    }
-    // It is not repeated, since there is no telling which part is the password.
-    if (libcurl().url_set(parts_.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK) {
-      throw UserError("The URL is not valid.", "Write it like http://localhost:6060/debug/pprof/heap.");
-    }
-  }
-
-  [[nodiscard]] std::string part(CURLUPart which) const {
-    char* text = nullptr;
-    libcurl().url_get(parts_.get(), which, &text, 0);
-    const std::unique_ptr<char, decltype(&curl_free)> owned(text, libcurl().free);
-    return text != nullptr ? text : "";
-  }
-
-  [[nodiscard]] std::string server() const {
-    return part(CURLUPART_HOST) + (part(CURLUPART_PORT).empty() ? "" : ':' + part(CURLUPART_PORT));
-  }
-
-  [[nodiscard]] std::string shown() const { return part(CURLUPART_SCHEME) + "://" + server() + part(CURLUPART_PATH); }
-
-  [[nodiscard]] std::chrono::seconds measuring_time() const {
-    const std::string query = '&' + part(CURLUPART_QUERY);
-    constexpr std::string_view key = "&seconds=";
-    std::uint32_t seconds = 0;
-    if (const std::size_t at = query.find(key); at != std::string::npos) {
-      std::from_chars(query.data() + at + key.size(), query.data() + query.size(), seconds);
-    } else if (part(CURLUPART_PATH).ends_with("/pprof/profile")) {
-      seconds = 30;  // What Go and gperftools take for a CPU profile by default.
-    }
-    return std::chrono::seconds(std::min<std::uint32_t>(seconds, 7 * 24 * 3600));
-  }
-
- private:
-  std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts_{libcurl().url(), libcurl().url_cleanup};
-};
 
 /// Such as `localhost-6060.heap.20260131-094500`.
 std::string file_stem(const Url& url) {
@@ -126,11 +82,12 @@ class NewFile {
 
 class Transfer {
  public:
-  Transfer(const Url& url, fs::path folder, std::stop_token stop, std::chrono::milliseconds patience)
+  using Sink = std::function<void(std::string_view bytes)>;
+
+  Transfer(const Url& url, Sink sink, IsStopped is_stopped, std::chrono::milliseconds patience)
       : name_(url.shown()),
-        folder_(std::move(folder)),
-        stem_(file_stem(url)),
-        stop_(std::move(stop)),
+        sink_(std::move(sink)),
+        is_stopped_(std::move(is_stopped)),
         longest_silence_(patience + url.measuring_time()) {
     set(CURLOPT_URL, url.part(CURLUPART_URL).c_str());
 #if LIBCURL_VERSION_NUM >= 0x075500
@@ -158,19 +115,14 @@ class Transfer {
     set(CURLOPT_NOPROGRESS, 0L);
   }
 
-  fs::path run() {
-    // Before a server has measured for minutes in vain.
-    {
-      const NewFile trial(folder_, stem_);
-    }
+  void run() {
     const CURLcode result = libcurl().easy_perform(curl_.get());
-    if (stop_.stop_requested()) throw Cancelled();
+    if (is_stopped_()) throw Cancelled();
     if (failure_) std::rethrow_exception(failure_);
     if (result != CURLE_OK) explain(result);
     if (!is_success()) explain_status();
-    if (!file_)
+    if (size_ == 0)
       throw UserError(fmt::format("The answer from {} is empty.", name_), "Check that the URL is a profile's.");
-    return file_->keep();
   }
 
  private:
@@ -195,7 +147,7 @@ class Transfer {
 
   static int must_end(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
     const auto& transfer = *static_cast<const Transfer*>(self);
-    return transfer.stop_.stop_requested() || Clock::now() - transfer.last_heard_ > transfer.longest_silence_ ? 1 : 0;
+    return transfer.is_stopped_() || Clock::now() - transfer.last_heard_ > transfer.longest_silence_ ? 1 : 0;
   }
 
   [[nodiscard]] long status() const {
@@ -217,8 +169,7 @@ class Transfer {
       throw UserError(fmt::format("{} sent over {} MiB.", name_, most_bytes >> 20),
                       "Check that the URL is a profile's.");
     }
-    if (!file_) file_.emplace(folder_, stem_);
-    file_->write(bytes);
+    sink_(bytes);
   }
 
   [[noreturn]] void explain_status(std::string_view reason = {}) const {
@@ -267,10 +218,8 @@ class Transfer {
 
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{libcurl().easy_init(), libcurl().easy_cleanup};
   std::string name_;
-  fs::path folder_;
-  std::string stem_;
-  std::optional<NewFile> file_;  ///< Made late, so that Ctrl-C during a long wait leaves nothing behind.
-  std::stop_token stop_;
+  Sink sink_;
+  IsStopped is_stopped_;
   std::chrono::milliseconds longest_silence_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_heard_ = start_;
@@ -298,7 +247,26 @@ fs::path download_folder() {
 
 fs::path download(const std::string& url, const fs::path& folder, const std::stop_token& stop,
                   std::chrono::milliseconds patience) {
-  return Transfer(Url(url), folder, stop, patience).run();
+  const Url parts(url);
+  const std::string stem = file_stem(parts);
+  // Before a server has measured for minutes in vain.
+  {
+    const NewFile trial(folder, stem);
+  }
+  // Made late, so that Ctrl-C during a long wait leaves nothing behind.
+  std::unique_ptr<NewFile> file;
+  const auto save = [&](std::string_view bytes) {
+    if (!file) file = std::make_unique<NewFile>(folder, stem);
+    file->write(bytes);
+  };
+  Transfer(parts, save, [&] { return stop.stop_requested(); }, patience).run();
+  return file->keep();
+}
+
+std::string fetch(const std::string& url, const IsStopped& is_stopped, std::chrono::milliseconds patience) {
+  std::string body;
+  Transfer(Url(url), [&](std::string_view bytes) { body += bytes; }, is_stopped, patience).run();
+  return body;
 }
 
 }  // namespace heaplight::workspace

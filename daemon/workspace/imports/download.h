@@ -1,8 +1,9 @@
-// Fetches a profile from an http or https URL into a file that the user keeps.
+// Fetches a profile from an http or https URL, into a file that the user keeps or into memory.
 #pragma once
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -23,5 +24,10 @@ std::filesystem::path download_folder();
 /// asks it to measure. Throws UserError, or Cancelled once `stop` is requested, and then leaves no file.
 std::filesystem::path download(const std::string& url, const std::filesystem::path& folder, const std::stop_token& stop,
                                std::chrono::milliseconds patience = std::chrono::seconds(30));
+
+using IsStopped = std::function<bool()>;
+
+/// The same without a file: returns the answer's bytes.
+std::string fetch(const std::string& url, const IsStopped& is_stopped, std::chrono::milliseconds patience);
 
 }  // namespace heaplight::workspace

@@ -5,6 +5,8 @@
 #include <span>
 #include <system_error>
 
+#include "daemon/workspace/settings.h"
+
 namespace heaplight::workspace {
 namespace {
 
@@ -102,6 +104,15 @@ bool contradicts_longer_match(const Match& match, const std::set<Parts>& moved_f
 }
 
 }  // namespace
+
+std::vector<fs::path> folders_to_search(const std::vector<std::string>& roots) {
+  std::set<fs::path> folders;
+  for (const std::string& root : with_configured_roots(roots)) {
+    std::error_code error;
+    if (fs::path folder = fs::canonical(root, error); !error) folders.insert(std::move(folder));
+  }
+  return {folders.begin(), folders.end()};
+}
 
 std::map<std::string, std::string> find_moved_sources(const std::vector<RecordedFile>& recorded,
                                                       const std::vector<fs::path>& roots) {

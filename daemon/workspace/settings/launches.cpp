@@ -25,6 +25,7 @@ struct Entry {
   LaunchChoice choice;
   std::optional<CustomBuild> build;
   const Setting* working_folder = nullptr;
+  std::uint64_t sample_bytes = 0;
 };
 
 CustomBuild read_build(const Setting& table) {
@@ -60,9 +61,17 @@ std::vector<std::string> read_environment(const Setting& table) {
   return variables;
 }
 
+std::uint64_t read_sample_bytes(const Setting& sample) {
+  const std::int64_t bytes = parse_bytes(sample.value).value_or(-1);
+  if (bytes < 0 || bytes > most_sample_bytes) {
+    sample.reject_value("a size of at most 1 GiB", R"(4096 or "512 KiB", or 1 to record every allocation)");
+  }
+  return std::max<std::int64_t>(bytes, 1);
+}
+
 Entry read_entry(const Setting& table) {
-  table.allow_only(std::to_array<std::string_view>(
-      {"name", "file", "arguments", "environment", "working_folder", "timeout", "build_flags", "warm_up", "build"}));
+  table.allow_only(std::to_array<std::string_view>({"name", "file", "arguments", "environment", "working_folder",
+                                                    "timeout", "build_flags", "warm_up", "sample", "build"}));
   Entry entry{.selector = Selector::read(table), .working_folder = table.find("working_folder")};
   LaunchChoice& choice = entry.choice;
   if (const Setting* arguments = table.find("arguments")) choice.arguments = arguments->texts(true);
@@ -77,6 +86,7 @@ Entry read_entry(const Setting& table) {
     choice.warm_up = warm_up->flag();
     if (table.key == "program") warm_up->reject("A program cannot run twice in one process.", "Remove `warm_up`.");
   }
+  if (const Setting* sample = table.find("sample")) entry.sample_bytes = read_sample_bytes(*sample);
   if (const Setting* build = table.find("build")) entry.build = read_build(*build);
   return entry;
 }
@@ -102,6 +112,16 @@ void apply(const LaunchChoice& choice, Launch& launch) {
   if (choice.timeout_ms) launch.timeout = std::chrono::milliseconds(std::max<std::int64_t>(*choice.timeout_ms, 0));
   if (choice.build_flags) launch.build_flags = *choice.build_flags;
   if (choice.warm_up) launch.warm_up = *choice.warm_up;
+  launch.editor_settings = choice.editor_settings;
+}
+
+/// That of the last entry that has one; 0 if none does.
+std::uint64_t sample_bytes_of(const std::vector<const Entry*>& entries) {
+  std::uint64_t bytes = 0;
+  for (const Entry* entry : entries) {
+    if (entry->sample_bytes != 0) bytes = entry->sample_bytes;
+  }
+  return bytes;
 }
 
 /// `is_built` says that a build comes first, which may be what makes a configured working folder.
@@ -124,15 +144,21 @@ Launch combine(Launch launch, const std::vector<const Entry*>& entries, const La
 
 }  // namespace
 
-Launch launch_for(const runners::TestRequest& request, const LaunchChoice& choice) {
+runners::TestRequest configured(runners::TestRequest request, const LaunchChoice& choice) {
   const std::optional<fs::path> file = settings_at_or_above(request.file.parent_path());
-  if (!file) return combine({}, {}, choice, true);
+  if (!file) {
+    request.launch = combine({}, {}, choice, true);
+    return request;
+  }
   const std::string_view heading = request.is_program ? "program" : "test";
   const Setting root = read_setting_tree(*file, std::to_array<std::string_view>({"build", heading}));
   Launch launch{.settings_folder = file->parent_path()};
   if (const Setting* build = root.find("build")) launch.custom_build = read_build(*build);
   const std::vector<Entry> entries = read_entries(root, heading);
-  return combine(std::move(launch), entries_for(entries, request.name, request.file), choice, true);
+  const std::vector<const Entry*> fitting = entries_for(entries, request.name, request.file);
+  request.launch = combine(std::move(launch), fitting, choice, true);
+  if (request.sample_bytes == 0) request.sample_bytes = sample_bytes_of(fitting);
+  return request;
 }
 
 runners::ProgramRequest program_request(std::vector<std::string> command, const LaunchChoice& choice) {
@@ -149,13 +175,13 @@ runners::ProgramRequest program_request(std::vector<std::string> command, const 
       std::ranges::any_of(entries, [&](const Entry& entry) { return entry.selector.name == whole_command; });
   const std::string name = is_named_whole ? whole_command : program.filename().string();
 
-  Launch launch = combine({.settings_folder = file ? file->parent_path() : ""},
-                          entries_for(entries, name, program_file), choice, false);
+  const std::vector<const Entry*> fitting = entries_for(entries, name, program_file);
+  Launch launch = combine({.settings_folder = file ? file->parent_path() : ""}, fitting, choice, false);
   if (command.size() == 1 || is_named_whole) std::ranges::move(launch.arguments, std::back_inserter(command));
   launch.arguments.clear();
   // The user spelled the path from here, not from where the program is to work.
   if (!launch.working_folder.empty()) command.front() = program_file;
-  return {.command = std::move(command), .launch = std::move(launch)};
+  return {.command = std::move(command), .sample_bytes = sample_bytes_of(fitting), .launch = std::move(launch)};
 }
 
 }  // namespace heaplight::workspace

@@ -10,8 +10,10 @@
 
 namespace heaplight::workspace {
 
-/// By the settings at or above the request's file. Throws UserError.
-runners::Launch launch_for(const runners::TestRequest& request, const LaunchChoice& choice);
+inline constexpr std::int64_t most_sample_bytes = 1 << 30;
+
+/// With its launch, and its sampling if it has none, by the settings at or above its file. Throws UserError.
+runners::TestRequest configured(runners::TestRequest request, const LaunchChoice& choice);
 
 /// By the settings at or above the current folder. Throws UserError.
 runners::ProgramRequest program_request(std::vector<std::string> command, const LaunchChoice& choice);

@@ -1,0 +1,1 @@
+target_sources(heaplight_workspace PRIVATE heap_address.cpp monitor.cpp polled_run.cpp)
