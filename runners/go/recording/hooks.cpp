@@ -24,6 +24,8 @@ std::string edited(std::string_view text, std::vector<Edit> edits) {
   std::string result;
   std::size_t done = 0;
   for (const Edit& edit : edits) {
+    // The lexer closes brackets that the text leaves open, and those are nowhere in it.
+    if (edit.offset < done || edit.offset + edit.replaced > text.size()) continue;
     result.append(text.substr(done, edit.offset - done)).append(edit.text);
     done = edit.offset + edit.replaced;
   }
