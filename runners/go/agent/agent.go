@@ -60,6 +60,11 @@ func heaplightStart() bool {
 	order.warmUps, _ = heaplightstrconv.Atoi(fields[4])
 	order.iterations, _ = heaplightstrconv.Atoi(fields[5])
 
+	// Before Go 1.24, the distance to the first sample was drawn at the default rate, and only a sample ends it.
+	rate := heaplightruntime.MemProfileRate
+	heaplightSetRate(1)
+	heaplightSetRate(rate)
+
 	heaplightGreet()
 	heaplightPrepareGauges()
 	heaplightHearRuntime()
@@ -108,6 +113,7 @@ func heaplightGreet() {
 func heaplightBegin(refreshes bool) {
 	heaplightLock.Lock()
 	defer heaplightLock.Unlock()
+	heaplightSendOlderGoroutines()
 	// This takes from each processor its half-filled block of tiny objects, in which the first ones would go unseen.
 	heaplightruntime.ReadMemStats(&heaplightMemStats)
 	heaplightUsual.sendCounts(heaplightDiscard)

@@ -19,6 +19,7 @@ const (
 	heaplightOperations
 	heaplightTestBegan
 	heaplightTestEnded
+	heaplightOlderGoroutine
 )
 
 // The descriptor of a file in memory. Each write appends whole messages, so writers need not take turns.

@@ -18,6 +18,14 @@ func heaplightWrite(descriptor uintptr, data heaplightunsafe.Pointer, size int32
 //go:linkname heaplightPanicking runtime.panicking
 var heaplightPanicking uint32
 
+// The trace rounds its figures. They are whole in these, somewhere: the runner finds them, and checks them against it.
+//
+//go:linkname heaplightCollectorWork runtime.work
+var heaplightCollectorWork uint64
+
+//go:linkname heaplightCollectorPace runtime.gcController
+var heaplightCollectorPace uint64
+
 // One of GODEBUG's.
 type heaplightSetting struct {
 	name  string
@@ -75,14 +83,25 @@ func heaplightHear(data heaplightunsafe.Pointer, size int32) bool {
 	}
 	trace.length += copy(trace.line[trace.length:], piece)
 	if piece[size-1] == '\n' {
-		trace.writer.open(heaplightTraceLine, 3, trace.length)
-		trace.writer.word(heaplightNow())
-		trace.writer.word(uint64(heaplightRuntimeStart))
-		trace.writer.text(heaplightAsString(trace.line[:trace.length]))
-		trace.writer.flush()
+		trace.writer.sendTraceLine(heaplightAsString(trace.line[:trace.length]))
 		trace.length = 0
 	}
 	return true
+}
+
+func (w *heaplightWriter) sendTraceLine(line string) {
+	work := (*[128]uint64)(heaplightunsafe.Pointer(&heaplightCollectorWork))
+	pace := (*[32]uint64)(heaplightunsafe.Pointer(&heaplightCollectorPace))
+	w.open(heaplightTraceLine, 2+len(work)+len(pace), len(line))
+	w.word(uint64(heaplightRuntimeStart))
+	w.text(line)
+	for _, word := range work {
+		w.word(word)
+	}
+	for _, word := range pace {
+		w.word(word)
+	}
+	w.flush()
 }
 
 // The program's own print and println come the same way.

@@ -18,4 +18,5 @@ heaplight_library(
           instrumentation.cpp
           recording.cpp
           timeline.cpp
+          trace_line.cpp
   LINKS heaplight_go_analysis heaplight_go_source heaplight_process heaplight_records heaplight_storage)

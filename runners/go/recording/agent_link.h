@@ -23,11 +23,12 @@ enum class MessageKind : std::uint8_t {
   count,        ///< A bucket; the blocks allocated so far; those freed.
   counted,      ///< Ends the counts of one moment: the time; a CountReason; the sampling rate.
   gauges,       ///< The time; the heap's bytes, objects and goal; resident pages; tiny objects that shared a block.
-  trace_line,   ///< The time; that of the runtime's start; a line of gctrace.
+  trace_line,   ///< The time of the runtime's start; a line of gctrace; 128 words of its work, 32 of gcController.
   obeyed,       ///< The time; a Control.
   operations,   ///< Those of a benchmark's round that was recorded.
   test_began,
   test_ended,
+  older_goroutine,  ///< The function of one that was there before the test.
 };
 
 /// In frames. Before Go 1.23 the runtime keeps 32, whatever it is asked.

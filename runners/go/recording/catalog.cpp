@@ -56,6 +56,7 @@ struct Catalog::State {
   records::Record functions, frames, stacks, types, sites;
 
   LinesByFile allocating_lines;
+  std::set<std::string> older_goroutines, allocating_older_goroutines;
   bool has_cut_stacks = false;
   bool has_tiny_blocks = false;
 
@@ -162,6 +163,8 @@ void Catalog::hear_place(Message place) {
   heard.file = state_->roles.located(file);
 }
 
+void Catalog::hear_older_goroutine(Message goroutine) { state_->older_goroutines.emplace(goroutine.text()); }
+
 std::uint32_t Catalog::site_of(std::span<const std::uint64_t> stack, std::uint64_t block_bytes) {
   constexpr std::uint64_t tiny_block_bytes = 16;
   constexpr std::size_t deepest_old_stack = 32;
@@ -181,6 +184,10 @@ std::uint32_t Catalog::site_of(std::span<const std::uint64_t> stack, std::uint64
     places.pop_back();
   } else if (stack.size() >= deepest_stack || stack.size() == deepest_old_stack) {
     state.has_cut_stacks = true;
+  }
+  if (!places.empty() && (places.back()->role == Role::user || places.back()->role == Role::library) &&
+      state.older_goroutines.contains(places.back()->function)) {
+    state.allocating_older_goroutines.insert(places.back()->function);
   }
   // As in pprof, the leaf is the runtime's caller, unless the runtime allocates for itself.
   const auto leaf = std::ranges::find_if(
@@ -206,6 +213,8 @@ void Catalog::emit_new(RunHost& host) {
 }
 
 const LinesByFile& Catalog::allocating_lines() const { return state_->allocating_lines; }
+
+const std::set<std::string>& Catalog::older_goroutines() const { return state_->allocating_older_goroutines; }
 
 bool Catalog::has_cut_stacks() const { return state_->has_cut_stacks; }
 

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <span>
+#include <string>
 
 #include "runners/go/analysis/escapes.h"
 #include "runners/go/package.h"
@@ -25,6 +27,7 @@ class Catalog {
 
   void hear_start(Message started);
   void hear_place(Message place);
+  void hear_older_goroutine(Message goroutine);
 
   /// 0 for allocations that are no part of the profile. `stack` is a bucket's.
   std::uint32_t site_of(std::span<const std::uint64_t> stack, std::uint64_t block_bytes);
@@ -32,6 +35,8 @@ class Catalog {
 
   /// The user's lines that allocate by themselves, or through what was inlined into them.
   [[nodiscard]] const LinesByFile& allocating_lines() const;
+  /// The functions of goroutines from before the test, in which sites have their root.
+  [[nodiscard]] const std::set<std::string>& older_goroutines() const;
   [[nodiscard]] bool has_cut_stacks() const;
   /// Whether a site has blocks of the size in which the runtime packs tiny objects.
   [[nodiscard]] bool has_tiny_blocks() const;

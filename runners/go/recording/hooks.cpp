@@ -142,7 +142,7 @@ std::string with_main_hook(std::string_view text) {
 }
 
 std::string with_exit_hook(std::string_view text) {
-  std::vector<Edit> edits{{text.size(), "\nvar HeaplightAtExit = func() {}\n"}};
+  std::vector<Edit> edits;
   const std::size_t call = text.find("syscall.Exit(code)");
   if (call != std::string_view::npos) edits.push_back({call, "HeaplightAtExit();"});
   return edited(text, std::move(edits));

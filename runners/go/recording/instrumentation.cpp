@@ -24,6 +24,7 @@ constexpr std::array agent_files{
 };
 
 constexpr std::string_view external_hooks = "external/hooks.go";
+constexpr std::string_view os_hooks = "os/hooks_before_20.go";
 
 void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
   for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += replacement.size()) {
@@ -76,6 +77,10 @@ void add_agent(const BuildSetup& setup, Scope scope, Instrumentation& result) {
     const bool is_for_tests = is_external || file.name == "tests.go" || file.name == "benchmarks.go";
     if (!is_for(file.name, setup.toolchain.minor_version) || (is_for_tests && scope != Scope::test) ||
         (is_external && package.external_test_files.empty())) {
+      continue;
+    }
+    if (file.name == os_hooks) {
+      result.files[setup.toolchain.root / "src/os/heaplight.go"] = text_for(file, "os", setup.toolchain);
       continue;
     }
     const std::string name = fmt::format("{}{}{}.go", agent_file_prefix, fs::path(file.name).stem().string(),

@@ -1,6 +1,7 @@
 #include "runners/go/recording/recording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -119,6 +120,9 @@ class Listener {
       case MessageKind::operations:
         recorded_.operations += message.word();
         break;
+      case MessageKind::older_goroutine:
+        catalog_.hear_older_goroutine(message);
+        break;
       case MessageKind::test_began:
         recorded_.test_began = true;
         break;
@@ -194,6 +198,13 @@ class Listener {
     if (has_begun_ && !is_collected_) {
       note(records::Note::INFO, "The program died before a last collection, so what is in use includes some garbage.",
            "Force a collection while it runs, or let it return or call os.Exit.");
+    }
+    if (!catalog_.older_goroutines().empty()) {
+      note(records::Note::INFO,
+           fmt::format("Goroutines from before the test run {}. Go cannot tell them from the test's, so what they "
+                       "allocated meanwhile is counted.",
+                       fmt::join(catalog_.older_goroutines(), ", ")),
+           "To leave them out, start them only in the tests that need them.");
     }
     if (catalog_.has_cut_stacks()) {
       note(records::Note::INFO, "Some stacks are deeper than Go records, so they lack their outermost frames.",

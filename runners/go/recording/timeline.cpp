@@ -3,73 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <limits>
-#include <memory>
-#include <string_view>
+#include <utility>
+
+#include "runners/go/recording/trace_line.h"
 
 namespace heaplight::runners::go {
-namespace {
-
-constexpr std::uint64_t megabyte = 1 << 20;
-constexpr std::uint64_t millisecond_ns = 1'000'000;
-
-std::vector<double> numbers_in(std::string_view text) {
-  std::vector<double> numbers;
-  const char* const end = std::to_address(text.end());
-  for (const char* at = std::to_address(text.begin()); at != end;) {
-    if (*at < '0' || *at > '9') {
-      ++at;
-    } else {
-      at = std::from_chars(at, end, numbers.emplace_back(), std::chars_format::fixed).ptr;
-    }
-  }
-  return numbers;
-}
-
-std::uint64_t scaled(double number, std::uint64_t unit) {
-  return static_cast<std::uint64_t>(std::llround(number * static_cast<double>(unit)));
-}
-
-/// Its start is counted from the runtime's. The line is such as this, and never torn:
-/// gc 9 @0.058s 11%: 0.063+1.5+0.002 ms clock, 0.12+0/0.26/2.5+0.005 ms cpu, 7->7->3 MB, 14 MB goal, …, 2 P (forced)
-std::optional<records::Collection> collection_in(std::string_view line) {
-  constexpr std::size_t clock = 3, cpu = 6, heap = 11, goal = 14;
-  const std::vector<double> numbers = numbers_in(line);
-  if (numbers.size() < goal + 2) return std::nullopt;
-  const auto ns = [&](std::size_t index) { return scaled(numbers[index], millisecond_ns); };
-
-  records::Collection collection;
-  collection.set_number(scaled(numbers[0], 1));
-  collection.set_start_ns(scaled(numbers[1], 1000 * millisecond_ns));
-  collection.set_cpu_percent(static_cast<float>(numbers[2]));
-  collection.set_duration_ns(ns(clock) + ns(clock + 1) + ns(clock + 2));
-  const auto add_phase = [&](const char* name, std::optional<std::uint64_t> clock_ns, std::uint64_t cpu_ns) {
-    records::Collection::Phase* phase = collection.add_phases();
-    phase->set_name(name);
-    if (clock_ns) phase->set_clock_ns(*clock_ns);
-    phase->set_cpu_ns(cpu_ns);
-    phase->set_is_part(!clock_ns);
-    return phase;
-  };
-  add_phase("Sweep termination", ns(clock), ns(cpu))->set_is_pause(true);
-  add_phase("Mark and scan", ns(clock + 1), ns(cpu + 1) + ns(cpu + 2) + ns(cpu + 3));
-  add_phase("Assist", std::nullopt, ns(cpu + 1));
-  add_phase("Background", std::nullopt, ns(cpu + 2));
-  add_phase("Idle", std::nullopt, ns(cpu + 3));
-  add_phase("Mark termination", ns(clock + 2), ns(cpu + 4))->set_is_pause(true);
-  collection.set_heap_before(scaled(numbers[heap], megabyte));
-  collection.set_heap_at_end(scaled(numbers[heap + 1], megabyte));
-  collection.set_heap_after(scaled(numbers[heap + 2], megabyte));
-  collection.set_heap_goal(scaled(numbers[goal], megabyte));
-  collection.set_size_step(megabyte);
-  collection.set_processors(static_cast<std::uint32_t>(scaled(numbers.back(), 1)));
-  collection.set_is_forced(line.find("(forced)") != std::string_view::npos);
-  return collection;
-}
-
-}  // namespace
 
 void Timeline::begin(std::uint64_t clock_ns, std::uint64_t collections) {
   began_clock_ns_ = clock_ns;
@@ -106,16 +45,10 @@ void Timeline::hear_gauges(Message gauges) {
 }
 
 void Timeline::hear_trace_line(Message trace_line) {
-  const std::uint64_t printed_ns = trace_line.word();
-  const std::uint64_t runtime_start_ns = trace_line.word();
-  auto collection = collection_in(trace_line.text());
+  auto collection = collection_of(trace_line);
   if (!collection || collection->number() <= collections_before_ || collection->number() > last_collection_) return;
-  // The line rounds its start down to a millisecond, and is printed soon after the end.
-  const std::uint64_t earliest_ns = runtime_start_ns + collection->start_ns();
-  const std::uint64_t start_ns =
-      std::min(std::max(printed_ns - collection->duration_ns(), earliest_ns), earliest_ns + millisecond_ns);
-  advance_to(printed_ns);
-  collection->set_start_ns(std::min(time_of(start_ns), latest_ns_));
+  advance_to(collection->start_ns() + collection->duration_ns());
+  collection->set_start_ns(std::min(time_of(collection->start_ns()), latest_ns_));
   *collections_.mutable_collections()->add_collections() = std::move(*collection);
 }
 

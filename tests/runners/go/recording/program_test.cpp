@@ -47,7 +47,9 @@ TEST_F(GoProgram, TellsOfEachCollectionAndLeavesItsOutputAlone) {
   const records::Collection& last = run.collections.back();
   EXPECT_EQ(last.number(), 20);
   EXPECT_TRUE(last.is_forced());
-  EXPECT_EQ(last.heap_goal(), 4 << 20);
+  EXPECT_EQ(last.size_step(), 0);
+  EXPECT_NEAR(last.heap_goal(), 4 << 20, 1 << 20);
+  EXPECT_NEAR(last.heap_before() - last.heap_after(), 100 * 1024, 64 * 1024);
   EXPECT_GE(last.processors(), 1);
   EXPECT_GT(last.start_ns(), run.collections.front().start_ns());
   EXPECT_LE(last.start_ns(), run.end.duration_ns);

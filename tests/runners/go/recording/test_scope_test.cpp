@@ -36,7 +36,7 @@ TEST_F(GoTest, HoldsTheTestAndNothingElse) {
   EXPECT_THAT(keep.collections, testing::IsEmpty());
   EXPECT_EQ(tests.run("TestBookkeeping").collections.size(), 1);
   EXPECT_FALSE(tests.run("TestNoSuchTest").end.test_began);
-  EXPECT_EQ(tests.run("TestCountsItsOwn").output, "1 allocation, 2 goroutines\nPASS\n");
+  EXPECT_EQ(tests.run("TestCountsItsOwn").output, "1 allocation, 3 goroutines\nPASS\n");
 }
 
 TEST_F(GoTest, RecordsEveryKindOfTest) {
@@ -129,11 +129,14 @@ TEST_F(GoTest, HasWholeStacksWithInlinedFramesAndTypes) {
   EXPECT_TRUE(site.frames.back().function.is_system());
 }
 
-TEST_F(GoTest, SaysWhereItEstimates) {
+TEST_F(GoTest, SaysWhereItIsNotExact) {
   const GoExecutable tests("scoped", Scope::test);
   const GoRun tiny = tests.run("TestTiny");
   EXPECT_EQ(tiny.total("alloc_objects"), 250);
   EXPECT_THAT(tiny.notes, HasSubstr("shared 16-byte blocks"));
+  const GoRun served = tests.run("TestServed");
+  EXPECT_EQ(served.total("alloc_objects", ".Orders"), 4);
+  EXPECT_THAT(served.notes, HasSubstr("Goroutines from before the test run example.com/programs/scoped.serve."));
   // The standard error is 0.6%.
   const GoRun sampled = tests.run("TestMany", {.sample_bytes = 4096});
   EXPECT_NEAR(sampled.total("alloc_objects"), 100'000, 5'000);

@@ -14,10 +14,24 @@ import (
 
 func TestMain(m *testing.M) {
 	Orders(7)
+	go serve()
+	requests <- 1
+	<-requests
 	status := m.Run()
 	Orders(8)
 	os.Exit(status)
 }
+
+var requests = make(chan int)
+
+func serve() {
+	for count := range requests {
+		Orders(count)
+		requests <- 0
+	}
+}
+
+func TestServed(t *testing.T) { requests <- 4; <-requests }
 
 func TestEmpty(t *testing.T) {}
 
