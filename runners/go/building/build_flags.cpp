@@ -86,7 +86,8 @@ Flags build_flags(const Launch& launch, Scope scope, const Flags& given, std::st
   };
   Flags flags = flags_in(words_of_goflags(goflags));
   std::erase_if(flags, [](const std::string& flag) {
-    return name_of(flag) != "-ldflags" && name_of(flag) != "-overlay" && name_of(flag) != "-mod";
+    return name_of(flag) != "-ldflags" && name_of(flag) != "-gcflags" && name_of(flag) != "-overlay" &&
+           name_of(flag) != "-mod";
   });
 
   // As in the editor's own runs of tests, their tags take the place of the build's.

@@ -13,6 +13,7 @@
 #include <ranges>
 
 #include "protocol/error.h"
+#include "runners/go/analysis/escapes.h"
 #include "runners/go/building/go_command.h"
 #include "runners/go/building/overlay.h"
 #include "runners/storage/folder_lock.h"
@@ -131,8 +132,9 @@ Executable build(const Target& target, RunHost& host) {
   const fs::path latest = folder / "latest";
   const ToolResult result = run_build(target, instrumented_arguments(target, folder / "overlay"), latest, host);
   if (!result.status.succeeded()) throw explain(result, target, folder, host);
-  if (!result.output.empty()) host.build_output(result.output);
-  return lease(latest, name);
+  Executable executable = lease(latest, name);
+  if (const std::string rest = keep_escapes(result.output, executable.file); !rest.empty()) host.build_output(rest);
+  return executable;
 }
 
 }  // namespace heaplight::runners::go

@@ -10,6 +10,7 @@
 
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runners/go/analysis/escapes.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 
@@ -109,6 +110,7 @@ std::vector<std::string> instrumented_arguments(const Target& target, const fs::
   extract(arguments, "-overlay");
   arguments.push_back("-overlay=" + overlay_file.string());
   add_linker_flags(instrumentation.linker_flags, arguments);
+  arguments.push_back(escapes_flag(target.setup));
   arguments.insert(arguments.end(), operands.begin(), operands.end());
   return arguments;
 }
