@@ -74,10 +74,12 @@ std::string flag_for(const fs::path& folder, const BuildSetup& setup) {
       kept = value.substr(equals + 1);
     }
   }
+  // The first equals sign ends the pattern.
+  std::string pattern = folder.lexically_relative(setup.folder);
+  for (std::size_t at = 0; (at = pattern.find('=', at)) != std::string::npos;) pattern.replace(at, 1, "...");
   // Go replays cached output with paths relative to the folder in which it first ran. The compiler ignores -I, which
   // is here to give each folder its own entry in the cache.
-  return fmt::format("-gcflags=./{}={} -m=2 -I={:x}", folder.lexically_relative(setup.folder).string(), kept,
-                     std::hash<std::string>()(setup.folder));
+  return fmt::format("-gcflags=./{}={} -m=2 -I={:x}", pattern, kept, std::hash<std::string>()(setup.folder));
 }
 
 fs::path kept_output_of(const fs::path& executable) { return executable.string() + ".escapes"; }

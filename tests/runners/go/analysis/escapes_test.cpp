@@ -102,6 +102,11 @@ TEST_F(GoEscapes, FollowTheUsersCompilerFlags) {
   }
 }
 
+TEST_F(GoEscapes, AllowAnEqualsSignInAFolder) {
+  setup.package.folder = fixture / "a=b";
+  EXPECT_THAT(escapes_flag(setup), ::testing::StartsWith("-gcflags=./a...b= -m=2"));
+}
+
 TEST_F(GoEscapes, OfOtherPackagesAreAskedForOnceForAnExecutable) {
   EXPECT_EQ(remarks_on(other_package).size(), 1);
   // No tool starts for a run that has been stopped.
