@@ -7,11 +7,9 @@ import heaplightruntime "runtime"
 func heaplightSendOlderGoroutines() {
 	const room = 16
 	records := make([]heaplightruntime.StackRecord, heaplightruntime.NumGoroutine()+room)
-	count, fit := heaplightruntime.GoroutineProfile(records)
-	if !fit {
-		return
-	}
-	for _, record := range records[:count] {
+	// The count that it returns may be one too low, while the goroutine that runs finalizers has yet to start.
+	heaplightruntime.GoroutineProfile(records)
+	for _, record := range records {
 		if stack := record.Stack(); len(stack) >= 2 && len(stack) < len(record.Stack0) {
 			function := heaplightClip(heaplightPlaceOf(stack[len(stack)-2] - 1).function)
 			heaplightUsual.open(heaplightOlderGoroutine, 1, len(function))

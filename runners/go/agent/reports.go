@@ -45,12 +45,13 @@ func (w *heaplightWriter) open(kind, words, bytes int) {
 }
 
 func (w *heaplightWriter) word(value uint64) {
-	w.used += copy(w.buffer[w.used:], (*[8]byte)(heaplightunsafe.Pointer(&value))[:])
+	*(*uint64)(heaplightunsafe.Pointer(&w.buffer[w.used])) = value
+	w.used += 8
 }
 
 func (w *heaplightWriter) text(value string) {
 	w.word(uint64(len(value)))
-	w.used += copy(w.buffer[w.used:], value)
+	w.used += heaplightCopy(w.buffer[w.used:], value)
 }
 
 func (w *heaplightWriter) add(kind int, words ...uint64) {
@@ -68,6 +69,14 @@ func (w *heaplightWriter) send(kind int, words ...uint64) {
 func (w *heaplightWriter) flush() {
 	heaplightWrite(uintptr(heaplightReports), heaplightunsafe.Pointer(&w.buffer), int32(w.used))
 	w.used = 0
+}
+
+// The built-in copy always reports to the race detector, which knows nothing of the runtime's locks.
+func heaplightCopy(to []byte, from string) (count int) {
+	for ; count < len(to) && count < len(from); count++ {
+		to[count] = from[count]
+	}
+	return count
 }
 
 func heaplightBytesOf(words *[128]uintptr) []byte {

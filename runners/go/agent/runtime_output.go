@@ -81,7 +81,7 @@ func heaplightHear(data heaplightunsafe.Pointer, size int32) bool {
 			return false
 		}
 	}
-	trace.length += copy(trace.line[trace.length:], piece)
+	trace.length += heaplightCopy(trace.line[trace.length:], piece)
 	if piece[size-1] == '\n' {
 		trace.writer.sendTraceLine(heaplightAsString(trace.line[:trace.length]))
 		trace.length = 0

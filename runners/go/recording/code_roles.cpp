@@ -34,6 +34,8 @@ bool CodeRoles::is_standard(std::string_view file) const {
 Role CodeRoles::role_of(std::string_view function, std::string_view file) const {
   const std::string_view file_name = file.substr(file.rfind('/') + 1);
   if (file_name.starts_with(agent_file_prefix)) return Role::agent;
+  // The agent is what imports this, in most programs.
+  if (function.starts_with("runtime/metrics.init")) return Role::agent;
   if (function == "runtime.gcStart") return Role::collector;
   if (function.starts_with("runtime.") || function.starts_with("internal/runtime/")) return Role::runtime;
   if (function.starts_with("testing.(*common).Cleanup.func")) return Role::cleanup;

@@ -113,6 +113,8 @@ Instrumentation instrument(const BuildSetup& setup, Scope scope) {
   if (setup.toolchain.minor_version < first_with_exit_hooks) {
     add_hooks({setup.toolchain.root / "src/os/proc.go"}, with_exit_hook, result);
   }
+  // An old linker cannot write DWARF for the runtime's variables once the agent has given them types of its own.
+  result.linker_flags.emplace_back("-w");
   if (setup.toolchain.minor_version >= first_to_check_link_names) result.linker_flags.emplace_back("-checklinkname=0");
   return result;
 }

@@ -128,7 +128,7 @@ GoExecutable::GoExecutable(const std::string& package, Scope scope, const Words&
   Words arguments = scope == Scope::test ? Words{"test", "-c", "-vet=off"} : Words{"build"};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   arguments.insert(arguments.end(), {"-overlay", overlay, "-o", scratch_ / "executable",
-                                     fmt::format("-ldflags=-w {}", fmt::join(instrumentation.linker_flags, " "))});
+                                     fmt::format("-ldflags={}", fmt::join(instrumentation.linker_flags, " "))});
   std::ignore = go(arguments);
 }
 
