@@ -41,7 +41,9 @@ void add_collection_options(CLI::App& command, CollectionOptions& options) {
 }
 
 void add_source_options(CLI::App& command, workspace::ProfileSource& source, std::optional<std::string>& metric) {
-  command.add_option("SOURCE", source.location, "A run file, a pprof profile, folded stacks, or an http or https URL")
+  command
+      .add_option("SOURCE", source.location,
+                  "A run file, a pprof profile, folded stacks, a gctrace log, or an http or https URL")
       ->required()
       ->type_name("");
   command.add_option("--metric,--sample_index", metric, metrics_help)->type_name("METRIC");

@@ -15,6 +15,10 @@ heaplight_library(
   SOURCES detection.cpp
           folded.cpp
           folded_reader.cpp
+          gctrace/gc_log.cpp
+          gctrace/log_records.cpp
+          gctrace/processes.cpp
+          gctrace/trace_lines.cpp
           gzip_writer.cpp
           imported_profile.cpp
           imported_records.cpp

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include "daemon/formats/folded_reader.h"
+#include "daemon/formats/gctrace/gc_log.h"
 #include "daemon/formats/lines.h"
 #include "daemon/formats/pprof/reader.h"
 #include "daemon/formats/pprof/text_reader.h"
@@ -36,9 +38,28 @@ std::optional<ImportedProfile> read_text(Input& input) {
     refuse_as_foreign(input, "It is an HTML page, such as an index of profiles or a sign-in form",
                       "Name the profile itself, such as /debug/pprof/heap.");
   }
-  if (start == "{" || start.starts_with("{\"")) return std::nullopt;
-  std::optional<ImportedProfile> profile = read_pprof_text(lines);
-  return profile ? std::move(profile) : read_folded(lines);
+  // Any amount of other output may come before a log's first collection, and a pipe can be read only once.
+  const auto log = std::make_shared<GcLog>(GcLog{.name = input.name()});
+  if (const bool is_json = start == "{" || start.starts_with("{\""); !is_json) {
+    if (std::optional<ImportedProfile> profile = read_pprof_text(lines)) return profile;
+    const auto is_log = [&] {
+      log->read(lines);
+      return !log->collections.empty();
+    };
+    if (std::optional<ImportedProfile> profile = read_folded(lines, is_log)) return profile;
+    lines.advance();
+  }
+  for (; !lines.has_ended(); lines.advance()) log->read(lines);
+  if (!log->collections.empty()) return ImportedProfile{.gc_log = log};
+  if (log->torn_collections.count() > 0) {
+    refuse(input, "looks like Go's gctrace log, but none of its gc lines is whole",
+           "Send the program's own output elsewhere than standard error, and leave the lines as Go prints them.");
+  }
+  if (!log->scavenges.empty()) {
+    refuse(input, "has lines from Go's scavenger, but no collections to tell their times",
+           "Run the program with GODEBUG=gctrace=1,scavtrace=1.");
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -50,11 +71,14 @@ ImportedProfile read_foreign_profile(Input& input) {
     refuse_as_foreign(input, "It is a program", "Profile it with `heaplight run`, or give it with --binary.");
   }
   if (!is_text(start) && starts_like_pprof(start)) return read_pprof(input);
-  // A name may hold a control character, but no text holds a null.
-  if (is_text(start) || start.find('\0') == std::string_view::npos) {
+  // A name may hold a control character, but no text holds a null, unless a program has printed it into its log.
+  if (is_text(start) || start.find('\0') == std::string_view::npos ||
+      start.find(" ms cpu, ") != std::string_view::npos) {
     if (std::optional<ImportedProfile> profile = read_text(input)) return std::move(*profile);
   }
-  refuse_as_foreign(input, "Nor is it a pprof profile or folded stacks (`root;…;leaf VALUE` on each line)",
+  refuse_as_foreign(input,
+                    "Nor is it a pprof profile or folded stacks (`root;…;leaf VALUE` on each line), and it has no line "
+                    "from Go's GODEBUG=gctrace=1",
                     "Name a file of one of these kinds.");
 }
 

@@ -54,8 +54,11 @@ class FoldedReader {
     profile_.metrics = {{"samples", "count"}};
   }
 
-  std::optional<ImportedProfile> read() && {
-    for (; !lines_.has_ended(); lines_.advance()) read_line(lines_.line());
+  std::optional<ImportedProfile> read(const std::function<bool()>& is_foreign) && {
+    for (; !lines_.has_ended(); lines_.advance()) {
+      if (is_foreign()) return std::nullopt;
+      read_line(lines_.line());
+    }
     const std::size_t stacks = profile_.sample_stacks.size();
     // Any text has a line or two that end in a number. Few have one with a stack's semicolons too.
     if (stacks == 0 || stacks * (has_callers_ ? 4 : 1) < skipped_.count - comments_) return std::nullopt;
@@ -141,6 +144,8 @@ class FoldedReader {
 
 }  // namespace
 
-std::optional<ImportedProfile> read_folded(Lines& lines) { return FoldedReader(lines).read(); }
+std::optional<ImportedProfile> read_folded(Lines& lines, const std::function<bool()>& is_foreign) {
+  return FoldedReader(lines).read(is_foreign);
+}
 
 }  // namespace heaplight::formats

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "protocol/generated/messages.h"
 
 namespace heaplight::formats {
+
+struct GcLog;
 
 struct ImportedProfile {
   struct Metric {
@@ -64,6 +67,8 @@ struct ImportedProfile {
   std::string drop_frames;
   std::string keep_frames;
   std::vector<messages::Note> notes;
+  /// If the file is a collector's log, which leaves all else here empty.
+  std::shared_ptr<const GcLog> gc_log;
 
   std::vector<Mapping> mappings{1};  ///< The first stands for "none".
   std::vector<Function> functions;

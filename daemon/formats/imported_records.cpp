@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "daemon/formats/gctrace/log_records.h"
 #include "daemon/formats/pprof/dropped_frames.h"
 #include "daemon/formats/system_code.h"
 #include "protocol/error.h"
@@ -237,6 +238,7 @@ class Emitter {
 }  // namespace
 
 void emit_records(ImportedProfile profile, const std::string& title, const records::RecordHandler& handler) {
+  if (profile.gc_log) return emit_log_records(*profile.gc_log, title, handler);
   Emitter(profile, title, handler).emit();
 }
 

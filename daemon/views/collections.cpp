@@ -143,8 +143,9 @@ messages::CollectionList totals_of(const Rows& rows) {
 
 messages::TimelineCollection bar_of(std::span<const Collection* const> rows, double last_end_ms) {
   const Collection& first = *rows.front();
-  messages::TimelineCollection bar{start_ms(first), last_end_ms, first.number, std::ssize(rows),
-                                   std::ranges::any_of(rows, [](const auto* row) { return row->is_forced == true; })};
+  messages::TimelineCollection bar{
+      start_ms(first), last_end_ms, first.number, std::ssize(rows),
+      std::ranges::any_of(rows, [](const auto* row) { return row->is_forced.value_or(false); })};
   if (rows.size() > 1) {
     bar.label = fmt::format("{} collections, from {} to {}", count_text(bar.count), first.number, rows.back()->number);
     return bar;

@@ -125,7 +125,7 @@ std::string per_operation_text(double amount, const messages::MetricTotal& metri
 std::string outcome_text(const messages::RunInfo& run) {
   const std::string duration = duration_text(run.duration_ms.value_or(0));
   if (!run.result && run.state == messages::RunState::finished) {
-    if (run.knows && run.knows->stacks == false) return "is a garbage collector's log of " + duration;
+    if (run.knows && !run.knows->stacks.value_or(true)) return "is a garbage collector's log of " + duration;
     return run.duration_ms.value_or(0) > 0 ? "is a profile of " + duration : "is a profile";
   }
   if (!run.result) return "is incomplete: its record ends after " + duration;

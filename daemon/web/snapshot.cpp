@@ -233,7 +233,7 @@ Json take_snapshot(EmbeddedDaemon& daemon) {
   if (daemon.run().knows && daemon.run().knows->timeline) {
     snapshot["timeline"] = daemon.ask(requests::timeline.name, {{"run", daemon.run().run}, {"points", 4000}});
   }
-  if (daemon.run().knows && daemon.run().knows->collections == true) {
+  if (daemon.run().knows && daemon.run().knows->collections.value_or(false)) {
     snapshot["collections"] =
         daemon.ask(requests::collections.name, {{"run", daemon.run().run}, {"limit", most_collections}});
   }

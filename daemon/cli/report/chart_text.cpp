@@ -62,7 +62,8 @@ std::vector<double> column_heights(const std::vector<double>& times_ms, const st
 
 void print_chart(Console& console, const messages::Timeline& timeline) {
   const std::vector<double>& times_ms = timeline.times_ms;
-  const auto shown = std::ranges::find_if(timeline.series, [](const auto& any) { return any.is_hidden != true; });
+  const auto shown =
+      std::ranges::find_if(timeline.series, [](const auto& any) { return !any.is_hidden.value_or(false); });
   const messages::Series& series = shown != timeline.series.end() ? *shown : timeline.series.front();
   constexpr const char* eighths[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const std::vector<double> heights = column_heights(times_ms, series.values);

@@ -83,7 +83,8 @@ constexpr Column columns[] = {
     {"Pause", 'r', [](const CollectionRow& row) { return span_text(row.pause_ms); }},
     {"CPU so far", 'r', [](const CollectionRow& row) { return share_text(row.cpu_percent); }},
     {"Procs", 'r', [](const CollectionRow& row) { return row.processors ? std::to_string(*row.processors) : ""; }},
-    {"Forced", 'l', [](const CollectionRow& row) { return std::string(row.is_forced == true ? "forced" : ""); }},
+    {"Forced", 'l',
+     [](const CollectionRow& row) { return std::string(row.is_forced.value_or(false) ? "forced" : ""); }},
     {"Clock by phase (ms)", 'l', [](const CollectionRow& row) { return phase_times(row, &Phase::clock_ms); }},
     {"CPU by phase (ms)", '-', [](const CollectionRow& row) { return phase_times(row, &Phase::cpu_ms); }},
 };

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "daemon/formats/pprof/line_scanner.h"
+#include "daemon/formats/line_scanner.h"
 
 namespace heaplight::formats {
 namespace {

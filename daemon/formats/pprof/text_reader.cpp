@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "daemon/formats/pprof/line_scanner.h"
+#include "daemon/formats/line_scanner.h"
 #include "daemon/formats/pprof/memory_map.h"
 #include "protocol/error.h"
 

@@ -1,16 +1,19 @@
+heaplight_library(import_test_support SOURCES imported.cpp LINKS heaplight_formats heaplight_test_support)
+target_compile_options(heaplight_import_test_support PRIVATE -O0)
+
 heaplight_test(
   formats
   SOURCES commands_test.cpp
           download_test.cpp
           export_test.cpp
           go_oracle_test.cpp
-          imported.cpp
           loopback_server.cpp
           merge_test.cpp
           moved_sources_test.cpp
           pprof_import_test.cpp
           text_import_test.cpp
-  LINKS heaplight_daemon_test_support heaplight_native_symbols heaplight_workspace nlohmann_json::nlohmann_json)
+  LINKS heaplight_daemon_test_support heaplight_import_test_support heaplight_native_symbols heaplight_workspace
+        nlohmann_json::nlohmann_json)
 
 # The same program twice: for the loader to place, and linked for a fixed address.
 foreach(kind IN ITEMS movable fixed)

@@ -1,4 +1,4 @@
-// Takes a line of pprof's text forms apart from left to right. Each step first skips spaces.
+// Takes a line of text apart from left to right. Each step first skips spaces.
 #pragma once
 
 #include <charconv>
