@@ -113,7 +113,7 @@ void record_program(const Target& target, const Command& command, records::Heade
 
 void record_test(const Target& target, const TestRequest& request, RunHost& host) {
   const Launch& launch = request.launch;
-  const ChosenTest test = choose_test(request, target.setup.package);
+  const ChosenTest test = choose_test(request, target.setup);
   const Executable executable = build(target, host);
   records::Header header = header_for(target, executable, request);
 
@@ -126,9 +126,10 @@ void record_test(const Target& target, const TestRequest& request, RunHost& host
   const std::optional<Verdict> verdict = output.judge(recorded);
   if (!verdict) throw no_such_test(request, test.name, test.known_names);
   if (verdict->warning) emit_warning(*verdict->warning, host);
-  if (launch.warm_up && test.kind == TestKind::example) {
-    emit_warning({"Go runs an example only once, so it had no warm-up.", "Call its code from a test to warm it up."},
-                 host);
+  if (launch.warm_up && !test.warms_up) {
+    emit_warning(
+        {"Go runs this kind of test only once, so it had no warm-up.", "Call its code from a test to warm it up."},
+        host);
   }
   emit_outcome(verdict->result, recorded, launch, host);
 }

@@ -81,7 +81,9 @@ std::vector<std::string> near_names(const std::string& name, const std::set<std:
   for (const std::string& known : known_names) {
     const std::string text = ascii_lowercase(known);
     const std::size_t distance = edit_distance(wanted, text);
-    if (known != name && (distance <= wanted.size() / 3 || contains(text, wanted))) ranked.emplace(distance, known);
+    const bool is_near = distance <= wanted.size() / 3 || contains(text, wanted);
+    const bool is_it_or_parent = (name + '/').starts_with(known + '/');
+    if (is_near && !is_it_or_parent) ranked.emplace(distance, known);
   }
   std::vector<std::string> names;
   for (const auto& [distance, known] : ranked) {
@@ -92,7 +94,8 @@ std::vector<std::string> near_names(const std::string& name, const std::set<std:
 
 }  // namespace
 
-ChosenTest choose_test(const TestRequest& request, const Package& package) {
+ChosenTest choose_test(const TestRequest& request, const BuildSetup& setup) {
+  const Package& package = setup.package;
   const FileTests all = tests_of_package(package, request.file);
   ChosenTest test{.name = with_suite_runner(spelled_as_printed(request.name), all.suites)};
   for (const FoundTest& found : all.tests) {
@@ -114,8 +117,9 @@ ChosenTest choose_test(const TestRequest& request, const Package& package) {
                     top.substr(0, dot), top.substr(dot + 1)));
   }
   test.kind = *kind;
-  // Go never repeats an example.
-  test.warms_up = request.launch.warm_up && kind != TestKind::example;
+  constexpr int known_to_repeat_seeds = 22;
+  const bool repeats_seeds = setup.toolchain.minor_version >= known_to_repeat_seeds;
+  test.warms_up = request.launch.warm_up && kind != TestKind::example && (kind != TestKind::fuzz || repeats_seeds);
   test.arguments = arguments_for(test, request.launch);
   return test;
 }

@@ -1,6 +1,7 @@
 #include "runners/go/source/file_tests.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
@@ -95,6 +96,11 @@ class FileReader {
 
 }  // namespace
 
-FileTests tests_in(std::string_view text) { return FileReader(text).read(); }
+FileTests tests_in(std::string_view text) {
+  // Most files of a project have none, and generated ones are huge.
+  constexpr std::array words{"Test", "Benchmark", "Example", "Fuzz", "main"};
+  if (std::ranges::none_of(words, [&](const char* word) { return contains(text, word); })) return {};
+  return FileReader(text).read();
+}
 
 }  // namespace heaplight::runners::go

@@ -121,7 +121,9 @@ Value Variables::formatted(const std::vector<TokenRange>& arguments, int depth) 
   Value whole{.text = ""};
   std::size_t used = 1;
   for (std::size_t at = 0; at < format->size(); ++at) {
-    if ((*format)[at] != '%' || (*format)[++at] == '%') {
+    const bool is_verb = (*format)[at] == '%';
+    if (is_verb) ++at;
+    if (!is_verb || (*format)[at] == '%') {
       append(whole, {.text = format->substr(at, 1)});
     } else if (format->find_first_of("sdtv", at) == at && used < arguments.size()) {
       append(whole, evaluate(arguments[used++], {}, depth));

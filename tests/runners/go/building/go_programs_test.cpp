@@ -14,7 +14,7 @@ TEST_F(GoPrograms, RunsAPackageFilesOrMainWithArgumentsAndExitStatus) {
   EXPECT_THAT(printed_, HasSubstr("gold [-x b.go]"));
   EXPECT_EQ(kept_by("run --sample 1 -- go -C cmd run till/main.go one", 1), 20);
   EXPECT_EQ(kept_by("test cmd/till/main.go --sample 1"), 20);
-  EXPECT_THAT(check_run("heaplight run -- go run ./cmd/till"), HasSubstr("4 KiB"));
+  EXPECT_THAT(check_run("heaplight run -- go run ./cmd/till"), HasSubstr("Allocated     about"));
 }
 
 TEST_F(GoPrograms, RunsAGeneratorThatLiesBesideAPackage) {

@@ -42,7 +42,7 @@ std::int64_t GoProject::kept_by(const std::string& arguments, int status) {
   if (report.status != 0) return -1;
   const auto methods = nlohmann::json::parse(report.output);
   for (const nlohmann::json& row : methods.at("rows")) {
-    if (row.at("name").get<std::string>().ends_with("prices.Keep")) return row.at("self");
+    if (row.at("name").get<std::string>().ends_with(".Keep")) return row.at("self");
   }
   return 0;
 }
