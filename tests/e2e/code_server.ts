@@ -11,7 +11,7 @@ import { createVSIX } from "@vscode/vsce";
 import { buildSync } from "esbuild";
 
 import { eventually } from "../editors/support/eventually.js";
-import { tools } from "../editors/support/tools.js";
+import { goBuildCache, tools } from "../editors/support/tools.js";
 import { kill, type Process, processesWith } from "./processes.js";
 
 const quietSettings = {
@@ -38,6 +38,7 @@ export class CodeServer {
   constructor(private readonly scratch: string) {
     this.environment = {
       ...process.env,
+      ...goBuildCache(),
       // A packaged code-server may bring the version of Node that it needs.
       PATH: [dirname(tools.codeServer.path), process.env.PATH].join(delimiter),
       XDG_CACHE_HOME: join(scratch, "cache"),

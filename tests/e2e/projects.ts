@@ -1,4 +1,4 @@
-// The workspace under test: the example as it is, and a second root for what the example does not do.
+// The workspace under test: the example as it is, a second root for what the example does not do, and one in Go.
 
 import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -13,15 +13,19 @@ export class Projects {
   readonly orders: string;
   /** Its name needs encoding in a URI. */
   readonly server: string;
+  readonly basket: string;
 
   constructor(scratch: string) {
     this.workspaceFile = join(scratch, "shop.code-workspace");
     this.orders = join(scratch, "orders");
     this.server = join(scratch, "c++ sérver");
+    this.basket = join(scratch, "basket");
     const filter = (path: string) => basename(path) !== "build";
     cpSync(join(repository, "examples/orders"), this.orders, { recursive: true, filter });
     cpSync(fileURLToPath(new URL("server", import.meta.url)), this.server, { recursive: true });
-    writeFileSync(this.workspaceFile, JSON.stringify({ folders: [{ path: this.orders }, { path: this.server }] }));
+    cpSync(fileURLToPath(new URL("basket", import.meta.url)), this.basket, { recursive: true });
+    const folders = [this.orders, this.server, this.basket].map((path) => ({ path }));
+    writeFileSync(this.workspaceFile, JSON.stringify({ folders }));
   }
 
   get exampleTest(): number {

@@ -15,7 +15,7 @@ import { CodeServer } from "./code_server.js";
 import { Projects } from "./projects.js";
 import { Workbench } from "./workbench.js";
 
-export const needsVsCode = needs(tools.chromium, tools.codeServer, tools.cmake, tools.heaplight, tools.vsix);
+export const needsVsCode = needs(tools.chromium, tools.codeServer, tools.cmake, tools.go, tools.heaplight, tools.vsix);
 
 /** Configuring and compiling on a busy machine takes longer than anything else. */
 export const buildPatience = { timeout: 5 * patienceMs };

@@ -7,6 +7,7 @@ import { describe } from "node:test";
 
 import { eventually, expectText, textOf } from "../editors/support/eventually.js";
 import { tools } from "../editors/support/tools.js";
+import { goSteps } from "./go_steps.js";
 import { lineOf } from "./projects.js";
 import { buildPatience, expectRun, needsVsCode, useVsCode } from "./session.js";
 
@@ -180,4 +181,6 @@ describe("the edit-and-save loop in VS Code", needsVsCode, () => {
     await expectText(panel.total("Allocated bytes"), /^7\.\d MB$/);
     await workbench.screenshot("main");
   });
+
+  goSteps(step);
 });

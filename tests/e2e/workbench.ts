@@ -53,6 +53,10 @@ export class Workbench {
     return this.code.locator(".view-line", { hasText: text });
   }
 
+  lineNumber(line: number): Locator {
+    return this.code.locator(".line-numbers", { hasText: new RegExp(`^${line}$`) });
+  }
+
   notification(text: string | RegExp): Locator {
     return this.page.locator(".notification-toast", { hasText: text });
   }
@@ -112,7 +116,7 @@ export class Workbench {
   /** The test icon on a line. Icons are not children of their lines, so it is found by position. */
   gutterIcon(line: number): Promise<Locator> {
     return eventually(async () => {
-      const number = await this.code.locator(".line-numbers", { hasText: new RegExp(`^${line}$`) }).boundingBox();
+      const number = await this.lineNumber(line).boundingBox();
       for (const icon of await this.code.locator(".testing-run-glyph").all()) {
         const box = await icon.boundingBox({ timeout: 1000 });
         if (box && number && Math.abs(box.y - number.y) < number.height / 2) return icon;

@@ -23,7 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const find = async () => {
     const document = vscode.window.activeTextEditor?.document;
     const items = (document?.getText().split("\n") ?? []).flatMap((text, line) => {
-      if (!text.startsWith("TEST")) return [];
+      if (!/^(TEST|func Test)/.test(text)) return [];
       const item = controller.createTestItem(String(line), text, document?.uri);
       item.range = new vscode.Range(line, 0, line, 0);
       return [item];

@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 
 import type { Browser, BrowserContext, Page } from "playwright-core";
 
+import { collectorLog } from "../panel/collector_log.js";
 import { launchChromium } from "../support/chromium.js";
 import { eventually, expectText, patienceMs } from "../support/eventually.js";
 import { PanelDriver } from "../support/panel_driver.js";
@@ -65,6 +66,15 @@ describe("the panel in a browser", needs(tools.chromium, tools.heaplight), () =>
   });
 
   for (const [kind, addressOf] of Object.entries({ served, exported })) {
+    it(`shows a collector's log, ${kind}`, async () => {
+      const { page, panel } = await open(await addressOf(installed.write("gc.log", collectorLog(9))));
+      await expectText(panel.rows("Collections").last(), /^9 9\.000 s /);
+      await panel.button(/^Pause/).click();
+      await expectText(panel.rows("Collections").first(), /^7 .* forced /);
+      await panel.timeline.locator("canvas").waitFor();
+      await page.screenshot({ path: join(screenshots, `${kind}-collector-log.png`) });
+    });
+
     it(`shows every view of a run, ${kind}`, async () => {
       const { page, panel } = await open(await addressOf(inventory));
       const photograph = async (name: string) => {

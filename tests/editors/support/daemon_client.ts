@@ -8,8 +8,8 @@ import { pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 
 import type { Calls } from "../../../editors/panel/host.js";
-import type { RunInfo } from "../../../protocol/generated/messages.js";
-import { tools } from "./tools.js";
+import type { Output, RunInfo } from "../../../protocol/generated/messages.js";
+import { goBuildCache, tools } from "./tools.js";
 
 export interface DaemonClient {
   request<Method extends keyof Calls>(
@@ -17,12 +17,19 @@ export interface DaemonClient {
     params: Calls[Method]["params"],
   ): Promise<Calls[Method]["result"]>;
   onRunUpdated: (run: RunInfo) => void;
+  /** All that builds and programs have written. */
+  output: string;
   stop(): Promise<void>;
 }
 
 /** All that the daemon writes goes under `scratch`, which is its workspace too. */
 export async function startDaemon(scratch: string): Promise<DaemonClient> {
-  const env = { ...process.env, XDG_CACHE_HOME: join(scratch, ".cache"), XDG_STATE_HOME: join(scratch, ".state") };
+  const env = {
+    ...process.env,
+    ...goBuildCache(),
+    XDG_CACHE_HOME: join(scratch, ".cache"),
+    XDG_STATE_HOME: join(scratch, ".state"),
+  };
   const child = spawn(tools.heaplight.path, ["serve", "--stdio"], {
     cwd: scratch,
     env,
@@ -39,6 +46,7 @@ export async function startDaemon(scratch: string): Promise<DaemonClient> {
         ? connection.sendRequest("workspace/executeCommand", { command: method, arguments: [params] })
         : connection.sendRequest(method, params ?? {}),
     onRunUpdated: () => undefined,
+    output: "",
     async stop() {
       child.stdin.end();
       await exit;
@@ -46,6 +54,7 @@ export async function startDaemon(scratch: string): Promise<DaemonClient> {
     },
   };
   connection.onNotification("heaplight/runUpdated", (run: RunInfo) => client.onRunUpdated(run));
+  connection.onNotification("heaplight/output", ({ text }: Output) => void (client.output += text));
   connection.listen();
   const rootUri = pathToFileURL(scratch).href;
   await connection.sendRequest("initialize", { rootUri, capabilities: {}, initializationOptions: { panel: true } });

@@ -1,5 +1,6 @@
 // The programs that tests need. Without one a test is skipped and says why, except in CI, where it fails.
 
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -26,10 +27,16 @@ export const tools = {
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
   codeServer: onPath("code-server"),
   cmake: onPath("cmake"),
+  go: onPath("go"),
   neovim: onPath("nvim"),
   heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
   vsix: built(join(repository, "build/heaplight.vsix")),
 };
+
+/** For a process whose cache folder is moved. Go would compile its standard library again there. */
+export function goBuildCache(): { GOCACHE?: string } {
+  return tools.go.path ? { GOCACHE: execFileSync(tools.go.path, ["env", "GOCACHE"], { encoding: "utf8" }).trim() } : {};
+}
 
 /** Options for `describe`. */
 export function needs(...needed: Tool[]): { skip: string | false } {
