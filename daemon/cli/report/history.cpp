@@ -44,12 +44,14 @@ void print_history(Console& console, const messages::History& history) {
   TextTable table("rllrrl-");
   std::size_t number = 0;
   for (const messages::HistoryEntry& entry : history.entries) {
-    std::vector<Cell> cells{{std::to_string(++number)}, {time_text(entry.start_unix_ms)},
+    std::vector<Cell> cells{{std::to_string(++number)},
+                            {time_text(entry.start_unix_ms)},
                             result_cell(entry.result.value_or(messages::RunResult::exited))};
     for (std::size_t i = 0; i < listed_metrics; ++i) {
       cells.push_back({i < entry.totals.size() ? views::total_text({}, entry.totals[i]) : ""});
     }
-    cells.insert(cells.end(), {{entry.is_pinned ? "pinned" : "", Style::strong}, {shown_path(entry.path), Style::faint}});
+    cells.insert(cells.end(),
+                 {{entry.is_pinned ? "pinned" : "", Style::strong}, {shown_path(entry.path), Style::faint}});
     table.add(std::move(cells));
   }
   table.print(console);

@@ -156,8 +156,7 @@ class FunctionMatcher {
 
 }  // namespace
 
-FunctionMatch match_functions(const Profile& profile, const Profile& baseline,
-                                                       const PlaceMatch& places) {
+FunctionMatch match_functions(const Profile& profile, const Profile& baseline, const PlaceMatch& places) {
   return FunctionMatcher(profile, baseline, places).match();
 }
 

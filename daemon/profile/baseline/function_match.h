@@ -15,7 +15,6 @@ struct FunctionMatch {
   std::vector<FunctionId> of_profile;
 };
 
-FunctionMatch match_functions(const Profile& profile, const Profile& baseline,
-                                                       const PlaceMatch& places);
+FunctionMatch match_functions(const Profile& profile, const Profile& baseline, const PlaceMatch& places);
 
 }  // namespace heaplight::profile

@@ -72,7 +72,8 @@ class Joiner {
     return joined_.functions.add(std::move(function));
   }
 
-  std::vector<FrameId> join_frames(const std::vector<FunctionId>& own_functions, const std::vector<FunctionId>& functions) {
+  std::vector<FrameId> join_frames(const std::vector<FunctionId>& own_functions,
+                                   const std::vector<FunctionId>& functions) {
     joined_.frames = {};
     for (std::size_t i = 0; i < profile_.frames.size(); ++i) {
       Frame frame = profile_.frames[static_cast<FrameId>(i)];

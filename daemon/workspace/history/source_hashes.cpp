@@ -54,7 +54,8 @@ void drop_files_newer_than_their_code(std::set<std::string>& files, const profil
     // A module that is gone has the earliest time there is.
     std::error_code ignored;
     const std::string& file = profile.files[frame.file];
-    if (std::filesystem::last_write_time(file, ignored) > std::filesystem::last_write_time(function.module_path, ignored)) {
+    if (std::filesystem::last_write_time(file, ignored) >
+        std::filesystem::last_write_time(function.module_path, ignored)) {
       files.erase(file);
     }
   }

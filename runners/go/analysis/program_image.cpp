@@ -180,7 +180,8 @@ std::optional<TypeDescriptor> ProgramImage::type_at(std::uint64_t address) const
   if ((number_at<std::uint8_t>(bytes, abi_type::flags) & abi_type::extra_star_flag) != 0) {
     type.name = type.name.starts_with('*') ? type.name.substr(1) : std::string_view();
   }
-  if (!types_.holds(name_address) || type.name.empty() || type.kind == TypeKind::invalid || type.kind > TypeKind::last) {
+  if (!types_.holds(name_address) || type.name.empty() || type.kind == TypeKind::invalid ||
+      type.kind > TypeKind::last) {
     return std::nullopt;
   }
   return type;

@@ -20,7 +20,15 @@ struct CompiledFunction {
 };
 
 /// As reflect.Kind numbers them.
-enum class TypeKind : std::uint8_t { invalid = 0, array = 17, channel = 18, function = 19, map = 21, pointer = 22, last = 26 };
+enum class TypeKind : std::uint8_t {
+  invalid = 0,
+  array = 17,
+  channel = 18,
+  function = 19,
+  map = 21,
+  pointer = 22,
+  last = 26
+};
 
 struct TypeDescriptor {
   std::string_view name;

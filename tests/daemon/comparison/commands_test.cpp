@@ -92,7 +92,8 @@ TEST(HistoryCommand, ListsAndPinsTheRunsThatReportComparesWith) {
   ASSERT_EQ(run_script(folder, "heaplight test app_test.cpp:7 -o first.run").status, 0);
   EXPECT_THAT(refusal_of(folder, "heaplight report first.run --baseline previous"), HasSubstr("no whole run before"));
   EXPECT_THAT(refusal_of(folder, "heaplight history app_test.cpp:7 --pin 2"), HasSubstr("no run 2"));
-  EXPECT_THAT(run_script(folder, "heaplight history app_test.cpp:7 --pin 1").output, ContainsRegex("^1 .* passed .* pinned "));
+  EXPECT_THAT(run_script(folder, "heaplight history app_test.cpp:7 --pin 1").output,
+              ContainsRegex("^1 .* passed .* pinned "));
 
   ASSERT_EQ(run_script(folder,
                        "sed -i 's/malloc(100)/malloc(8)/; 1i // Shifted.' app_test.cpp && heaplight test "

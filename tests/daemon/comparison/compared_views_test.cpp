@@ -43,7 +43,9 @@ TEST(ComparedViews, MethodsListWhatIsNewAndWhatIsGoneByChange) {
 
 TEST(ComparedViews, FlameBlocksAreAsWideAsTheLargerOfTheirValues) {
   const auto nodes = views::flame(*profile_of(after), {}, against(before)).nodes;
-  EXPECT_EQ(changes_of(nodes), "all 73 -72\nmain@4 73 -72\nparse@10 8 -92\nstd::grow@90 8 -92\ncache@40 60 +60\nload@20 0 -40\nlog@30 5 +0\n");
+  EXPECT_EQ(
+      changes_of(nodes),
+      "all 73 -72\nmain@4 73 -72\nparse@10 8 -92\nstd::grow@90 8 -92\ncache@40 60 +60\nload@20 0 -40\nlog@30 5 +0\n");
   EXPECT_DOUBLE_EQ(nodes.at(2).width, 100.0 / 205);
   EXPECT_DOUBLE_EQ(nodes.at(5).start, 160.0 / 205);
   EXPECT_DOUBLE_EQ(nodes.at(5).width, 40.0 / 205);
@@ -59,8 +61,10 @@ TEST(ComparedViews, ACostThatMovesToAnotherLineDoesNotWidenItsBlock) {
 
 TEST(ComparedViews, AFunctionThatIsGoneCanBeLookedAt) {
   const auto profile = profile_of(after);
-  EXPECT_EQ(changes_of(views::callers(*profile, {all_open(), "load"}, against(before)).rows), "load@20 0 -40\nmain@2 0 -40\n");
-  EXPECT_EQ(changes_of(views::callees(*profile, {all_open(), "parse"}, against(before)).rows), "parse@10 8 -92\nstd::grow@90 8 -92\n");
+  EXPECT_EQ(changes_of(views::callers(*profile, {all_open(), "load"}, against(before)).rows),
+            "load@20 0 -40\nmain@2 0 -40\n");
+  EXPECT_EQ(changes_of(views::callees(*profile, {all_open(), "parse"}, against(before)).rows),
+            "parse@10 8 -92\nstd::grow@90 8 -92\n");
   EXPECT_EQ(changes_of(views::source_listing(*profile, {{}, "load"}, against(before)).rows), "load@20 0 -40\n");
   messages::TreeParams large_only = all_open();
   large_only.hide_below_percent = 50;
@@ -70,7 +74,8 @@ TEST(ComparedViews, AFunctionThatIsGoneCanBeLookedAt) {
 TEST(ComparedViews, TheSummaryChargesChangesToTheUsersLines) {
   const messages::Summary summary = views::summary(*profile_of(after), {}, against(before));
   EXPECT_EQ(changes_of(summary.top_lines), "cache@40 60 +60\nparse@10 8 -92\nlog@30 5 +0\n");
-  EXPECT_EQ(changes_of(summary.changed_lines.value_or(summary.top_lines)), "parse@10 8 -92\ncache@40 60 +60\nload@20 0 -40\n");
+  EXPECT_EQ(changes_of(summary.changed_lines.value_or(summary.top_lines)),
+            "parse@10 8 -92\ncache@40 60 +60\nload@20 0 -40\n");
   EXPECT_EQ(summary.totals.at(0).baseline_total, 145);
   EXPECT_EQ(summary.totals.at(1).change_percent, 0);
 }
@@ -98,7 +103,8 @@ TEST(ComparedViews, WhatTheBaselineDoesNotKnowHasNoChanges) {
   const views::Context context = against("a 30\nb 1");
   const auto in_peak = with_query<MethodsParams>({.metric = "peak_space"});
   EXPECT_EQ(changes_of(views::method_list(*profile, in_peak, context).rows), "a@1 10 ?\n");
-  EXPECT_EQ(changes_of(views::method_list(*profile, with_query<MethodsParams>({.type = "Node"}), context).rows), "a@1 10 ?\n");
+  EXPECT_EQ(changes_of(views::method_list(*profile, with_query<MethodsParams>({.type = "Node"}), context).rows),
+            "a@1 10 ?\n");
   EXPECT_EQ(changes_of(views::line_list(*profile, {}, context).rows), "a@1 10 ?\n");
   EXPECT_EQ(views::type_list(*profile, {}, context).rows.at(0).total_change, std::nullopt);
   const messages::Summary summary = views::summary(*profile, in_peak, context);
@@ -116,7 +122,8 @@ TEST(ComparisonNotes, NameWhatDiffersBesidesTheCode) {
     Records baseline = built;
     change(*baseline.front().mutable_header(), *baseline.back().mutable_outcome());
     std::string text;
-    for (const messages::Note& note : views::comparison_notes(*profile_of(built), *profile_of(baseline))) text += note.cause;
+    for (const messages::Note& note : views::comparison_notes(*profile_of(built), *profile_of(baseline)))
+      text += note.cause;
     return text;
   };
   EXPECT_EQ(notes_after([](auto& header, auto&) { header.mutable_build()->set_folder("/elsewhere"); }), "");
@@ -124,8 +131,10 @@ TEST(ComparisonNotes, NameWhatDiffersBesidesTheCode) {
             "The baseline was built as Release, and this run as Debug.");
   EXPECT_THAT(notes_after([](auto& header, auto&) { header.mutable_build()->add_flags("-O3"); }), HasSubstr("`-O3`"));
   EXPECT_THAT(notes_after([](auto& header, auto&) { header.set_sample_bytes(512); }), HasSubstr("sampled every 512 B"));
-  EXPECT_THAT(notes_after([](auto& header, auto&) { header.set_is_warmed_up(true); }), HasSubstr("Only the baseline had a warm-up"));
-  EXPECT_THAT(notes_after([](auto&, auto& outcome) { outcome.set_result(records::Outcome::FAILED); }), HasSubstr("The baseline failed"));
+  EXPECT_THAT(notes_after([](auto& header, auto&) { header.set_is_warmed_up(true); }),
+              HasSubstr("Only the baseline had a warm-up"));
+  EXPECT_THAT(notes_after([](auto&, auto& outcome) { outcome.set_result(records::Outcome::FAILED); }),
+              HasSubstr("The baseline failed"));
 }
 
 Records random_run(std::mt19937& random) {
@@ -143,7 +152,8 @@ Records random_run(std::mt19937& random) {
 }
 
 /// Calls `check(rows)` for each view in which every byte is in the `self` of exactly one row.
-void for_each_view(const profile::Profile& profile, const messages::Query& query, const views::Context& context, const auto& check) {
+void for_each_view(const profile::Profile& profile, const messages::Query& query, const views::Context& context,
+                   const auto& check) {
   messages::TreeParams open = with_query(query, all_open());
   check(views::method_list(profile, {open}, context).rows);
   check(views::line_list(profile, {open}, context).rows);

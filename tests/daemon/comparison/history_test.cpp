@@ -40,7 +40,8 @@ class History : public testing::Test {
     return run;
   }
 
-  std::shared_ptr<const profile::Profile> record(const Records& run, const std::function<void()>& while_building = [] {}) const {
+  std::shared_ptr<const profile::Profile> record(
+      const Records& run, const std::function<void()>& while_building = [] {}) const {
     workspace::Recording recording(scratch / "out.run", "");
     while_building();
     for (const records::Record& record : run) recording.add(record);
@@ -54,7 +55,8 @@ class History : public testing::Test {
 
   static std::vector<std::int64_t> times_of(const std::string& test) {
     std::vector<std::int64_t> times;
-    for (const messages::HistoryEntry& entry : workspace::history_of(test).entries) times.push_back(entry.start_unix_ms);
+    for (const messages::HistoryEntry& entry : workspace::history_of(test).entries)
+      times.push_back(entry.start_unix_ms);
     return times;
   }
 
@@ -159,7 +161,8 @@ TEST_F(History, ARunGoesOnWithAWarningIfItCannotBeKept) {
 
 TEST_F(History, OpensAsTheFirstVersionWroteIt) {
   fs::create_directories(folder.parent_path());
-  fs::copy(HEAPLIGHT_SOURCE_DIR "/tests/daemon/comparison/first_history", folder.parent_path(), fs::copy_options::recursive);
+  fs::copy(HEAPLIGHT_SOURCE_DIR "/tests/daemon/comparison/first_history", folder.parent_path(),
+           fs::copy_options::recursive);
   const auto entries = workspace::history_of(workspace::test_id("/src/app_test.cpp", "App.Test")).entries;
   ASSERT_EQ(entries.size(), 2);
   EXPECT_FALSE(entries[0].is_pinned);
@@ -203,7 +206,8 @@ TEST_F(RecordedSources, AreTheUsersTheTestsAndThoseOfTheRunBefore) {
 TEST_F(RecordedSources, LeaveOutAFileThatWasSavedDuringTheRun) {
   const auto save = [&] {
     // A file's time comes from a clock that ticks only every few milliseconds.
-    for (const auto start = fs::file_time_type::clock::now(); fs::last_write_time(scratch.write("a.cpp", "a")) <= start;) {
+    for (const auto start = fs::file_time_type::clock::now();
+         fs::last_write_time(scratch.write("a.cpp", "a")) <= start;) {
       std::this_thread::yield();
     }
   };

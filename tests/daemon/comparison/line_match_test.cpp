@@ -25,9 +25,13 @@ std::string matched(std::string_view before, std::string_view after) {
   return text;
 }
 
-TEST(LineHashes, AreThoseThatStoredRunsHave) { EXPECT_EQ(hash_lines("a\n\nfoobar"), (LineHashes{0xE40C292C, 0x811C9DC5, 0xBF9CF968})); }
+TEST(LineHashes, AreThoseThatStoredRunsHave) {
+  EXPECT_EQ(hash_lines("a\n\nfoobar"), (LineHashes{0xE40C292C, 0x811C9DC5, 0xBF9CF968}));
+}
 
-TEST(LineHashes, IgnoreSpacingAndLineEnds) { EXPECT_EQ(hash_lines("\tint a = 1;\r\n}\r\n"), hash_lines("int a=1;\n  }")); }
+TEST(LineHashes, IgnoreSpacingAndLineEnds) {
+  EXPECT_EQ(hash_lines("\tint a = 1;\r\n}\r\n"), hash_lines("int a=1;\n  }"));
+}
 
 TEST(LineMatch, FollowsInsertionsAndRemovals) {
   EXPECT_EQ(matched("abc", "xyabc"), "3 4 5");

@@ -16,7 +16,9 @@ std::string function_changes(const Records& before, const Records& after) {
   return changes_of(views::method_list(*profile_of(after), {}, against(before)).rows);
 }
 
-auto& functions_of(Records& run) { return *find_record(run, Record::kFunctions).mutable_functions()->mutable_functions(); }
+auto& functions_of(Records& run) {
+  return *find_record(run, Record::kFunctions).mutable_functions()->mutable_functions();
+}
 
 /// Each function is defined on the line before its first frame.
 Records with_definitions(Records run) {
@@ -61,8 +63,8 @@ TEST(Matching, TellsRenumberedClosuresApartByTheirPlaces) {
   for (const auto& [first, second] : {std::pair("f::$_0", "f::$_1"), std::pair("f::{lambda()#1}", "f::{lambda()#2}"),
                                       std::pair("main.f.func1", "main.f.func2")}) {
     const Records before = with_source(with_definitions(records_of(fmt::format("{}@2 100", first))), "old\nbody");
-    const Records after =
-        with_source(with_definitions(records_of(fmt::format("{}@2 7\n{}@4 8", first, second))), "new\nother\nold\nbody");
+    const Records after = with_source(with_definitions(records_of(fmt::format("{}@2 7\n{}@4 8", first, second))),
+                                      "new\nother\nold\nbody");
     const auto rows = views::method_list(*profile_of(after), {}, against(before)).rows;
     ASSERT_EQ(rows.size(), 2) << first;
     EXPECT_EQ(rows[0].total_change, -92) << first;
