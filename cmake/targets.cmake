@@ -23,11 +23,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GRE
   target_compile_options(heaplight_options INTERFACE -Wno-dangling-reference)
 endif()
 
+# Most of a file's time in the compiler and the linter goes to the same headers and templates, so the files of a target
+# are taken in batches. Their private names must therefore differ.
+option(HEAPLIGHT_UNITY "Compile the files of a target in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+
 # heaplight_library(NAME SOURCES file... [LINKS library...]) defines heaplight_NAME.
 function(heaplight_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
   add_library(heaplight_${name} STATIC ${arg_SOURCES})
   target_link_libraries(heaplight_${name} PUBLIC heaplight_options fmt::fmt ${arg_LINKS})
+  set_target_properties(heaplight_${name} PROPERTIES UNITY_BUILD ${HEAPLIGHT_UNITY})
 endfunction()
 
 # heaplight_test(NAME SOURCES file... [LINKS library...]) defines NAME_test, a GoogleTest executable.
@@ -37,6 +43,7 @@ function(heaplight_test name)
   target_link_libraries(${name}_test PRIVATE heaplight_test_support GTest::gmock_main ${arg_LINKS})
   # Beside bin/, so that a test finds the agents as the binary does.
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ${HEAPLIGHT_UNITY})
   # Optimizing a test costs more time than it saves.
   target_compile_options(${name}_test PRIVATE -O0)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)

@@ -14,7 +14,8 @@ add_executable(
   text_table.cpp
   view.cpp)
 target_link_libraries(heaplight PRIVATE heaplight_rpc CLI11::CLI11)
-set_target_properties(heaplight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_target_properties(heaplight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+                                           UNITY_BUILD ${HEAPLIGHT_UNITY})
 set_property(SOURCE main.cpp options.cpp PROPERTY COMPILE_DEFINITIONS HEAPLIGHT_VERSION="${PROJECT_VERSION}")
 # It runs once, and optimizing CLI11 would make it the slowest file to compile.
 set_property(SOURCE options.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -28,8 +28,6 @@ struct Tally {
   }
 };
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 bool starts_like_number(std::string_view word) {
   if (word.starts_with('-')) word.remove_prefix(1);
   return !word.empty() && is_digit(word.front());

@@ -42,4 +42,6 @@ bool is_text(std::string_view start);
 
 std::string_view trimmed(std::string_view text);
 
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 }  // namespace heaplight::formats

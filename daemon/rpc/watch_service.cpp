@@ -22,7 +22,7 @@ using messages::RunState;
 
 /// Long enough to take in a Save All, and short beside any build.
 constexpr std::chrono::milliseconds debounce{15};
-constexpr std::chrono::milliseconds tick_interval{100};
+constexpr std::chrono::milliseconds activity_interval{100};
 
 bool are_settings_of(const fs::path& file, const fs::path& test_file) {
   return file.filename() == workspace::settings_file_name &&
@@ -200,7 +200,7 @@ void WatchService::start_next() {
   const bool is_busy =
       !queue_.empty() || std::ranges::any_of(tests_, [](const auto& entry) { return entry.second.live != nullptr; });
   if (!is_busy || std::exchange(is_tick_due_, true)) return;
-  client_.loop.post_after(tick_interval, [this] {
+  client_.loop.post_after(activity_interval, [this] {
     is_tick_due_ = false;
     start_next();
   });

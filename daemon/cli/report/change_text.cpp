@@ -11,8 +11,6 @@ namespace {
 
 using messages::MetricTotal;
 
-constexpr std::size_t indent = 2;
-constexpr std::size_t longest_code = 70;
 
 Style style_of(std::int64_t change) { return change > 0 ? Style::bad : Style::good; }
 

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t listed_metrics = 2;
 
-std::string time_text(std::int64_t unix_ms) {
+std::string start_text(std::int64_t unix_ms) {
   const std::time_t seconds = unix_ms / 1000;
   std::tm parts{};
   localtime_r(&seconds, &parts);
@@ -45,7 +45,7 @@ void print_history(Console& console, const messages::History& history) {
   std::size_t number = 0;
   for (const messages::HistoryEntry& entry : history.entries) {
     std::vector<Cell> cells{{std::to_string(++number)},
-                            {time_text(entry.start_unix_ms)},
+                            {start_text(entry.start_unix_ms)},
                             result_cell(entry.result.value_or(messages::RunResult::exited))};
     for (std::size_t i = 0; i < listed_metrics; ++i) {
       cells.push_back({i < entry.totals.size() ? views::total_text({}, entry.totals[i]) : ""});

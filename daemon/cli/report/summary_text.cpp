@@ -23,8 +23,6 @@ using messages::MetricTotal;
 using messages::RunInfo;
 using messages::RunResult;
 
-constexpr std::size_t indent = 2;
-constexpr std::size_t longest_code = 70;
 constexpr std::size_t most_temporary_lines = 3;
 constexpr std::size_t paragraph_columns = 100;
 

@@ -21,8 +21,6 @@ bool holds(std::string_view text, std::string_view part) {
   return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
 }
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 /// Undoes what JSON, XML and web pages do to the characters of the runtime's lines.
 std::string unescaped(std::string_view text) {
   constexpr std::pair<std::string_view, char> escapes[] = {{R"(\u003e)", '>'},   {R"(\u003E)", '>'}, {R"(\u002b)", '+'},

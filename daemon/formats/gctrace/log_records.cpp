@@ -15,7 +15,7 @@ namespace {
 using records::Note;
 using records::Record;
 
-constexpr int rows_per_record = 4096;
+constexpr int log_rows_per_record = 4096;
 
 struct Curve {
   const char* name;
@@ -59,9 +59,9 @@ void add_phases(const GcLine& line, records::Collection& collection) {
   }
 }
 
-class Emitter {
+class LogEmitter {
  public:
-  explicit Emitter(const records::RecordHandler& handler) : handler_(handler) {
+  explicit LogEmitter(const records::RecordHandler& handler) : handler_(handler) {
     for (std::size_t i = 0; i < gauges_.size(); ++i) {
       records::Gauges& gauge = *gauges_[i].mutable_gauges();
       gauge.set_name(curves[i].name);
@@ -97,7 +97,7 @@ class Emitter {
 
  private:
   void add_collection(const GcLine& line) {
-    if (collections_.collections().collections_size() == rows_per_record) flush();
+    if (collections_.collections().collections_size() == log_rows_per_record) flush();
     records::Collection& collection = *collections_.mutable_collections()->add_collections();
     collection.set_number(line.number);
     collection.set_start_ns(start_ns_ + line.start_ns);
@@ -214,7 +214,7 @@ void emit_log_records(const GcLog& log, const std::string& title, const records:
   handler(record);
 
   const std::vector<TracedProcess> processes = processes_of(log);
-  Emitter emitter(handler);
+  LogEmitter emitter(handler);
   for (const TracedProcess& process : processes) emitter.add(process);
   emit_notes(log, processes, handler);
   record.mutable_outcome()->set_duration_ns(emitter.end_ns());

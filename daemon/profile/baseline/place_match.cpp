@@ -11,7 +11,7 @@
 namespace heaplight::profile {
 namespace {
 
-std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+std::string_view last_part(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 bool is_in_project(std::string_view path, const Profile& profile) {
   return !profile.project_root.empty() && path.starts_with(profile.project_root + '/');
@@ -111,20 +111,20 @@ void PlaceMatch::match_files(const Profile& profile, const Profile& baseline) {
     if (const auto found = by_path.find(path_here(path)); found != by_path.end()) {
       new_files_[i] = found->second;
     } else {
-      old_by_name[file_name(path)].push_back(static_cast<FileId>(i));
+      old_by_name[last_part(path)].push_back(static_cast<FileId>(i));
     }
   }
   const std::unordered_set<FileId> taken(new_files_.begin(), new_files_.end());
   for (const auto& [path, file] : by_path) {
-    if (!taken.contains(file)) new_by_name[file_name(path)].push_back(file);
+    if (!taken.contains(file)) new_by_name[last_part(path)].push_back(file);
   }
 
   for (std::size_t i = 1; i < new_files_.size(); ++i) {
     if (new_files_[i] != FileId::unknown) continue;
     const auto old_file = static_cast<FileId>(i);
     const std::string& path = baseline.files[old_file];
-    const std::vector<FileId>& candidates = new_by_name[file_name(path)];
-    const std::vector<FileId>& rivals = old_by_name[file_name(path)];
+    const std::vector<FileId>& candidates = new_by_name[last_part(path)];
+    const std::vector<FileId>& rivals = old_by_name[last_part(path)];
     const auto is_same_file = [&](const std::string& other) {
       // Where both projects are known, another place within them is another file.
       if (is_in_project(path, baseline) && is_in_project(other, profile)) return false;

@@ -88,9 +88,9 @@ std::string compared_text(const RunInfo& run, const Values& values, std::optiona
 std::string with_staleness(const std::string& text, bool is_stale) { return is_stale ? text + " (stale)" : text; }
 
 /// Paragraphs and lists in which whatever comes from a profile stays text.
-class Page {
+class HoverPage {
  public:
-  explicit Page(Markup markup) : is_markdown_(markup == Markup::markdown) {}
+  explicit HoverPage(Markup markup) : is_markdown_(markup == Markup::markdown) {}
 
   [[nodiscard]] std::string name(const std::string& raw) const {
     std::string text = shortened(printable(raw), 120);
@@ -149,7 +149,7 @@ std::vector<std::string> fates_of(const RunInfo& run, const Values& values) {
   return fates;
 }
 
-void add_comparison(const RunInfo& run, const LineCost& cost, Page& page) {
+void add_comparison(const RunInfo& run, const LineCost& cost, HoverPage& page) {
   if (!cost.baseline_value || !run.baselines || run.baselines->empty()) return;
   const messages::Baseline& baseline = run.baselines->front();
   const std::string_view other = baseline.kind == messages::BaselineKind::pinned ? "pinned" : "previous";
@@ -204,7 +204,7 @@ std::string totals_text(const RunInfo& run, bool is_stale) {
 std::string hover_text(const RunInfo& run, const LineCost& cost, bool is_stale, Markup markup) {
   const std::size_t marked = marked_metric(run.totals);
   const MetricTotal& metric = run.totals[marked];
-  Page page(markup);
+  HoverPage page(markup);
   std::string share;
   if (cost.values[marked] > 0 && metric.total > 0) {
     const double percent = 100 * static_cast<double>(cost.values[marked]) / static_cast<double>(metric.total);

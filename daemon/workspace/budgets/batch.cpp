@@ -22,7 +22,6 @@ namespace heaplight::workspace {
 namespace {
 
 namespace fs = std::filesystem;
-using messages::Note;
 using messages::RunResult;
 using profile::Profile;
 
@@ -75,7 +74,7 @@ void read_profile(const Job& job, const Profile& profile, std::shared_ptr<const 
   result.has_failed = run.result == RunResult::failed || run.result == RunResult::crashed ||
                       (run.result == RunResult::exited && run.exit_code != 0);
   std::ranges::copy_if(run.notes, std::back_inserter(result.warnings),
-                       [](const Note& note) { return note.level != messages::NoteLevel::info; });
+                       [](const messages::Note& note) { return note.level != messages::NoteLevel::info; });
 
   Verdict verdict = run.result == RunResult::skipped ? Verdict() : judge(run, job.limits);
   row.overruns = std::move(verdict.overruns);
@@ -115,7 +114,7 @@ TestResult run_job(const Job& job, const BatchSetup& setup, FailedSteps& failed_
     }
   } catch (const std::exception& error) {
     result.row.error =
-        host ? host->fail(error) : Note{messages::NoteLevel::warning, error.what(), next_step_for(error)};
+        host ? host->fail(error) : messages::Note{messages::NoteLevel::warning, error.what(), next_step_for(error)};
   }
   if (host && (result.has_failed || result.row.error)) result.output = host->take_output();
   return result;
@@ -167,7 +166,8 @@ Listing Batch::list(const fs::path& file) {
   try {
     return {whole.runner->list_tests(whole.request, host)};
   } catch (const runners::NotInBuild& error) {
-    return {.error = Note{messages::NoteLevel::info, error.what(), error.next_step()}, .is_in_no_build = true};
+    return {.error = messages::Note{messages::NoteLevel::info, error.what(), error.next_step()},
+            .is_in_no_build = true};
   } catch (const UserError& error) {
     listing_outputs_.emplace(error.what(), host.take_output());
     return {.error = host.fail(error)};

@@ -20,7 +20,6 @@ namespace heaplight::workspace {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = Problem::Kind;
 
 struct NamedLine {
   fs::path file;
@@ -63,10 +62,10 @@ class Inspector {
       for (const auto& [line_then, cost] : studied.lines) {
         if (cost.lost_stack.empty() || is_outdated(study, real, line_then)) continue;
         const std::optional<LineSpan> span = span_now(real, studied.version, line_then);
-        if (!span || has(real, Kind::leak, span->line)) continue;
+        if (!span || has(real, Problem::Kind::leak, span->line)) continue;
         const bool is_stale = studied.is_newer_than_run || moves(real, studied.version).has_changes();
         if (const auto text = views::leak_text(study.info, cost, is_stale)) {
-          problems_[real].push_back({Kind::leak, *span, *text, stack_now(study, cost.lost_stack)});
+          problems_[real].push_back({Problem::Kind::leak, *span, *text, stack_now(study, cost.lost_stack)});
         }
       }
     }
@@ -91,7 +90,7 @@ class Inspector {
     const std::int64_t line = named != tests.end() ? named->line : moved.line_now(study.profile->test->line);
     if (line == 0 && moved.has_changes()) return;
     for (const messages::Overrun& overrun : overruns) {
-      Problem problem{Kind::budget, current->span_of(line), printable(overrun.text)};
+      Problem problem{Problem::Kind::budget, current->span_of(line), printable(overrun.text)};
       if (moved.has_changes()) problem.text += " (stale)";
       if (overrun.setting) {
         const fs::path settings = real_path(overrun.setting->file);
@@ -120,9 +119,9 @@ class Inspector {
 
   void add_failure(const Failure& failure) {
     const auto span = span_now(failure.file, failure.version, failure.line);
-    if (!span || has(failure.file, Kind::build, span->line)) return;
+    if (!span || has(failure.file, Problem::Kind::build, span->line)) return;
     const bool is_stale = moves(failure.file, failure.version).has_changes();
-    problems_[failure.file].push_back({Kind::build, *span, failure.text + (is_stale ? " (stale)" : "")});
+    problems_[failure.file].push_back({Problem::Kind::build, *span, failure.text + (is_stale ? " (stale)" : "")});
   }
 
   std::map<fs::path, std::vector<Problem>> take() { return std::move(problems_); }
@@ -134,8 +133,8 @@ class Inspector {
     if (current == nullptr) return;
     const std::uint32_t line = moves(place->file, files_.saved_version(place->file)).line_now(place->line);
     const LineSpan span = current->span_of(line != 0 ? line : place->line);
-    if (has(place->file, Kind::setting, span.line)) return;
-    problems_[place->file].push_back({Kind::setting, span, printable(place->rest + " " + error.next_step())});
+    if (has(place->file, Problem::Kind::setting, span.line)) return;
+    problems_[place->file].push_back({Problem::Kind::setting, span, printable(place->rest + " " + error.next_step())});
   }
 
   /// A newer run of another test has seen the file changed, and passed this line or found it rewritten.
@@ -175,7 +174,7 @@ class Inspector {
     return current != nullptr && line != 0 ? std::optional(current->span_of(line)) : std::nullopt;
   }
 
-  [[nodiscard]] bool has(const fs::path& real, Kind kind, std::uint32_t line) const {
+  [[nodiscard]] bool has(const fs::path& real, Problem::Kind kind, std::uint32_t line) const {
     const auto found = problems_.find(real);
     return found != problems_.end() && std::ranges::any_of(found->second, [&](const Problem& problem) {
              return problem.kind == kind && problem.span.line == line;

@@ -15,7 +15,7 @@
 namespace heaplight::workspace {
 namespace {
 
-constexpr off_t largest_source_bytes = 16 << 20;
+constexpr off_t largest_hashed_bytes = 16 << 20;
 
 std::optional<std::string> text_unchanged_since(const std::string& file, std::chrono::system_clock::time_point time) {
   struct stat status{};
@@ -25,7 +25,7 @@ std::optional<std::string> text_unchanged_since(const std::string& file, std::ch
            std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec) <=
                time.time_since_epoch();
   };
-  if (!file.starts_with('/') || !is_unchanged() || status.st_size > largest_source_bytes) return std::nullopt;
+  if (!file.starts_with('/') || !is_unchanged() || status.st_size > largest_hashed_bytes) return std::nullopt;
   std::optional<std::string> text = runners::read_text(file);
   return is_unchanged() ? text : std::nullopt;
 }

@@ -8,13 +8,13 @@
 namespace heaplight::runners::native {
 namespace {
 
-constexpr int max_depth = 32;
+constexpr int max_type_depth = 32;
 
 std::string_view without_arguments(std::string_view name) { return name.substr(0, name.find('<')); }
 
 /// Looks through qualifiers and aliases, but keeps the alias that gives a C struct its only name.
 Dwarf_Die underlying(Dwarf_Die type) {
-  for (int depth = 0; depth < max_depth; ++depth) {
+  for (int depth = 0; depth < max_type_depth; ++depth) {
     const int tag = dwarf_tag(&type);
     auto inner = referenced_die(type, DW_AT_signature);
     if (tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ||
@@ -44,7 +44,7 @@ void for_each_type(Dwarf_Die scope, Visit& visit, int depth = 0) {
         tag == DW_TAG_base_type) {
       visit(child);
     }
-    if (depth < max_depth && (is_class(child) || tag == DW_TAG_namespace || tag == DW_TAG_lexical_block)) {
+    if (depth < max_type_depth && (is_class(child) || tag == DW_TAG_namespace || tag == DW_TAG_lexical_block)) {
       for_each_type(child, visit, depth + 1);
     }
   });
@@ -71,7 +71,7 @@ std::vector<SourceType> DieTypes::types_named(const WrittenName& written, Dwarf_
   // type that a using-directive brought in is found in the scope that holds both.
   std::vector<Dwarf_Die> scopes{function};
   Dwarf_Die scope = declaration_of(function);
-  for (int depth = 0; depth < max_depth; ++depth) {
+  for (int depth = 0; depth < max_type_depth; ++depth) {
     scopes.push_back(scope);
     const std::vector<Dwarf_Die> around = names_.scopes_of(scope);
     if (around.empty()) break;
@@ -120,7 +120,7 @@ std::vector<SourceType> DieTypes::types_named(const WrittenName& written, Dwarf_
 SourceType DieTypes::describe(Dwarf_Die type, int depth) {
   type = underlying(type);
   if (const auto element = referenced_die(type, DW_AT_type);
-      element && dwarf_tag(&type) == DW_TAG_array_type && depth < max_depth) {
+      element && dwarf_tag(&type) == DW_TAG_array_type && depth < max_type_depth) {
     SourceType array = describe(*element, depth + 1);
     array.is_array = true;
     return array;

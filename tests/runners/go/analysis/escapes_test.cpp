@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-const fs::path fixture = fs::path(HEAPLIGHT_SOURCE_DIR) / "tests/runners/go/analysis/escapes";
+const fs::path escapes_fixture = fs::path(HEAPLIGHT_SOURCE_DIR) / "tests/runners/go/analysis/escapes";
 
 class GoEscapes : public ::testing::Test {
  protected:
@@ -56,23 +56,25 @@ class GoEscapes : public ::testing::Test {
     LinesByFile lines;
     std::set<std::string> comments;
     for (const char* name : {"shop.go", "shop_test.go", "outside_test.go", "stock/stock.go"}) {
-      std::istringstream source(*read_text(fixture / name));
+      std::istringstream source(*read_text(escapes_fixture / name));
       int number = 1;
       for (std::string line; std::getline(source, line); ++number) {
-        lines[fixture / name].insert(number);
+        lines[escapes_fixture / name].insert(number);
         if (!contains(line, " // ")) continue;
-        comments.insert(fmt::format("{}:{}: {}", (fixture / name).string(), number, line.substr(line.find("// ") + 3)));
+        comments.insert(
+            fmt::format("{}:{}: {}", (escapes_fixture / name).string(), number, line.substr(line.find("// ") + 3)));
       }
     }
     EXPECT_THAT(remarks_on(lines), ::testing::ContainerEq(comments));
     EXPECT_EQ(host.shown, "");
   }
 
-  const LinesByFile inlined_call{{fixture / "shop.go", {17}}};
-  const LinesByFile other_package{{fixture / "stock/stock.go", {7}}};
-  BuildSetup setup{.toolchain = {.go = "go"},
-                   .package = {.import_path = "example.com/shop", .folder = fixture, .module_folder = fixture},
-                   .folder = fixture};
+  const LinesByFile inlined_call{{escapes_fixture / "shop.go", {17}}};
+  const LinesByFile other_package{{escapes_fixture / "stock/stock.go", {7}}};
+  BuildSetup setup{
+      .toolchain = {.go = "go"},
+      .package = {.import_path = "example.com/shop", .folder = escapes_fixture, .module_folder = escapes_fixture},
+      .folder = escapes_fixture};
   RemarkHost host;
   test::Scratch scratch;
   fs::path executable = scratch.write("shop.test", "one build");
@@ -80,13 +82,13 @@ class GoEscapes : public ::testing::Test {
 
 TEST_F(GoEscapes, AreExplainedWhereverGoRuns) {
   check_comments();
-  setup.folder = fixture / "stock";
+  setup.folder = escapes_fixture / "stock";
   check_comments();
 }
 
 TEST_F(GoEscapes, HaveTheirStepsAndOnlyOnTheLinesAskedFor) {
   build();
-  remarks_on({{fixture / "shop.go", {21}}});
+  remarks_on({{escapes_fixture / "shop.go", {21}}});
   ASSERT_EQ(host.remarks.size(), 1);
   EXPECT_THAT(host.remarks[0].details(),
               ElementsAre("&sent (address-of) on line 22", "queue <- &sent (send) on line 22"));
@@ -103,7 +105,7 @@ TEST_F(GoEscapes, FollowTheUsersCompilerFlags) {
 }
 
 TEST_F(GoEscapes, AllowAnEqualsSignInAFolder) {
-  setup.package.folder = fixture / "a=b";
+  setup.package.folder = escapes_fixture / "a=b";
   EXPECT_THAT(escapes_flag(setup), ::testing::StartsWith("-gcflags=./a...b= -m=2"));
 }
 

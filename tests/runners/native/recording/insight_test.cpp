@@ -17,7 +17,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pair;
 
-const std::string scenarios = HEAPLIGHT_SCENARIOS;
+const std::string scenarios_program = HEAPLIGHT_SCENARIOS;
 
 bool holds(const RecordedSite& site, std::string_view function) {
   return std::ranges::any_of(site.frames, [&](const RecordedFrame& frame) {
@@ -109,7 +109,7 @@ TEST(NewExpression, IsFoundByItsStartItsEndOrTheCallAroundIt) {
 
 TEST(Sizes, OneStackHasASiteForEachPowerOfTwo) {
   std::map<std::uint32_t, std::int64_t> objects;
-  for (const RecordedSite& site : record_run({{scenarios, "many_sizes"}}).sites) {
+  for (const RecordedSite& site : record_run({{scenarios_program, "many_sizes"}}).sites) {
     if (holds(site, "many_sizes")) objects[site.size_class] += site.values.at("alloc_objects");
   }
   EXPECT_THAT(objects, ElementsAre(Pair(0, 2), Pair(1, 1), Pair(2, 2), Pair(3, 4), Pair(4, 8), Pair(5, 3)));
@@ -126,7 +126,7 @@ TEST(Timeline, ATestOfMicrosecondsHasEveryStep) {
 }
 
 TEST(Timeline, HoldsABriefPeakAndEndsAtWhatIsInUse) {
-  const RecordedRun run = record_run({{scenarios, "peak"}});
+  const RecordedRun run = record_run({{scenarios_program, "peak"}});
   EXPECT_EQ(std::ranges::max(run.gauges.at("live_bytes")), run.total("peak_space"));
   EXPECT_EQ(run.gauges.at("live_bytes").back(), run.total("inuse_space"));
   EXPECT_EQ(run.error_bounds.at("peak_space"), 0);
@@ -135,7 +135,7 @@ TEST(Timeline, HoldsABriefPeakAndEndsAtWhatIsInUse) {
 }
 
 TEST(Timeline, OfAGrowingHeapNeverFallsThoughTwoSidesTakeReadings) {
-  std::vector<std::int64_t> objects = record_run({{scenarios, "only_grows"}}).gauges.at("live_objects");
+  std::vector<std::int64_t> objects = record_run({{scenarios_program, "only_grows"}}).gauges.at("live_objects");
   EXPECT_EQ(objects.back(), 30'000);
   // At the very end the runtime's own blocks go.
   objects.pop_back();
@@ -144,7 +144,7 @@ TEST(Timeline, OfAGrowingHeapNeverFallsThoughTwoSidesTakeReadings) {
 }
 
 TEST(Peak, OfBusyThreadsIsWithinItsStatedBound) {
-  const RecordedRun run = record_run({{scenarios, "meeting"}});
+  const RecordedRun run = record_run({{scenarios_program, "meeting"}});
   constexpr std::int64_t held_at_meeting = 4 * 20'000 * 100;
   EXPECT_EQ(run.error_bounds.at("peak_space"), 4 * 64 * 1024);
   EXPECT_LE(run.total("peak_space", "hold"), held_at_meeting);
@@ -152,7 +152,7 @@ TEST(Peak, OfBusyThreadsIsWithinItsStatedBound) {
 }
 
 TEST(Sampling, EstimatesSmallBlocksWithoutBiasAndCountsLargeOnes) {
-  const RecordedRun run = record_run({{scenarios, "mixed"}}, Scope::program, {.sample_bytes = 1000});
+  const RecordedRun run = record_run({{scenarios_program, "mixed"}}, Scope::program, {.sample_bytes = 1000});
   // 20,000 samples are expected, so this allows eight standard deviations.
   EXPECT_NEAR(run.total("alloc_objects", "churn"), 2'000'000, 8 * 100 * std::sqrt(20'000));
   EXPECT_EQ(run.total("alloc_objects", "churn") % 100, 0);
@@ -170,7 +170,8 @@ TEST(Pausing, LeavesOutWhatIsAllocatedMeanwhile) {
     if (run.output.size() < run.marks.size()) return std::nullopt;
     return run.marks.size() % 2 == 0 ? "stop" : "start";
   };
-  const RecordedRun run = record_run({{scenarios, "in_steps"}, scratch.path()}, Scope::program, {.control = control});
+  const RecordedRun run =
+      record_run({{scenarios_program, "in_steps"}, scratch.path()}, Scope::program, {.control = control});
   EXPECT_THAT(run.marks, ElementsAre("stop", "start", "stop"));
   EXPECT_EQ(run.of("in_steps"), "2 objects, 60 bytes; in use 1, 40");
   EXPECT_THAT(run.notes, HasSubstr("info: Collection was stopped"));
