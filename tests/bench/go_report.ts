@@ -24,11 +24,11 @@ function withHeaplight(rate: string): number {
 function compare(): void {
   const source = readFileSync("board.go", "utf8");
   // Each edit is new, so that neither tool finds the other's work in Go's build cache.
-  const edit = () => {
+  const edit = (): void => {
     writeFileSync("board.go", `${source}\nvar edited = ${String(Date.now())}\n`);
   };
   const rows = [["Go, start to report", "rate", "go test + pprof", "Heaplight", "times less"]];
-  for (const [state, prepare] of Object.entries({ "After an edit": edit, Unchanged: () => undefined })) {
+  for (const [state, prepare] of Object.entries({ "After an edit": edit, Unchanged: (): void => undefined })) {
     for (const rate of ["1", "4096"]) {
       const times = [withPprof, withHeaplight].map((tool) => ({ tool, seconds: [] as number[] }));
       // The first round fills the caches.
