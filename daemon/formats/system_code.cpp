@@ -1,23 +1,13 @@
 #include "daemon/formats/system_code.h"
 
-#include <algorithm>
+#include "daemon/profile/go_library.h"
 
 namespace heaplight::formats {
 namespace {
 
-/// That a path has no dot is not enough: a user's module may be called `shop`.
-constexpr std::string_view go_root_folders[] = {
-    "archive", "bufio",    "bytes",   "cmp",    "compress", "container", "context", "crypto",  "database", "debug",
-    "embed",   "encoding", "errors",  "expvar", "flag",     "fmt",       "go",      "hash",    "html",     "image",
-    "index",   "internal", "io",      "iter",   "log",      "maps",      "math",    "mime",    "net",      "os",
-    "path",    "plugin",   "reflect", "regexp", "runtime",  "slices",    "sort",    "strconv", "strings",  "structs",
-    "sync",    "syscall",  "testing", "text",   "time",     "unicode",   "unique",  "unsafe",  "vendor",   "weak",
-};
-
 bool starts_in_go_root(std::string_view path, std::string_view ends) {
   const std::size_t end = path.find_first_of(ends);
-  return end != std::string_view::npos &&
-         std::ranges::find(go_root_folders, path.substr(0, end)) != std::end(go_root_folders);
+  return end != std::string_view::npos && profile::is_go_library_folder(path.substr(0, end));
 }
 
 /// Under `-trimpath`, a file's path starts with its package's.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "daemon/profile/go_library.h"
 #include "daemon/profile/pattern.h"
 
 namespace heaplight::profile {
@@ -33,15 +34,6 @@ constexpr std::string_view generated_files[] = {
     "moc_*",         "*.moc",         "qrc_*",    "*.g.cs",        "*.g.dart",
 };
 
-/// The first part of each import path in Go's standard library.
-constexpr std::string_view go_packages[] = {
-    "archive", "bufio",    "bytes",   "cmp",    "compress", "container", "context", "crypto",  "database", "debug",
-    "embed",   "encoding", "errors",  "expvar", "flag",     "fmt",       "go",      "hash",    "html",     "image",
-    "index",   "internal", "io",      "iter",   "log",      "maps",      "math",    "mime",    "net",      "os",
-    "path",    "plugin",   "reflect", "regexp", "runtime",  "slices",    "sort",    "strconv", "strings",  "sync",
-    "syscall", "testing",  "text",    "time",   "unicode",  "unique",    "weak",
-};
-
 bool is_under(std::string_view path, std::string_view folder) {
   return !folder.empty() && path.starts_with(folder) && path.substr(folder.size()).starts_with('/');
 }
@@ -67,7 +59,7 @@ bool is_in_usual_go_root(std::string_view file) {
   const std::string_view root_name = root.substr(root.rfind('/') + 1);
   const std::string_view below = file.substr(end + sources.size());
   return (root_name == "go" || root_name.starts_with("go1.") || root_name.starts_with("go-1.")) &&
-         std::ranges::count(go_packages, below.substr(0, below.find('/'))) > 0;
+         is_go_library_folder(below.substr(0, below.find('/')));
 }
 
 /// GOROOT may be anywhere, and -trimpath leaves it out, so the function's package decides where its file does not.
@@ -78,7 +70,7 @@ bool is_in_go_library(std::string_view name, std::string_view file, std::string_
   // The user's module may be called "index" or "text/editor".
   if (is_under(file, project_root) && file.find("/src/", project_root.size()) == std::string_view::npos) return false;
   const std::size_t end = name.find_first_of("./");
-  if (end == std::string_view::npos || std::ranges::count(go_packages, name.substr(0, end)) == 0) return false;
+  if (end == std::string_view::npos || !is_go_library_folder(name.substr(0, end))) return false;
   // A host such as go.uber.org is not the package `go`.
   return name[end] == '/' || name.substr(0, name.find('[')).find('/') == std::string_view::npos;
 }
