@@ -13,6 +13,7 @@
 #include <ranges>
 
 #include "protocol/error.h"
+#include "runners/go/analysis/escape_report.h"
 #include "runners/go/analysis/escapes.h"
 #include "runners/go/building/go_command.h"
 #include "runners/go/building/overlay.h"
@@ -80,24 +81,35 @@ ToolResult run_build(const Target& target, const std::vector<std::string>& argum
   return run_tool(std::move(command), host, ToolOutput::hidden);
 }
 
-/// The errors of the instrumented text have other paths and columns, so the user is shown those of their own.
-UserError explain(const ToolResult& failure, const Target& target, const fs::path& build_folder, RunHost& host) {
-  std::vector<std::string> arguments = target.setup.flags;
-  arguments.insert(arguments.end(), target.operands.begin(), target.operands.end());
-  const fs::path output = build_folder / "plain";
-  const ToolResult plain = run_build(target, arguments, output, host);
+ToolResult try_build(const Target& target, const std::vector<std::string>& arguments, const fs::path& build_folder,
+                     RunHost& host) {
+  const fs::path output = build_folder / "trial";
+  ToolResult result = run_build(target, arguments, output, host);
   std::error_code ignored;
   fs::remove(output, ignored);
+  return result;
+}
 
+/// The errors of the instrumented text have other paths and columns, so the user is shown those of their own.
+UserError explain(const ToolResult& failure, std::vector<std::string> instrumented, const Target& target,
+                  const fs::path& build_folder, RunHost& host) {
+  std::vector<std::string> arguments = target.setup.flags;
+  arguments.insert(arguments.end(), target.operands.begin(), target.operands.end());
   const fs::path& folder = target.setup.folder;
-  if (plain.status.succeeded()) {
-    host.build_output(with_absolute_paths(failure.output, folder));
-    return {fmt::format("{} builds, but not with Heaplight's agent: {}", target.name(), reason_for(failure, folder)),
-            "Please report this as a bug, with the build's output and that of `go version`."};
+  if (const ToolResult plain = try_build(target, arguments, build_folder, host); !plain.status.succeeded()) {
+    host.build_output(with_absolute_paths(plain.output, folder));
+    return {fmt::format("{} does not build: {}", target.name(), reason_for(plain, folder)),
+            "Fix that and run again. The build's output has the rest."};
   }
-  host.build_output(with_absolute_paths(plain.output, folder));
-  return {fmt::format("{} does not build: {}", target.name(), reason_for(plain, folder)),
-          "Fix that and run again. The build's output has the rest."};
+
+  // The lines of the escape report look just like errors, and come before them.
+  std::erase(instrumented, escapes_flag(target.setup));
+  const ToolResult quiet = try_build(target, instrumented, build_folder, host);
+  const ToolResult told =
+      quiet.status.succeeded() ? ToolResult{.status = failure.status, .output = without_report(failure.output)} : quiet;
+  host.build_output(with_absolute_paths(told.output, folder));
+  return {fmt::format("{} builds, but not with Heaplight's agent: {}", target.name(), reason_for(told, folder)),
+          "Please report this as a bug, with the build's output and that of `go version`."};
 }
 
 Executable lease(const fs::path& latest, const std::string& name) {
@@ -130,8 +142,9 @@ Executable build(const Target& target, RunHost& host) {
 
   host.progress("Building " + target.name());
   const fs::path latest = folder / "latest";
-  const ToolResult result = run_build(target, instrumented_arguments(target, folder / "overlay"), latest, host);
-  if (!result.status.succeeded()) throw explain(result, target, folder, host);
+  const std::vector<std::string> arguments = instrumented_arguments(target, folder / "overlay");
+  const ToolResult result = run_build(target, arguments, latest, host);
+  if (!result.status.succeeded()) throw explain(result, arguments, target, folder, host);
   Executable executable = lease(latest, name);
   if (const std::string rest = keep_escapes(result.output, executable.file); !rest.empty()) host.build_output(rest);
   return executable;

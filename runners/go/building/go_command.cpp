@@ -47,9 +47,14 @@ Command go_command(const BuildSetup& setup, std::vector<std::string> arguments) 
 
 std::vector<nlohmann::json> ask_go(const BuildSetup& setup, std::vector<std::string> arguments, RunHost& host) {
   const std::string verb = arguments.front();
+  const std::string operand = arguments.back();
   const ToolResult result = run_tool(go_command(setup, std::move(arguments)), host, ToolOutput::hidden);
   std::vector<nlohmann::json> objects = objects_in(result.output);
   if (result.status.succeeded() && !objects.empty()) return objects;
+  if (result.status.succeeded() && verb == "list") {
+    throw UserError(fmt::format("{} matches no package in {}.", operand, setup.folder.string()),
+                    "Name a main package, such as `.` or `./cmd/server`. `go list ./...` shows the packages.");
+  }
   throw UserError(
       fmt::format("`go {}` failed in {}: {}", verb, setup.folder.string(), reason_for(result, setup.folder)),
       "Fix that and run again.");

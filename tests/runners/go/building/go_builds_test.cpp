@@ -12,6 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 using GoBuilds = GoProject;
 
@@ -68,6 +69,19 @@ TEST_F(GoBuilds, PointsAtACompileErrorInTheUsersOwnFile) {
       HasSubstr(fmt::format("does not build: {}/prices/a_test.go:3:30: undefined: missing", module().string())));
   write("go.mod", "module example.com/shop\nnonsense\n");
   EXPECT_THAT(check_run("heaplight test prices/a_test.go", 2), HasSubstr(module().string() + "/go.mod:2"));
+}
+
+TEST_F(GoBuilds, QuotesTheLinkerAndNotTheEscapeReport) {
+  write("prices/a_test.go", small_test);
+  // Only Heaplight's build gives the linker -w.
+  write("tool", "#!/bin/sh\ncase \"$*\" in *'/link '*' -w '*) echo 'link: no room'; exit 1 ;; esac\nexec \"$@\"\n");
+  EXPECT_THAT(check_run("chmod +x tool && heaplight test prices/a_test.go --build-flag=\"-toolexec='$PWD/tool'\"", 2),
+              AllOf(HasSubstr("not with Heaplight's agent: link: no room"), Not(HasSubstr("escapes to heap"))));
+
+  write("prices/gone.go", "package prices\nfunc gone()\nfunc init() { gone() }\n");
+  write("prices/gone.s", "");
+  EXPECT_THAT(check_run("heaplight test prices/a_test.go", 2),
+              AllOf(testing::ContainsRegex("does not build: .*gone not defined"), Not(HasSubstr("escapes to heap"))));
 }
 
 TEST_F(GoBuilds, NeverEditsGoMod) {

@@ -30,6 +30,7 @@ TEST_F(GoPrograms, PointsFromOtherCommandsToWhatWorks) {
   EXPECT_THAT(error_for("gofmt -l ."), HasSubstr("built already"));
   EXPECT_THAT(error_for("go run ./prices"), HasSubstr("is no program"));
   EXPECT_THAT(error_for("go run ./nowhere"), HasSubstr("Go cannot build ./nowhere"));
+  EXPECT_THAT(error_for("go run ./prices/no..."), HasSubstr("./prices/no... matches no package"));
   EXPECT_THAT(error_for("go run missing.go"), HasSubstr("missing.go"));
 }
 
