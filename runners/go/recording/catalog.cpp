@@ -70,7 +70,7 @@ struct Catalog::State {
       record.set_file(place.file);
       record.set_line(place.function_line);
       record.set_is_system(place.role != Role::user);
-      record.set_is_native(place.role == Role::runtime || place.role == Role::collector);
+      record.set_is_native(place.role == Role::runtime || place.role == Role::housekeeping);
     }
     return entry->second;
   }
@@ -191,7 +191,7 @@ std::uint32_t Catalog::site_of(std::span<const std::uint64_t> stack, std::uint64
   }
   // As in pprof, the leaf is the runtime's caller, unless the runtime allocates for itself.
   const auto leaf = std::ranges::find_if(
-      places, [](const Place* place) { return place->role != Role::runtime && place->role != Role::collector; });
+      places, [](const Place* place) { return place->role != Role::runtime && place->role != Role::housekeeping; });
   const std::size_t first = leaf == places.end() ? 0 : static_cast<std::size_t>(leaf - places.begin());
   state.remember_lines(std::span(places).subspan(first));
   state.has_tiny_blocks = state.has_tiny_blocks || block_bytes == tiny_block_bytes;

@@ -15,7 +15,7 @@ enum class Role : std::uint8_t {
   user,  ///< Dependencies too.
   library,
   runtime,
-  collector,  ///< Starts a collection, on the goroutine of whoever allocated last.
+  housekeeping,  ///< The runtime's own work, which falls on a test's goroutine by chance.
   framework,
   cleanup,  ///< The framework's function that calls one of the test's cleanups.
   agent,

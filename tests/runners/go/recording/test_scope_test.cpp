@@ -23,7 +23,7 @@ class GoTest : public testing::Test {
 
 TEST_F(GoTest, HoldsTheTestAndNothingElse) {
   const GoExecutable tests("scoped", Scope::test);
-  for (const char* name : {"TestEmpty", "TestBookkeeping"}) {
+  for (const char* name : {"TestEmpty", "TestBookkeeping", "TestAsserts"}) {
     const GoRun run = tests.run(name);
     EXPECT_EQ(run.of(), nothing) << name;
     EXPECT_EQ(run.notes, "") << name;

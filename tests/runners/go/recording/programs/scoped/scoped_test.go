@@ -42,6 +42,22 @@ func TestBookkeeping(t *testing.T) {
 	runtime.GC()
 }
 
+var asserted interface{} = time.Second
+
+// About one in a thousand assertions makes the runtime allocate a cache.
+func TestAsserts(t *testing.T) {
+	for i := 0; i < 50000; i++ {
+		if _, ok := asserted.(fmt.Stringer); !ok {
+			t.Fail()
+		}
+		switch asserted.(type) {
+		case error:
+			t.Fail()
+		case fmt.Stringer:
+		}
+	}
+}
+
 func TestKeep(t *testing.T) { Buffers(1000); Orders(200) }
 
 func TestUnnamed(*testing.T) { Orders(2) }
