@@ -45,6 +45,7 @@ HeapAddress heap_address(const std::string& typed) {
                     "Leave it out, and set the interval instead.");
   }
   HeapAddress address{url.server(), url.shown(), url.part(CURLUPART_URL)};
+  address.always_collects = url.parameter("gc") == "1";
   // First, since Go reads the first of two.
   const std::string query = url.part(CURLUPART_QUERY);
   url.set_part(CURLUPART_QUERY, query.empty() ? "gc=1" : "gc=1&" + query);

@@ -112,6 +112,7 @@ class Monitor::State {
 
   void begin(RunHost& host) {
     add(std::move(first_), {}, host);
+    if (address_.always_collects) return emit_note(host, Note::INFO, "A Go service counts from its own start.", "");
     emit_note(
         host, Note::INFO,
         "A Go service counts from its own start, and up to its last garbage collection, which may be two minutes back.",

@@ -102,6 +102,8 @@ TEST(HeapAddress, IsFoundFromWhateverNamesTheService) {
   EXPECT_EQ(heap_address("localhost/x/pprof/allocs").collecting_url, "http://localhost/x/pprof/allocs?gc=1");
 
   const workspace::HeapAddress secret = heap_address("me:word@localhost:1?gc=0&key=word");
+  EXPECT_FALSE(secret.always_collects);
+  EXPECT_TRUE(heap_address("localhost:1?gc=1").always_collects);
   EXPECT_EQ(secret.collecting_url, "http://me:word@localhost:1/debug/pprof/heap?gc=1&gc=0&key=word");
   EXPECT_THAT(secret.server + secret.shown, Not(HasSubstr("word")));
 }
