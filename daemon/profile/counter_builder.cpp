@@ -4,8 +4,16 @@
 #include <cmath>
 
 #include "daemon/profile/record_checks.h"
+#include "protocol/run.pb.h"
 
 namespace heaplight::profile {
+namespace {
+
+std::span<const std::uint32_t> sites_of(const auto& record) {
+  return {record.sites().data(), static_cast<std::size_t>(record.sites_size())};
+}
+
+}  // namespace
 
 void CounterBuilder::declare(const records::Header& header) {
   constexpr int most_metrics = 64;
@@ -22,10 +30,10 @@ void CounterBuilder::declare(const records::Header& header) {
   }
 }
 
-void CounterBuilder::check_column(const SiteIds& sites, const records::Column& column, bool is_table) {
+void CounterBuilder::check_column(SiteIds sites, const records::Column& column, bool is_table) {
   check_defined(column.metric(), profile_.metrics.size(), "metric");
   if ((profile_.metrics[column.metric()].kind == Metric::Kind::table) != is_table) reject("mixes tables and epochs");
-  if (column.values_size() != sites.size()) reject("has sites without values");
+  if (column.values_size() != std::ssize(sites)) reject("has sites without values");
   for (const std::uint32_t site : sites) check_defined(site, profile_.sites.size(), "site");
   double& magnitude = tallies_[column.metric()].magnitude;
   if (is_table) magnitude = 0;
@@ -33,14 +41,14 @@ void CounterBuilder::check_column(const SiteIds& sites, const records::Column& c
   if (magnitude > 0x1p62) reject("has values that are too large to add up");
 }
 
-void CounterBuilder::count_column(const SiteIds& sites, const records::Column& column) {
+void CounterBuilder::count_column(SiteIds sites, const records::Column& column) {
   Tally& tally = tallies_[column.metric()];
   Metric& metric = profile_.metrics[column.metric()];
   tally.by_site.resize(profile_.sites.size());
   // Until the outcome, a level below zero counts as zero, as in Profile::values_by_site.
   const bool is_clamped = metric.kind == Metric::Kind::level && !profile_.outcome;
   const auto shown = [&](std::int64_t value) { return is_clamped ? std::max<std::int64_t>(value, 0) : value; };
-  for (int i = 0; i < sites.size(); ++i) {
+  for (int i = 0; i < column.values_size(); ++i) {
     std::int64_t& value = tally.by_site[sites[i]];
     metric.total += shown(value + column.values(i)) - shown(value);
     value += column.values(i);
@@ -49,8 +57,8 @@ void CounterBuilder::count_column(const SiteIds& sites, const records::Column& c
 }
 
 void CounterBuilder::add_epoch(const records::Epoch& epoch) {
-  for (const records::Column& column : epoch.columns()) check_column(epoch.sites(), column, false);
-  for (const records::Column& column : epoch.columns()) count_column(epoch.sites(), column);
+  for (const records::Column& column : epoch.columns()) check_column(sites_of(epoch), column, false);
+  for (const records::Column& column : epoch.columns()) count_column(sites_of(epoch), column);
   profile_.duration_ns = std::max(profile_.duration_ns, epoch.end_ns());
   // One epoch is enough for a quiet stretch, however long.
   const auto is_quiet = [](const records::Epoch& any) { return any.columns().empty() || any.sites().empty(); };
@@ -64,14 +72,14 @@ void CounterBuilder::add_epoch(const records::Epoch& epoch) {
 }
 
 void CounterBuilder::add_table(const records::Table& table) {
-  check_column(table.sites(), table.column(), true);
+  check_column(sites_of(table), table.column(), true);
   Metric& metric = profile_.metrics[table.column().metric()];
   metric.table = std::make_shared<const records::Table>(table);
   metric.total = 0;
   metric.error_bound = static_cast<std::int64_t>(std::min(table.error_bound(), std::uint64_t{1} << 62));
   tallies_[metric.column].by_site.clear();
   tallies_[metric.column].sum = 0;
-  count_column(table.sites(), table.column());
+  count_column(sites_of(table), table.column());
 }
 
 void CounterBuilder::finish() {

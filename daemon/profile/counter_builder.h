@@ -2,10 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "daemon/profile/profile.h"
-#include "protocol/run.pb.h"
+
+namespace heaplight::records {
+class Column;
+class Epoch;
+class Header;
+}  // namespace heaplight::records
 
 namespace heaplight::profile {
 
@@ -21,7 +27,7 @@ class CounterBuilder {
   void finish();
 
  private:
-  using SiteIds = google::protobuf::RepeatedField<std::uint32_t>;
+  using SiteIds = std::span<const std::uint32_t>;
 
   /// What it takes to keep a metric's total without reading its epochs again.
   struct Tally {
@@ -30,8 +36,8 @@ class CounterBuilder {
     double magnitude = 0;  ///< The sum of absolute values, which bounds every sum that a view can make.
   };
 
-  void check_column(const SiteIds& sites, const records::Column& column, bool is_table);
-  void count_column(const SiteIds& sites, const records::Column& column);
+  void check_column(SiteIds sites, const records::Column& column, bool is_table);
+  void count_column(SiteIds sites, const records::Column& column);
 
   Profile& profile_;
   std::vector<Tally> tallies_;

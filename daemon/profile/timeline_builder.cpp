@@ -6,6 +6,7 @@
 
 #include "daemon/profile/record_checks.h"
 #include "protocol/compaction.h"
+#include "protocol/run.pb.h"
 
 namespace heaplight::profile {
 namespace {

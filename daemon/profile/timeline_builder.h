@@ -5,7 +5,12 @@
 #include <cstddef>
 
 #include "daemon/profile/profile.h"
-#include "protocol/run.pb.h"
+
+namespace heaplight::records {
+class Collections;
+class Gauges;
+class Mark;
+}  // namespace heaplight::records
 
 namespace heaplight::profile {
 

@@ -18,6 +18,7 @@
 #include "daemon/workspace/monitor/heap_address.h"
 #include "daemon/workspace/monitor/polled_run.h"
 #include "protocol/error.h"
+#include "protocol/run.pb.h"
 
 namespace heaplight::workspace {
 namespace {

@@ -10,6 +10,7 @@
 
 #include "daemon/formats/imported_records.h"
 #include "protocol/error.h"
+#include "protocol/run.pb.h"
 
 namespace heaplight::workspace {
 namespace {
@@ -44,6 +45,11 @@ void require_heap_profile(ImportedProfile& profile, const std::string& name) {
   profile.default_metric = in_use - profile.metrics.begin();
 }
 
+PolledRun::PolledRun(const records::Header& header) : header_(std::make_unique<records::Header>(header)) {}
+PolledRun::~PolledRun() = default;
+
+bool PolledRun::is_flow(int metric) const { return header_->metrics(metric).kind() == records::Metric::FLOW; }
+
 bool PolledRun::accepts(const ImportedProfile& profile) const {
   return metric_names_.empty() || metric_names(profile) == metric_names_;
 }
@@ -55,7 +61,7 @@ bool PolledRun::add(ImportedProfile profile, std::uint64_t time_ns, const record
   for (std::vector<std::int64_t>& values : last_) values.resize(size_classes_.size());
 
   const bool has_restarted = have_started_over(counters);
-  for (int metric = 0; has_restarted && metric < header_.metrics_size(); ++metric) {
+  for (int metric = 0; has_restarted && metric < header_->metrics_size(); ++metric) {
     if (is_flow(metric)) std::ranges::fill(last_[metric], 0);
   }
   const Record epoch = epoch_up_to(counters, time_ns);
@@ -73,12 +79,12 @@ PolledRun::Counters PolledRun::read(ImportedProfile profile, const records::Reco
     handler(record);
   };
   Counters counters(profile.metrics.size());
-  formats::emit_records(std::move(profile), header_.title(), [&](const Record& record) {
+  formats::emit_records(std::move(profile), header_->title(), [&](const Record& record) {
     definitions_.add(record);
     if (is_first && record.has_header()) {
       Record opening = record;
-      opening.mutable_header()->MergeFrom(header_);
-      header_ = opening.header();
+      opening.mutable_header()->MergeFrom(*header_);
+      *header_ = opening.header();
       handler(opening);
     }
     if (is_first && record.has_note()) handler(record);
@@ -97,7 +103,7 @@ PolledRun::Counters PolledRun::read(ImportedProfile profile, const records::Reco
 bool PolledRun::have_started_over(const Counters& counters) const {
   // One site that falls proves nothing, since two profiles may spell a stack with inlined calls differently. That moves
   // a little between sites, and nothing between sizes.
-  for (int metric = 0; metric < header_.metrics_size(); ++metric) {
+  for (int metric = 0; metric < header_->metrics_size(); ++metric) {
     if (!is_flow(metric)) continue;
     std::map<std::uint32_t, std::int64_t> change_by_size;
     std::int64_t in_fallen_sites = 0;
@@ -131,8 +137,8 @@ Record PolledRun::epoch_up_to(const Counters& counters, std::uint64_t time_ns) c
 }
 
 void PolledRun::emit_gauges(std::uint64_t time_ns, const records::RecordHandler& handler) const {
-  for (int i = 0; i < header_.metrics_size(); ++i) {
-    const records::Metric& metric = header_.metrics(i);
+  for (int i = 0; i < header_->metrics_size(); ++i) {
+    const records::Metric& metric = header_->metrics(i);
     if (metric.name() != "inuse_space" && metric.name() != "inuse_objects") continue;
     Record record;
     records::Gauges& gauges = *record.mutable_gauges();

@@ -3,12 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "daemon/formats/imported_profile.h"
 #include "daemon/formats/merge/definitions.h"
-#include "protocol/run.pb.h"
+
+namespace heaplight::records {
+class Header;
+}  // namespace heaplight::records
 
 namespace heaplight::workspace {
 
@@ -18,7 +22,8 @@ void require_heap_profile(formats::ImportedProfile& profile, const std::string& 
 class PolledRun {
  public:
   /// The first profile adds its metrics and its sampling to `header`.
-  explicit PolledRun(records::Header header) : header_(std::move(header)) {}
+  explicit PolledRun(const records::Header& header);
+  ~PolledRun();
 
   /// Whether the profile counts what the earlier ones did.
   [[nodiscard]] bool accepts(const formats::ImportedProfile& profile) const;
@@ -35,9 +40,9 @@ class PolledRun {
   [[nodiscard]] bool have_started_over(const Counters& counters) const;
   [[nodiscard]] records::Record epoch_up_to(const Counters& counters, std::uint64_t time_ns) const;
   void emit_gauges(std::uint64_t time_ns, const records::RecordHandler& handler) const;
-  [[nodiscard]] bool is_flow(int metric) const { return header_.metrics(metric).kind() == records::Metric::FLOW; }
+  [[nodiscard]] bool is_flow(int metric) const;
 
-  records::Header header_;
+  std::unique_ptr<records::Header> header_;
   std::vector<std::string> metric_names_;  ///< In the service's order.
   formats::MergedDefinitions definitions_;
   std::vector<std::uint32_t> size_classes_{0};  ///< By site.

@@ -6,7 +6,7 @@ foreach(name IN LISTS agent_files)
   file(READ ../agent/${name} text)
   string(APPEND agent_source "AgentFile{\"${name}\", R\"go(${text})go\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/go_agent_files.inc CONTENT "@agent_source@" @ONLY)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/runners/go/agent_files.inc CONTENT "@agent_source@" @ONLY)
 
 heaplight_library(
   go_recording

@@ -20,7 +20,7 @@ struct AgentFile {
 };
 
 constexpr std::array agent_files{
-#include "go_agent_files.inc"
+#include "runners/go/agent_files.inc"
 };
 
 constexpr std::string_view external_hooks = "external/hooks.go";

@@ -21,8 +21,8 @@ using messages::MethodsParams;
 using records::Record;
 using testing::HasSubstr;
 
-constexpr std::string_view before = "main@1;parse@10;std::grow@90 100\nmain@2;load@20 40\nmain@3;log@30 5";
-constexpr std::string_view after = "main@1;parse@10;std::grow@90 8\nmain@3;log@30 5\nmain@4;cache@40 60";
+constexpr std::string_view old_stacks = "main@1;parse@10;std::grow@90 100\nmain@2;load@20 40\nmain@3;log@30 5";
+constexpr std::string_view new_stacks = "main@1;parse@10;std::grow@90 8\nmain@3;log@30 5\nmain@4;cache@40 60";
 
 messages::TreeParams all_open() {
   messages::TreeParams params;
@@ -34,7 +34,7 @@ TEST(ComparedViews, MethodsListWhatIsNewAndWhatIsGoneByChange) {
   MethodsParams params;
   params.sort = messages::SortColumn::self_change;
   params.query = {.just_my_code = true};
-  const auto rows = views::method_list(*profile_of(after), params, against(before)).rows;
+  const auto rows = views::method_list(*profile_of(new_stacks), params, against(old_stacks)).rows;
   EXPECT_EQ(changes_of(rows), "parse@10 8 -92\ncache@40 60 +60\nload@20 0 -40\nmain@4 73 -72\nlog@30 5 +0\n");
   EXPECT_EQ(rows[0].change_percent, -92);
   EXPECT_EQ(rows[1].change_percent, std::nullopt);
@@ -42,7 +42,7 @@ TEST(ComparedViews, MethodsListWhatIsNewAndWhatIsGoneByChange) {
 }
 
 TEST(ComparedViews, FlameBlocksAreAsWideAsTheLargerOfTheirValues) {
-  const auto nodes = views::flame(*profile_of(after), {}, against(before)).nodes;
+  const auto nodes = views::flame(*profile_of(new_stacks), {}, against(old_stacks)).nodes;
   EXPECT_EQ(
       changes_of(nodes),
       "all 73 -72\nmain@4 73 -72\nparse@10 8 -92\nstd::grow@90 8 -92\ncache@40 60 +60\nload@20 0 -40\nlog@30 5 +0\n");
@@ -52,7 +52,7 @@ TEST(ComparedViews, FlameBlocksAreAsWideAsTheLargerOfTheirValues) {
 
   messages::FlameParams zoomed;
   zoomed.zoom = {nodes[1].key, nodes[5].key};
-  EXPECT_EQ(views::flame(*profile_of(after), zoomed, against(before)).zoomed, 2);
+  EXPECT_EQ(views::flame(*profile_of(new_stacks), zoomed, against(old_stacks)).zoomed, 2);
 }
 
 TEST(ComparedViews, ACostThatMovesToAnotherLineDoesNotWidenItsBlock) {
@@ -60,19 +60,19 @@ TEST(ComparedViews, ACostThatMovesToAnotherLineDoesNotWidenItsBlock) {
 }
 
 TEST(ComparedViews, AFunctionThatIsGoneCanBeLookedAt) {
-  const auto profile = profile_of(after);
-  EXPECT_EQ(changes_of(views::callers(*profile, {all_open(), "load"}, against(before)).rows),
+  const auto profile = profile_of(new_stacks);
+  EXPECT_EQ(changes_of(views::callers(*profile, {all_open(), "load"}, against(old_stacks)).rows),
             "load@20 0 -40\nmain@2 0 -40\n");
-  EXPECT_EQ(changes_of(views::callees(*profile, {all_open(), "parse"}, against(before)).rows),
+  EXPECT_EQ(changes_of(views::callees(*profile, {all_open(), "parse"}, against(old_stacks)).rows),
             "parse@10 8 -92\nstd::grow@90 8 -92\n");
-  EXPECT_EQ(changes_of(views::source_listing(*profile, {{}, "load"}, against(before)).rows), "load@20 0 -40\n");
+  EXPECT_EQ(changes_of(views::source_listing(*profile, {{}, "load"}, against(old_stacks)).rows), "load@20 0 -40\n");
   messages::TreeParams large_only = all_open();
   large_only.hide_below_percent = 50;
-  EXPECT_THAT(changes_of(views::tree(*profile, large_only, against(before)).rows), HasSubstr("load@20 0 -40"));
+  EXPECT_THAT(changes_of(views::tree(*profile, large_only, against(old_stacks)).rows), HasSubstr("load@20 0 -40"));
 }
 
 TEST(ComparedViews, TheSummaryChargesChangesToTheUsersLines) {
-  const messages::Summary summary = views::summary(*profile_of(after), {}, against(before));
+  const messages::Summary summary = views::summary(*profile_of(new_stacks), {}, against(old_stacks));
   EXPECT_EQ(changes_of(summary.top_lines), "cache@40 60 +60\nparse@10 8 -92\nlog@30 5 +0\n");
   EXPECT_EQ(changes_of(summary.changed_lines.value_or(summary.top_lines)),
             "parse@10 8 -92\ncache@40 60 +60\nload@20 0 -40\n");

@@ -56,6 +56,12 @@ void start_and_wait(Body body) {
   for (int index = 0; index < 2048; ++index) copies[index] = pointer;
 }
 
+/// The scan must take the words just below a thread's stack pointer for live, and the allocator has used them.
+[[gnu::noinline]] void clear_top_of_dead_stack() {
+  void* volatile words[256];
+  for (void* volatile& word : words) word = nullptr;
+}
+
 // These are made before any test.
 auto* const registry = new std::map<int, std::vector<void*>>{{1, {nullptr}}};
 void* old_block = std::malloc(200);
@@ -113,6 +119,7 @@ TEST(Lost, InThreadsThatEnded) {
 TEST(Lost, BelowARunningThread) {
   start_and_wait([] {
     [&] [[gnu::noinline]] () { leave_on_the_stack(lose(700)); }();
+    clear_top_of_dead_stack();
     // Registers that a call need not preserve may still hold the address.
     asm volatile(
         "xor %%edi, %%edi; xor %%esi, %%esi; xor %%edx, %%edx; xor %%ecx, %%ecx; xor %%r8d, %%r8d;"
