@@ -27,6 +27,10 @@ endif()
 # are taken in batches. Their private names must therefore differ.
 option(HEAPLIGHT_UNITY "Compile the files of a target in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+if(HEAPLIGHT_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It takes a source that a batch includes for a header.
+  target_compile_options(heaplight_options INTERFACE -Wno-subobject-linkage)
+endif()
 
 # heaplight_library(NAME SOURCES file... [LINKS library...]) defines heaplight_NAME.
 function(heaplight_library name)

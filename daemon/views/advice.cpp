@@ -108,12 +108,13 @@ class Adviser {
     if (in_use == nullptr || in_use->kind != profile::Metric::Kind::level || !has_ended_by_itself) return;
     const SummaryLine* line = first_of(summary_.in_use_lines);
     if (line == nullptr) return;
+    const bool is_collected = profile_.knows_collections;
     given_.insert(
         line->total >= least_bytes ? given_.begin() : given_.end(),
-        {fmt::format("Never freed: {}", amount(bytes_text(total_of("inuse_space")))),
-         fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, give it an owner "
-                     "that frees it.",
-                     share_text(*line)),
+        {fmt::format("{}: {}", is_collected ? "Still in use at the end" : "Never freed",
+                     amount(bytes_text(total_of("inuse_space")))),
+         fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, {}.", share_text(*line),
+                     is_collected ? "drop the reference that keeps it alive" : "give it an owner that frees it"),
          *line});
   }
 

@@ -61,7 +61,7 @@ const messages::Test& test_at(const std::vector<messages::Test>& tests, const st
   if (tests.empty() && !programs.empty() && choice.line == 0) return programs.front();
   if (tests.empty() && programs.empty()) {
     throw UserError(fmt::format("Found no test in {}.", file),
-                    "If a macro of your own defines the test, give its name as the framework spells it. "
+                    "If it has one that cannot be seen in its text, give its name as the framework spells it. "
                     "`heaplight list --framework` shows those names.");
   }
   if (choice.line == 0 && tests.size() == 1) return tests.front();

@@ -26,7 +26,6 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using formats::ImportedProfile;
-using records::Note;
 using records::Record;
 using runners::RunHost;
 
@@ -45,7 +44,7 @@ std::string time_text(Clock::duration time) {
   return views::duration_text(std::chrono::duration<double, std::milli>(time).count());
 }
 
-void emit_note(RunHost& host, Note::Level level, const std::string& cause, const std::string& next_step) {
+void emit_note(RunHost& host, records::Note::Level level, const std::string& cause, const std::string& next_step) {
   Record record;
   record.mutable_note()->set_level(level);
   record.mutable_note()->set_cause(cause);
@@ -113,9 +112,10 @@ class Monitor::State {
 
   void begin(RunHost& host) {
     add(std::move(first_), {}, host);
-    if (address_.always_collects) return emit_note(host, Note::INFO, "A Go service counts from its own start.", "");
+    if (address_.always_collects)
+      return emit_note(host, records::Note::INFO, "A Go service counts from its own start.", "");
     emit_note(
-        host, Note::INFO,
+        host, records::Note::INFO,
         "A Go service counts from its own start, and up to its last garbage collection, which may be two minutes back.",
         "For the present at each poll, add ?gc=1 to the URL. That costs the service a collection each time.");
   }
@@ -177,13 +177,13 @@ class Monitor::State {
     const bool was_away = std::exchange(away_since_, std::nullopt).has_value();
     if (add(std::move(profile), now, host)) {
       emit_note(
-          host, Note::WARNING,
+          host, records::Note::WARNING,
           fmt::format(
               "The service restarted between {} and {}: its counters fell. What it allocated just before is missing.",
               time_text(before), time_text(now)),
           "Compare moments on one side of that. If several instances share the address, name one of them.");
     } else if (was_away) {
-      emit_note(host, Note::INFO, fmt::format("The service answered again at {}.", time_text(now)), "");
+      emit_note(host, records::Note::INFO, fmt::format("The service answered again at {}.", time_text(now)), "");
     }
     if (!control) return;
     Record record;
@@ -196,14 +196,14 @@ class Monitor::State {
     if (away_since_) return;
     away_since_ = elapsed();
     host.progress("Waiting for the service");
-    emit_note(host, Note::WARNING,
+    emit_note(host, records::Note::WARNING,
               fmt::format("The service gave no profile at {}. {}", time_text(elapsed()), error.what()),
               error.next_step());
   }
 
   bool has_given_up(RunHost& host) const {
     if (!away_since_ || elapsed() - *away_since_ < setup_.longest_absence) return false;
-    emit_note(host, Note::WARNING,
+    emit_note(host, records::Note::WARNING,
               fmt::format("The service stayed away for {}, so the run ends with its last profile.",
                           time_text(elapsed() - *away_since_)),
               "Start the service, and monitor it again.");
