@@ -104,6 +104,10 @@ struct BuildInfo {
   std::string target;
   /// Heaplight configured this folder itself.
   bool is_private{};
+  /// Such as `net10.0`.
+  std::optional<std::string> framework;
+  /// Each can be given as the `build` of `heaplight.profileTest`.
+  std::optional<std::vector<std::string>> other_configurations;
 };
 
 /// What a run can show. Clients offer nothing else.
@@ -862,14 +866,44 @@ struct CollectionRow {
   std::vector<Phase> phases;
   std::optional<std::int64_t> processors;
   std::optional<bool> is_forced;
+  /// The oldest that it looked at; 0 is the youngest.
+  std::optional<std::int64_t> generation;
+  /// With `survived_objects`, the recorded objects that were live as it began.
+  std::optional<std::int64_t> collected_objects;
+  std::optional<std::int64_t> collected_bytes;
+  /// Those of older generations count.
+  std::optional<std::int64_t> survived_objects;
+  std::optional<std::int64_t> survived_bytes;
 };
 
-/// Of the query, only the time range applies.
+/// One type's share of some objects.
+struct TypeSlice {
+  /// Empty for all the types that have no slice of their own.
+  std::string name;
+  /// Shortened.
+  std::string label;
+  std::optional<TypeKind> kind;
+  std::int64_t value{};
+  double percent{};
+};
+
+/// What one collection freed and left, by type, the largest first.
+struct CollectionTypes {
+  std::int64_t number{};
+  /// `bytes` or `count`, as the query's metric has it.
+  std::string unit;
+  std::vector<TypeSlice> collected;
+  std::vector<TypeSlice> survived;
+};
+
+/// Of the query, the time range applies, and the metric's unit to the types.
 struct CollectionsParams : PageParams {
   /// A numeric field of a row; `number` if absent.
   std::optional<std::string> sort;
   /// If absent, true for `number` alone.
   std::optional<bool> ascending;
+  /// The number of the collection whose types to give; the first row if absent.
+  std::optional<std::int64_t> selected;
 };
 
 /// The Collections view. Its totals are those of all rows.
@@ -882,6 +916,8 @@ struct CollectionList {
   std::optional<double> cpu_ms;
   /// Present if the sizes are rounded down to a multiple of it.
   std::optional<std::int64_t> size_step;
+  /// Of the selected collection, if the run knows them.
+  std::optional<CollectionTypes> types;
 };
 
 /// A running service.

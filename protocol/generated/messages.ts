@@ -81,6 +81,10 @@ export interface BuildInfo {
   target: string;
   /** Heaplight configured this folder itself. */
   is_private: boolean;
+  /** Such as `net10.0`. */
+  framework?: string;
+  /** Each can be given as the `build` of `heaplight.profileTest`. */
+  other_configurations?: string[];
 }
 
 /** What a run can show. Clients offer nothing else. */
@@ -847,14 +851,44 @@ export interface CollectionRow {
   phases: Phase[];
   processors?: number;
   is_forced?: boolean;
+  /** The oldest that it looked at; 0 is the youngest. */
+  generation?: number;
+  /** With `survived_objects`, the recorded objects that were live as it began. */
+  collected_objects?: number;
+  collected_bytes?: number;
+  /** Those of older generations count. */
+  survived_objects?: number;
+  survived_bytes?: number;
 }
 
-/** Of the query, only the time range applies. */
+/** One type's share of some objects. */
+export interface TypeSlice {
+  /** Empty for all the types that have no slice of their own. */
+  name: string;
+  /** Shortened. */
+  label: string;
+  kind?: TypeKind;
+  value: number;
+  percent: number;
+}
+
+/** What one collection freed and left, by type, the largest first. */
+export interface CollectionTypes {
+  number: number;
+  /** `bytes` or `count`, as the query's metric has it. */
+  unit: string;
+  collected: TypeSlice[];
+  survived: TypeSlice[];
+}
+
+/** Of the query, the time range applies, and the metric's unit to the types. */
 export interface CollectionsParams extends PageParams {
   /** A numeric field of a row; `number` if absent. */
   sort?: string;
   /** If absent, true for `number` alone. */
   ascending?: boolean;
+  /** The number of the collection whose types to give; the first row if absent. */
+  selected?: number;
 }
 
 /** The Collections view. Its totals are those of all rows. */
@@ -867,6 +901,8 @@ export interface CollectionList {
   cpu_ms?: number;
   /** Present if the sizes are rounded down to a multiple of it. */
   size_step?: number;
+  /** Of the selected collection, if the run knows them. */
+  types?: CollectionTypes;
 }
 
 /** A running service. */

@@ -157,6 +157,8 @@ void encode(const BuildInfo& value, Json& json) {
   write_field(json, "preset", value.preset);
   write_field(json, "target", value.target);
   write_field(json, "is_private", value.is_private);
+  write_field(json, "framework", value.framework);
+  write_field(json, "other_configurations", value.other_configurations);
 }
 
 void decode(const JsonReader& json, BuildInfo& value) {
@@ -165,6 +167,8 @@ void decode(const JsonReader& json, BuildInfo& value) {
   read_field(json, "preset", value.preset);
   read_field(json, "target", value.target);
   read_field(json, "is_private", value.is_private);
+  read_field(json, "framework", value.framework);
+  read_field(json, "other_configurations", value.other_configurations);
 }
 
 void encode(const Knowledge& value, Json& json) {
@@ -1269,6 +1273,11 @@ void encode(const CollectionRow& value, Json& json) {
   write_field(json, "phases", value.phases);
   write_field(json, "processors", value.processors);
   write_field(json, "is_forced", value.is_forced);
+  write_field(json, "generation", value.generation);
+  write_field(json, "collected_objects", value.collected_objects);
+  write_field(json, "collected_bytes", value.collected_bytes);
+  write_field(json, "survived_objects", value.survived_objects);
+  write_field(json, "survived_bytes", value.survived_bytes);
 }
 
 void decode(const JsonReader& json, CollectionRow& value) {
@@ -1285,18 +1294,57 @@ void decode(const JsonReader& json, CollectionRow& value) {
   read_field(json, "phases", value.phases);
   read_field(json, "processors", value.processors);
   read_field(json, "is_forced", value.is_forced);
+  read_field(json, "generation", value.generation);
+  read_field(json, "collected_objects", value.collected_objects);
+  read_field(json, "collected_bytes", value.collected_bytes);
+  read_field(json, "survived_objects", value.survived_objects);
+  read_field(json, "survived_bytes", value.survived_bytes);
+}
+
+void encode(const TypeSlice& value, Json& json) {
+  make_object(json);
+  write_field(json, "name", value.name);
+  write_field(json, "label", value.label);
+  write_field(json, "kind", value.kind);
+  write_field(json, "value", value.value);
+  write_field(json, "percent", value.percent);
+}
+
+void decode(const JsonReader& json, TypeSlice& value) {
+  read_field(json, "name", value.name);
+  read_field(json, "label", value.label);
+  read_field(json, "kind", value.kind);
+  read_field(json, "value", value.value);
+  read_field(json, "percent", value.percent);
+}
+
+void encode(const CollectionTypes& value, Json& json) {
+  make_object(json);
+  write_field(json, "number", value.number);
+  write_field(json, "unit", value.unit);
+  write_field(json, "collected", value.collected);
+  write_field(json, "survived", value.survived);
+}
+
+void decode(const JsonReader& json, CollectionTypes& value) {
+  read_field(json, "number", value.number);
+  read_field(json, "unit", value.unit);
+  read_field(json, "collected", value.collected);
+  read_field(json, "survived", value.survived);
 }
 
 void encode(const CollectionsParams& value, Json& json) {
   encode(static_cast<const PageParams&>(value), json);
   write_field(json, "sort", value.sort);
   write_field(json, "ascending", value.ascending);
+  write_field(json, "selected", value.selected);
 }
 
 void decode(const JsonReader& json, CollectionsParams& value) {
   decode(json, static_cast<PageParams&>(value));
   read_field(json, "sort", value.sort);
   read_field(json, "ascending", value.ascending);
+  read_field(json, "selected", value.selected);
 }
 
 void encode(const CollectionList& value, Json& json) {
@@ -1308,6 +1356,7 @@ void encode(const CollectionList& value, Json& json) {
   write_field(json, "longest_pause_ms", value.longest_pause_ms);
   write_field(json, "cpu_ms", value.cpu_ms);
   write_field(json, "size_step", value.size_step);
+  write_field(json, "types", value.types);
 }
 
 void decode(const JsonReader& json, CollectionList& value) {
@@ -1318,6 +1367,7 @@ void decode(const JsonReader& json, CollectionList& value) {
   read_field(json, "longest_pause_ms", value.longest_pause_ms);
   read_field(json, "cpu_ms", value.cpu_ms);
   read_field(json, "size_step", value.size_step);
+  read_field(json, "types", value.types);
 }
 
 void encode(const MonitorParams& value, Json& json) {
