@@ -12,6 +12,9 @@ conda_libraries=$PWD/.tools/libraries
 conda_catch2_3=$PWD/.tools/catch2_3
 # Installed only if the Go on PATH is too old, so it must come before that one.
 conda_go=$PWD/.tools/go
+# Java's formatter and linter bring a Java and a Python of their own, which stay off PATH.
+conda_java=$PWD/.tools/java
+debian_jars=/usr/share/java
 export PATH=$conda_go/bin:$PATH:$conda_programs/bin:$conda_libraries/bin
 export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_libraries
 
@@ -40,6 +43,11 @@ node  | have npm                             | npm                              
 lint  | have_llvm_tool clang-format          | clang-format-$llvm_version                | clang-format=$llvm_version
 lint  | have_llvm_tool clang-tidy            | clang-tidy-$llvm_version                  | clang-tools=$llvm_version
 lint  | have shellcheck                      | shellcheck                                | shellcheck
+lint  | have_java_tool checkstyle            |                                           | checkstyle=13.3
+lint  | have_java_tool google-java-format    |                                           | google-java-format=1.35
+test  | have javac                           | default-jdk-headless                      |
+test  | have_jar gson                        | libgoogle-gson-java                       |
+test  | have_jar junit-platform-console      | junit5                                    |
 test  | have make                            | make                                      | make
 test  | have dot                             | graphviz                                  | graphviz
 test  | have meson                           | meson                                     | meson
@@ -60,6 +68,8 @@ END
 
 have() { command -v "$1" >/dev/null; }
 have_library() { [[ $(c++ -print-file-name="$1" 2>/dev/null) == /* ]]; }
+have_jar() { [[ -f $debian_jars/$1.jar ]]; }
+have_java_tool() { [[ -x $conda_java/bin/$1 ]]; }
 have_font() { [[ -n $(find /usr/share/fonts -type f -print -quit 2>/dev/null) ]]; }
 
 have_header() {
@@ -130,12 +140,13 @@ install_from_conda() {
 provide() {
   local rows
   install_from_apt "$(missing "$@")"
+  install_from_conda "$conda_java" "$(missing "$@" | grep have_java_tool || true)"
   install_from_conda "$conda_programs" "$(missing "$@" | grep -v -e have_header -e have_catch2_3 -e have_go || true)"
   install_from_conda "$conda_go" "$(missing "$@" | grep have_go || true)"
   install_from_conda "$conda_catch2_3" "$(missing "$@" | grep have_catch2_3 || true)"
   install_from_conda "$conda_libraries" "$(missing "$@" | grep have_header || true)"
 
-  rows=$(missing "$@" | grep -v -e '^test' -e have_llvm_tool || true)
+  rows=$(missing "$@" | grep -v -e '^test' -e have_llvm_tool -e have_java_tool || true)
   if [[ -n $rows ]]; then
     echo "dev: neither apt (as root or with sudo) nor micromamba or conda could install these:" >&2
     awk -F'|' '{ split($2, check, " "); split($4, conda, " ")
