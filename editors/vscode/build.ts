@@ -1,5 +1,5 @@
-// `npm run build`: lays the extension out in build/vscode, as it is installed, and the browser's panel where
-// build/bin/heaplight looks for it.
+// `npm run build`: lays the extension out in build/vscode, as it is installed, the browser's panel where
+// build/bin/heaplight looks for it, and the JetBrains plugin's among its resources.
 
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { build } from "esbuild";
 
 import { bundleForBrowser } from "../browser/bundle.js";
 import { thirdPartyNotices } from "../browser/licences/notices.js";
+import { bundleForJetBrains } from "../jetbrains/page/bundle.js";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const root = join(here, "../..");
@@ -43,3 +44,4 @@ writeFileSync(join(output, "ThirdPartyNotices.txt"), thirdPartyNotices(root, ext
 writeFileSync(join(output, ".vscodeignore"), "");
 
 await bundleForBrowser(join(root, "build"));
+await bundleForJetBrains(join(root, "build/jetbrains/resources"));

@@ -4,9 +4,10 @@ import { readFileSync } from "node:fs";
 
 import * as vscode from "vscode";
 
+import type { FromPage, ToPage } from "../../panel/bridge.js";
 import type { Calls, Notice } from "../../panel/host.js";
 import { messageOf } from "../../panel/text.js";
-import type { FromPage, ToPage } from "../webview/bridge.js";
+import type { FromWebview } from "../webview/main.js";
 import { showError } from "./errors.js";
 import type { LineHighlighter } from "./line_highlighter.js";
 import type { SourceOpener } from "./source_opener.js";
@@ -45,7 +46,7 @@ export class PanelPage {
     tab.iconPath = vscode.Uri.joinPath(context.extensionUri, "icon.svg");
     tab.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [files] };
     tab.webview.html = pageFor(tab.webview, files, options);
-    const listener = tab.webview.onDidReceiveMessage((message: FromPage) => this.onMessage(message));
+    const listener = tab.webview.onDidReceiveMessage((message: FromWebview) => this.onMessage(message));
     tab.onDidDispose(() => {
       listener.dispose();
       context.highlighter.show([]);
@@ -57,7 +58,7 @@ export class PanelPage {
     this.post({ kind: "notice", notice });
   }
 
-  private onMessage(message: FromPage): void {
+  private onMessage(message: FromWebview): void {
     switch (message.kind) {
       case "ready":
         // A tab that moves to another window loads again, and counts its requests from 1 again.

@@ -1,26 +1,17 @@
 // The panel's host inside a VS Code webview.
 
-import type { Calls, Host, Notice, Theme, ThemeKind } from "../../panel/host.js";
+import { Bridge, type FromPage, type ToPage } from "../../panel/bridge.js";
+import type { Theme, ThemeKind } from "../../panel/host.js";
 import { mountPanel } from "../../panel/panel.js";
-import type { FromPage, ToPage } from "./bridge.js";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+export type FromWebview = FromPage | { kind: "ready" };
+
+declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void };
 
 const extension = acquireVsCodeApi();
-const replies = new Map<number, { resolve: (result: unknown) => void; reject: (error: Error) => void }>();
-const listeners: ((notice: Notice) => void)[] = [];
-let lastId = 0;
+const bridge = new Bridge((message) => extension.postMessage(message));
 
-window.addEventListener("message", ({ data: message }: MessageEvent<ToPage>) => {
-  if (message.kind === "notice") {
-    for (const listener of listeners) listener(message.notice);
-    return;
-  }
-  const reply = replies.get(message.id);
-  replies.delete(message.id);
-  if (message.kind === "result") reply?.resolve(message.result);
-  else reply?.reject(new Error(message.message));
-});
+window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => bridge.receive(data));
 
 const themeKinds: Record<string, ThemeKind> = {
   "vscode-dark": "dark",
@@ -38,21 +29,6 @@ const theme: Theme = {
   },
 };
 
-const host: Host = {
-  request<Method extends keyof Calls>(method: Method, params: Calls[Method]["params"], signal?: AbortSignal) {
-    const id = ++lastId;
-    signal?.addEventListener("abort", () => extension.postMessage({ kind: "cancel", id }));
-    extension.postMessage({ kind: "request", id, method, params });
-    const reply = new Promise<unknown>((resolve, reject) => replies.set(id, { resolve, reject }));
-    return reply as Promise<Calls[Method]["result"]>;
-  },
-  onNotification: (listener) => listeners.push(listener),
-  openSource: (source, mode) => extension.postMessage({ kind: "openSource", source, mode }),
-  highlightLines: (lines) => extension.postMessage({ kind: "highlightLines", lines }),
-  showsOneRun: document.body.dataset.showsOneRun === "true",
-  theme,
-};
-
 // First, since the extension drops whatever was asked before it.
 extension.postMessage({ kind: "ready" });
-mountPanel(document.body, host);
+mountPanel(document.body, { ...bridge.host, theme, showsOneRun: document.body.dataset.showsOneRun === "true" });

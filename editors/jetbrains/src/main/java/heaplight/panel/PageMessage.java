@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a page sends: {@code FromPage} of editors/panel/bridge.ts. */
+/** What a page sends: {@code ToIde} of editors/jetbrains/page/ide_link.ts. */
 sealed interface PageMessage {
   record Request(long id, String method, JsonElement params) implements PageMessage {}
 
@@ -21,6 +21,9 @@ sealed interface PageMessage {
   record OpenSource(SourceLine source, boolean takesFocus) implements PageMessage {}
 
   record HighlightLines(List<SourceLine> lines) implements PageMessage {}
+
+  /** The page is being closed or reloaded, which its stream would show only later. */
+  record Leave() implements PageMessage {}
 
   static PageMessage parse(String text) throws Refusal {
     try {
@@ -49,6 +52,7 @@ sealed interface PageMessage {
               sourceLine(field(message, "source")),
               field(message, "mode").getAsString().equals("focus"));
       case "highlightLines" -> new HighlightLines(sourceLines(field(message, "lines")));
+      case "leave" -> new Leave();
       default -> throw new JsonParseException("unknown kind");
     };
   }

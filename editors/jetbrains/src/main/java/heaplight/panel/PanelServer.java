@@ -41,7 +41,7 @@ public final class PanelServer implements AutoCloseable {
     return guard.address();
   }
 
-  /** Whether a page is open. One that was closed may still count for about two seconds. */
+  /** Whether a page is open. One that has crashed still counts for about two seconds. */
   public boolean hasPages() {
     return !pages.isEmpty();
   }

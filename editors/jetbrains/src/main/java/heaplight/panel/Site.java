@@ -63,12 +63,17 @@ final class Site implements HttpHandler {
   }
 
   /** Returns before a request is answered, since a browser has only six connections to a server. */
-  private static void receive(HttpExchange exchange, Page page) throws IOException, Refusal {
+  private void receive(HttpExchange exchange, Page page) throws IOException, Refusal {
     byte[] body = exchange.getRequestBody().readNBytes(MAX_MESSAGE_BYTES + 1);
     if (body.length > MAX_MESSAGE_BYTES) {
       throw new Refusal(HTTP_ENTITY_TOO_LARGE, "The panel's message is over 1 MiB. Ask for less.");
     }
-    page.receive(PageMessage.parse(new String(body, UTF_8)));
+    PageMessage message = PageMessage.parse(new String(body, UTF_8));
+    if (message instanceof PageMessage.Leave) {
+      pages.remove(page);
+    } else {
+      page.receive(message);
+    }
     exchange.sendResponseHeaders(HTTP_NO_CONTENT, -1);
   }
 
