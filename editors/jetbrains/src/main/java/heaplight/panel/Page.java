@@ -62,7 +62,10 @@ final class Page {
     reply.whenComplete(
         (result, failure) -> {
           requests.remove(id, reply);
-          send(failure == null ? IdeMessages.result(id, result) : IdeMessages.error(id, cause(failure)));
+          send(
+              failure == null
+                  ? IdeMessages.result(id, result)
+                  : IdeMessages.error(id, cause(failure)));
         });
     // The page may have been lost while the host was being called.
     if (isClosed) {

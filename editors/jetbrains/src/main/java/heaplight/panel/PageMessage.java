@@ -35,7 +35,8 @@ sealed interface PageMessage {
         | IllegalStateException
         | UnsupportedOperationException
         | NumberFormatException error) {
-      throw new Refusal(HTTP_BAD_REQUEST, "The IDE cannot read the panel's message. Reload the page.");
+      throw new Refusal(
+          HTTP_BAD_REQUEST, "The IDE cannot read the panel's message. Reload the page.");
     }
   }
 

@@ -10,7 +10,9 @@ import java.util.Map;
 
 /** The pages that are open, and what the next one must be told. Any thread may call. */
 final class Pages {
-  /** Each holds one of a browser's six connections to a server, and their messages need the rest. */
+  /**
+   * Each holds one of a browser's six connections to a server, and their messages need the rest.
+   */
   private static final int MAX_PAGES = 5;
 
   private final PanelHost host;

@@ -59,7 +59,9 @@ public final class PanelServer implements AutoCloseable {
     pages.setTheme(theme);
   }
 
-  /** Cancels the pages' requests, clears their highlights and frees the port. It waits for no page. */
+  /**
+   * Cancels the pages' requests, clears their highlights and frees the port. It waits for no page.
+   */
   @Override
   public void close() {
     pages.close();

@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 
-/** What each address under the secret means. The other end is editors/jetbrains/page/ide_link.ts. */
+/**
+ * What each address under the secret means. The other end is editors/jetbrains/page/ide_link.ts.
+ */
 final class Site implements HttpHandler {
   private static final int MAX_MESSAGE_BYTES = 1 << 20;
   private static final String PAGES = "pages/";
