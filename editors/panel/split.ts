@@ -2,35 +2,39 @@ import { element } from "./dom.js";
 
 const smallestPercent = 15;
 
-/** Two panes, one above the other, with a divider that the pointer or the arrow keys move. Either may be hidden. */
-export function splitPanes(upper: HTMLElement, lower: HTMLElement): HTMLElement {
+/**
+ * Two panes, with a divider that the pointer or the arrow keys move. Either may be hidden. The style sheet says whether
+ * the second is under the first or beside it.
+ */
+export function splitPanes(first: HTMLElement, second: HTMLElement): HTMLElement {
   const divider = element("div", {
     class: "split-divider",
     role: "separator",
     tabindex: "0",
     "aria-label": "Resize the panes",
-    "aria-orientation": "horizontal",
   });
-  const split = element("div", { class: "split" }, upper, divider, lower);
-  let upperPercent = 0;
+  const split = element("div", { class: "split" }, first, divider, second);
+  let firstPercent = 0;
   const resize = (percent: number) => {
-    upperPercent = Math.max(smallestPercent, Math.min(percent, 100 - smallestPercent));
-    split.style.setProperty("--upper", `${upperPercent}%`);
-    divider.ariaValueNow = String(Math.round(upperPercent));
+    firstPercent = Math.max(smallestPercent, Math.min(percent, 100 - smallestPercent));
+    split.style.setProperty("--first", `${firstPercent}%`);
+    divider.ariaValueNow = String(Math.round(firstPercent));
   };
   resize(52);
+  const isSideBySide = () => getComputedStyle(split).flexDirection === "row";
+  new ResizeObserver(() => (divider.ariaOrientation = isSideBySide() ? "vertical" : "horizontal")).observe(split);
 
   divider.addEventListener("pointerdown", (event) => divider.setPointerCapture(event.pointerId));
   divider.addEventListener("pointermove", (event) => {
     if (!divider.hasPointerCapture(event.pointerId)) return;
-    const { top, height } = split.getBoundingClientRect();
-    resize(((event.clientY - top) / height) * 100);
+    const { left, top, width, height } = split.getBoundingClientRect();
+    resize(100 * (isSideBySide() ? (event.clientX - left) / width : (event.clientY - top) / height));
   });
   divider.addEventListener("keydown", (event) => {
-    const step = { ArrowUp: -5, ArrowDown: 5 }[event.key];
+    const step = { ArrowUp: -5, ArrowLeft: -5, ArrowDown: 5, ArrowRight: 5 }[event.key];
     if (step === undefined) return;
     event.preventDefault();
-    resize(upperPercent + step);
+    resize(firstPercent + step);
   });
   return split;
 }
