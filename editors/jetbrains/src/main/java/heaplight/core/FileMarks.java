@@ -7,7 +7,8 @@ import java.util.List;
  *
  * @param version that of the text which they are for
  */
-public record FileMarks(long version, List<Gutter> gutters, List<Hint> hints, List<Problem> problems) {
+public record FileMarks(
+    long version, List<Gutter> gutters, List<Hint> hints, List<Problem> problems) {
   /** One icon to a line. A click does the first action, and the menu has them all. */
   public record Gutter(int line, boolean isWatched, String tooltipHtml, List<Action> actions) {}
 

@@ -3,6 +3,7 @@ package heaplight.core;
 import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
@@ -13,6 +14,11 @@ public interface Ide {
 
   /** The setting for the binary's path, as the user typed it; empty to use PATH. */
   String binaryPath();
+
+  /** The variables for the daemon, and so for builds and tests, with the PATH to find it on. */
+  default Map<String, String> environment() {
+    return System.getenv();
+  }
 
   /** Writes every edited file to disk, since the build reads it there. */
   CompletableFuture<Void> saveFiles();
