@@ -15,7 +15,7 @@ repositories {
 }
 
 // The oldest platform that the plugin supports. It brings Gson, the only library.
-dependencies { intellijPlatform { intellijIdea("2025.2.6.2") } }
+dependencies { intellijPlatform { intellijIdea("2025.3") } }
 
 java { toolchain { languageVersion = JavaLanguageVersion.of(21) } }
 
@@ -31,6 +31,6 @@ tasks.processResources {
 intellijPlatform {
     buildSearchableOptions = false
     instrumentCode = false
-    pluginConfiguration { ideaVersion { sinceBuild = "252" } }
+    pluginConfiguration { ideaVersion { sinceBuild = "253" } }
     pluginVerification { ides { recommended() } }
 }
