@@ -5,9 +5,9 @@ plugins {
 
 version = "0.1.0"
 
-val outputs = layout.projectDirectory.dir("../../build/jetbrains")
+val built = layout.projectDirectory.dir("../../build/jetbrains")
 
-layout.buildDirectory = outputs.dir("gradle")
+layout.buildDirectory = built.dir("gradle")
 
 repositories {
     mavenCentral()
@@ -19,12 +19,12 @@ dependencies { intellijPlatform { intellijIdea("2025.3") } }
 
 java { toolchain { languageVersion = JavaLanguageVersion.of(21) } }
 
-sourceSets.main { resources.srcDir(outputs.dir("resources")) }
+sourceSets.main { resources.srcDir(built.dir("resources")) }
 
 tasks.compileJava { options.encoding = "UTF-8" }
 
 tasks.processResources {
-    val page = outputs.file("resources/panel/index.html").asFile
+    val page = built.file("resources/panel/index.html").asFile
     doFirst { check(page.exists()) { "$page is missing. Run ./dev build at the top of the repository." } }
 }
 

@@ -15,6 +15,7 @@ import com.intellij.openapi.vfs.VirtualFile;
 import heaplight.core.FileMarks;
 import heaplight.core.Session;
 import heaplight.core.SourceLine;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -54,9 +55,13 @@ final class OpenFiles implements EditorFactoryListener, DocumentListener {
     this.threads = threads;
   }
 
-  /** Null unless the file is on this machine's disk. */
+  /** Null unless the file is on this machine's disk, with a name that the locale can spell. */
   static Path pathOf(VirtualFile file) {
-    return file != null && file.isInLocalFileSystem() ? Path.of(file.getPath()) : null;
+    try {
+      return file != null && file.isInLocalFileSystem() ? Path.of(file.getPath()) : null;
+    } catch (InvalidPathException unspellable) {
+      return null;
+    }
   }
 
   static Path pathOf(Document document) {

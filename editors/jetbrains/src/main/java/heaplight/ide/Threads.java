@@ -1,18 +1,29 @@
 package heaplight.ide;
 
 import com.intellij.openapi.application.ApplicationManager;
-import com.intellij.util.concurrency.AppExecutorUtil;
-import java.util.concurrent.Executor;
+import com.intellij.openapi.application.ModalityState;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** Where a project's work runs, in the order given. Work that waits when it ends is dropped. */
 final class Threads {
-  private final Executor background =
-      AppExecutorUtil.createBoundedApplicationPoolExecutor("Heaplight", 1);
+  private final ExecutorService background =
+      new ThreadPoolExecutor(
+          0,
+          1,
+          1,
+          TimeUnit.MINUTES,
+          new LinkedBlockingQueue<>(),
+          Threads::daemonThread,
+          new ThreadPoolExecutor.DiscardPolicy());
   private volatile boolean hasEnded;
 
-  /** Unlike Swing's own queue, this holds the write-intent lock, so the work may read and save. */
+  /** Under the write-intent lock and with no modal dialog open, so the work may read and save. */
   void onUi(Runnable work) {
-    ApplicationManager.getApplication().invokeLater(work, unused -> hasEnded);
+    ApplicationManager.getApplication()
+        .invokeLater(work, ModalityState.nonModal(), unused -> hasEnded);
   }
 
   /** With no lock held, so the work may wait for the disk or for the UI thread. */
@@ -33,5 +44,12 @@ final class Threads {
   void end(Runnable lastWork) {
     hasEnded = true;
     background.execute(lastWork);
+    background.shutdown();
+  }
+
+  private static Thread daemonThread(Runnable work) {
+    Thread thread = new Thread(work, "Heaplight");
+    thread.setDaemon(true);
+    return thread;
   }
 }
