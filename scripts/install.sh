@@ -48,6 +48,11 @@ lint  | have_java_tool google-java-format    |                                  
 test  | have javac                           | default-jdk-headless                      |
 test  | have_jar gson                        | libgoogle-gson-java                       |
 test  | have_jar junit-platform-console      | junit5                                    |
+test  | have_jar intellij-core               | libintellij-core-java                     |
+test  | have_jar intellij-extensions         | libintellij-extensions-java               |
+test  | have_jar intellij-platform-api       | libintellij-platform-api-java             |
+test  | have_jar intellij-platform-impl      | libintellij-platform-impl-java            |
+test  | have_jar intellij-util               | libintellij-utils-java                    |
 test  | have make                            | make                                      | make
 test  | have dot                             | graphviz                                  | graphviz
 test  | have meson                           | meson                                     | meson

@@ -6,7 +6,7 @@
     <p>A memory profiler that lives in the editor. Click <b>Run with Memory Profiler</b> beside a test, and see a flame
     graph of what that test allocated, with the costs on your lines. It needs Linux and the <code>heaplight</code>
     program.</p>
-    <p><b>This plugin's authors have never run it in an IDE, nor built it with Gradle.</b> Its connection to the daemon
+    <p><b>This version was written with no IDE at hand: it was not run in one, nor built with Gradle.</b> Its connection to the daemon
     and its panel are tested without an IDE, against the real daemon and in Chromium. The code that calls the IDE was
     checked by reading the platform's source, and in part by compiling it against build 183.</p>
     <p>To build and try it from Heaplight's source: <code>./dev build</code>, then

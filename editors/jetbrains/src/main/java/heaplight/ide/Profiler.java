@@ -7,6 +7,7 @@ import com.intellij.ide.trustedProjects.TrustedProjectsListener;
 import com.intellij.openapi.Disposable;
 import com.intellij.openapi.application.ApplicationManager;
 import com.intellij.openapi.project.Project;
+import com.intellij.util.EnvironmentUtil;
 import heaplight.core.Action;
 import heaplight.core.FileMarks;
 import heaplight.core.Ide;
@@ -17,6 +18,7 @@ import heaplight.core.SourceLine;
 import heaplight.panel.PanelHost;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
@@ -85,6 +87,11 @@ public final class Profiler implements Ide, PanelHost, Disposable {
   @Override
   public String binaryPath() {
     return SettingsPage.binaryPath();
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    return EnvironmentUtil.getEnvironmentMap();
   }
 
   @Override
