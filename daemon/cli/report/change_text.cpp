@@ -11,7 +11,6 @@ namespace {
 
 using messages::MetricTotal;
 
-
 Style style_of(std::int64_t change) { return change > 0 ? Style::bad : Style::good; }
 
 /// A row's total in each run, and its change.
@@ -38,7 +37,7 @@ Cell change_percent_cell(std::optional<std::int64_t> change, std::optional<doubl
 }
 
 void print_changed_totals(Console& console, std::span<const MetricTotal> totals) {
-  TextTable table("lrrrr", indent);
+  TextTable table("lrrrr", list_indent);
   table.add(heading_cells({"", "Before", "After", "Change"}));
   for (const MetricTotal& total : totals) {
     if (!total.baseline_total) continue;
@@ -54,7 +53,7 @@ void print_changed_totals(Console& console, std::span<const MetricTotal> totals)
 
 void print_changed_lines(Console& console, std::span<const messages::SummaryLine> lines, const MetricTotal& metric) {
   if (lines.empty()) return;
-  TextTable table("rrrrl--", indent);
+  TextTable table("rrrrl--", list_indent);
   table.add(heading_cells({"Change", "", "Before", "After", "Line", "Function"}));
   for (const messages::SummaryLine& line : lines) {
     std::vector<Cell> cells = total_cells(line, metric);
@@ -71,7 +70,7 @@ void print_changed_lines(Console& console, std::span<const messages::SummaryLine
 
 void print_changed_functions(Console& console, std::span<const messages::MethodRow> rows, const MetricTotal& metric) {
   if (rows.empty()) return;
-  TextTable table("rrrrr--", indent);
+  TextTable table("rrrrr--", list_indent);
   table.add(heading_cells({"Flat change", "Cum change", "", "Cum before", "Cum after", "Function"}));
   for (const messages::MethodRow& row : rows) {
     std::vector<Cell> cells = total_cells(row, metric);

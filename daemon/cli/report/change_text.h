@@ -10,7 +10,7 @@
 namespace heaplight::cli {
 
 /// Of the tables in a summary, in characters.
-inline constexpr std::size_t indent = 2;
+inline constexpr std::size_t list_indent = 2;
 inline constexpr std::size_t longest_code = 70;
 
 /// "+1.2 MB", or a dash for none. Like the next, it is empty without a baseline.

@@ -63,7 +63,7 @@ void print_totals(Console& console, const RunInfo& run) {
       {"Still in use", "inuse_space", "inuse_objects", "not freed by the end"},
       {"Leaked", "leak_space", "leak_objects", "in use, and nothing points to it"},
   };
-  TextTable table("lrr-", indent);
+  TextTable table("lrr-", list_indent);
   std::set<const MetricTotal*> shown;
   const auto cell = [&](const MetricTotal* total, Style style) {
     shown.insert(total);
@@ -107,7 +107,7 @@ void print_lines(Console& console, const std::string& heading, std::span<const m
   constexpr std::size_t longest_aligned_name = 40;
   const bool are_names_short =
       std::ranges::all_of(lines, [](const auto& line) { return line.label.size() <= longest_aligned_name; });
-  TextTable table(are_names_short ? "rrrll-" : "rrrl--", indent);
+  TextTable table(are_names_short ? "rrrll-" : "rrrl--", list_indent);
   std::int64_t rest = metric.total;
   for (const messages::SummaryLine& line : lines) {
     const std::string bytes = line.total_bytes ? views::bytes_text(*line.total_bytes) : "";
@@ -180,7 +180,7 @@ void print_advice(Console& console, const std::vector<messages::Advice>& advice)
   console.line();
   console.line(console.styled(Style::strong, "What to fix"));
   for (std::size_t i = 0; i < advice.size(); ++i) {
-    const std::string number = fmt::format("{:{}}{}. ", "", indent, i + 1);
+    const std::string number = fmt::format("{:{}}{}. ", "", list_indent, i + 1);
     console.line(number + console.styled(Style::warning, advice[i].title));
     if (const std::optional<messages::SummaryLine>& line = advice[i].line) {
       TextTable place("--", number.size());
