@@ -2,5 +2,6 @@ add_subdirectory(process)
 add_subdirectory(storage)
 add_subdirectory(native)
 add_subdirectory(go)
+add_subdirectory(dotnet)
 
 heaplight_library(runners SOURCES registry.cpp LINKS heaplight_go_runner heaplight_native_runner)

@@ -1,0 +1,1 @@
+# Each folder that has a CMakeLists.txt is added here.
