@@ -32,7 +32,7 @@ build() {
 run_tests() {
   # Java spells the names of files in the locale's encoding.
   LC_ALL=C.UTF-8 java -XX:TieredStopAtLevel=1 -cp "$junit$gson:$classes:$test_classes" \
-    org.junit.platform.console.ConsoleLauncher --disable-banner --fail-if-no-tests \
+    org.junit.platform.console.ConsoleLauncher --disable-banner --disable-ansi-colors --fail-if-no-tests \
     --scan-class-path "$test_classes" "$@"
 }
 

@@ -27,6 +27,7 @@ public class RecordingIde implements Ide {
   public volatile String binaryPath = BINARY.toString();
   public volatile CompletableFuture<Void> saving = CompletableFuture.completedFuture(null);
 
+  public final Map<String, String> environment = new ConcurrentHashMap<>(System.getenv());
   public final Map<Path, FileMarks> marks = new ConcurrentHashMap<>();
   public final List<JsonObject> notices = new CopyOnWriteArrayList<>();
   public final List<Message> messages = new CopyOnWriteArrayList<>();
@@ -36,6 +37,11 @@ public class RecordingIde implements Ide {
   public final AtomicInteger timesSaved = new AtomicInteger();
   public final AtomicInteger timesPanelShown = new AtomicInteger();
   public final AtomicInteger timesConsoleShown = new AtomicInteger();
+
+  @Override
+  public Map<String, String> environment() {
+    return environment;
+  }
 
   @Override
   public boolean isTrusted() {
