@@ -14,11 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** Messages and questions for the user. For the UI thread. */
 final class Prompts {
   private static final String NOTIFICATION_GROUP = "Heaplight";
+  private static final int CHOICE_SECONDS = 5;
 
   /** Two answers may have the same text. */
   private record Answer(int index, String text) {
@@ -70,8 +72,10 @@ final class Prompts {
         new JBPopupListener() {
           @Override
           public void onClosed(LightweightWindowEvent event) {
-            // A choice is reported only after the popup has closed.
-            if (!event.isOk()) {
+            if (event.isOk()) {
+              // The choice is reported after this, but never if the user's typing left no row.
+              result.completeOnTimeout(OptionalInt.empty(), CHOICE_SECONDS, TimeUnit.SECONDS);
+            } else {
               result.complete(OptionalInt.empty());
             }
           }
