@@ -47,6 +47,9 @@ export class IdeTheme implements Theme {
       // An empty value removes the last theme's, which uncovers the panel's default.
       for (const variable of variables) style.setProperty(variable, colors[color] ?? "");
     }
+    // A light theme may have dark tooltips, whereas the panel writes on its cards in the colour of all its text.
+    const popup = colors["popup-background"];
+    if (popup && isLight(popup) !== (kind === "light")) style.removeProperty("--card-background");
     // The IDE's runtime has fonts of its own, which a browser may not find.
     style.setProperty("--font", `${quoted(font.family)}, system-ui, sans-serif`);
     style.setProperty("--code-font", `${quoted(codeFont.family)}, ui-monospace, monospace`);
@@ -54,6 +57,12 @@ export class IdeTheme implements Theme {
     this.currentKind = kind;
     for (const listener of this.listeners) listener();
   }
+}
+
+/** Of a colour written as `#rrggbb`. */
+function isLight(color: string): boolean {
+  const channel = (start: number) => parseInt(color.slice(start, start + 2), 16);
+  return 0.3 * channel(1) + 0.6 * channel(3) + 0.1 * channel(5) > 128;
 }
 
 function quoted(name: string): string {

@@ -112,10 +112,8 @@ class PanelServerTest {
     server.notifyPages(showRun(1));
     server.notifyPages(showRun(2));
     server.notifyPages(UPDATE);
-    assertFalse(server.hasPages());
     PlainPage first = open();
     PlainPage second = open();
-    assertTrue(server.hasPages());
     server.notifyPages(showRun(3));
     assertEquals(showRun(2), first.next().get("notice"));
     assertEquals(showRun(3), first.next().get("notice"));
@@ -170,7 +168,6 @@ class PanelServerTest {
   void cleansUpAfterAPageThatVanishes() throws Exception {
     openBusy().vanish();
     expectCleanUp();
-    assertFalse(server.hasPages());
   }
 
   @Test
@@ -178,8 +175,7 @@ class PanelServerTest {
     openBusy();
     server.close();
     expectCleanUp();
-    server.notifyPages(UPDATE);
-    assertFalse(server.hasPages());
+    assertThrows(IOException.class, this::open);
   }
 
   @Test
@@ -187,7 +183,7 @@ class PanelServerTest {
     openBusy();
     JsonObject large = UPDATE.deepCopy();
     large.addProperty("params", "x".repeat(1 << 20));
-    for (int mebibytes = 0; mebibytes < 100 && server.hasPages(); mebibytes++) {
+    for (int mebibytes = 0; mebibytes < 100 && host.highlights.isEmpty(); mebibytes++) {
       server.notifyPages(large);
     }
     expectCleanUp();

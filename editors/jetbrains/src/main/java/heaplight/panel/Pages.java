@@ -54,10 +54,6 @@ final class Pages {
     return page;
   }
 
-  synchronized boolean isEmpty() {
-    return pagesById.isEmpty();
-  }
-
   synchronized void announce(JsonObject notice) {
     String method = notice.get("method").getAsString();
     JsonObject message = IdeMessages.notice(notice);

@@ -41,11 +41,6 @@ public final class PanelServer implements AutoCloseable {
     return guard.address();
   }
 
-  /** Whether a page is open. One that has crashed still counts for about two seconds. */
-  public boolean hasPages() {
-    return !pages.isEmpty();
-  }
-
   /**
    * Passes a notice of editors/panel/host.ts to every page, and never blocks. While no page is
    * open, the latest {@code host/show…} notice is kept for the next one.
