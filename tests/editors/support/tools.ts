@@ -19,6 +19,10 @@ function onPath(...names: string[]): Tool {
   return { path: path ?? "", whenMissing: `${names.join(" or ")} is not on PATH` };
 }
 
+function installed(path: string): Tool {
+  return { path: existsSync(path) ? path : "", whenMissing: `${path} is not installed` };
+}
+
 function built(path: string): Tool {
   return { path: existsSync(path) ? path : "", whenMissing: `${path} is not built` };
 }
@@ -28,6 +32,9 @@ export const tools = {
   codeServer: onPath("code-server"),
   cmake: onPath("cmake"),
   go: onPath("go"),
+  java: onPath("java"),
+  javac: onPath("javac"),
+  gson: installed("/usr/share/java/gson.jar"),
   neovim: onPath("nvim"),
   heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
   vsix: built(join(repository, "build/heaplight.vsix")),

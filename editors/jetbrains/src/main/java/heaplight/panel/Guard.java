@@ -37,6 +37,7 @@ final class Guard {
   private final String host;
   private final String origin;
   private final String secretFolder;
+  private volatile boolean isClosed;
 
   Guard(InetSocketAddress socket) {
     byte[] secret = new byte[24];
@@ -50,11 +51,16 @@ final class Guard {
     return URI.create(origin + secretFolder);
   }
 
+  /** Admits no one from now on. */
+  void close() {
+    isClosed = true;
+  }
+
   /** Protects the reply, whatever it will be, and returns the part of the path after the secret. */
   String admit(HttpExchange exchange) throws Refusal {
     REPLY_HEADERS.forEach(exchange.getResponseHeaders()::set);
     String path = exchange.getRequestURI().getRawPath();
-    if (!isFromOwnPage(exchange.getRequestHeaders()) || !startsWithSecret(path)) {
+    if (isClosed || !isFromOwnPage(exchange.getRequestHeaders()) || !startsWithSecret(path)) {
       throw new Refusal(
           HTTP_FORBIDDEN, "This is not the panel's address. Open the panel from the IDE again.");
     }

@@ -59,6 +59,8 @@ public final class PanelServer implements AutoCloseable {
    */
   @Override
   public void close() {
+    // First, since a page that loses its stream and is still admitted loads itself again.
+    guard.close();
     pages.close();
     server.stop(0);
     threads.shutdownNow();
