@@ -1,1 +1,2 @@
 # Each folder that has a CMakeLists.txt is added here.
+add_subdirectory(source)

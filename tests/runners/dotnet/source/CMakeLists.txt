@@ -1,0 +1,1 @@
+heaplight_test(dotnet_source SOURCES file_tests_test.cpp LINKS heaplight_dotnet_source)
