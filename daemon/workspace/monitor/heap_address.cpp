@@ -24,7 +24,7 @@ std::string whole_url(const std::string& typed) {
 
 std::string heap_path(const Url& url) {
   const std::string path = url.part(CURLUPART_PATH);
-  const std::string trimmed = path.substr(0, path.find_last_not_of('/') + 1);
+  std::string trimmed = path.substr(0, path.find_last_not_of('/') + 1);
   const std::string last = trimmed.substr(trimmed.rfind('/') + 1);
   if (last.starts_with("heap") || last == "allocs") return trimmed;
   if (last == "pprof") return trimmed + "/heap";
