@@ -80,8 +80,8 @@ void add_launch_options(CLI::App& command, workspace::LaunchChoice& launch) {
 }
 
 void add_build_option(CLI::App& command, std::string& build) {
-  command.add_option("--build", build, "The build folder or CMake preset to use, from now on")
-      ->type_name("FOLDER_OR_PRESET");
+  command.add_option("--build", build, "The build folder, CMake preset or configuration to use, from now on")
+      ->type_name("BUILD");
 }
 
 void add_batch_options(CLI::App& command, BatchOptions& options) {
@@ -175,7 +175,7 @@ void add_report(CLI::App& app, Options& chosen) {
       ->type_name("NAME");
   command.add_option("--filter", options.filter, "Only functions whose names hold this text")->type_name("TEXT");
   command.add_option("--limit", options.limit, "At most this many rows")->type_name("ROWS");
-  command.add_option("--type", options.type, "Only blocks of this type")->type_name("NAME");
+  command.add_option("--type", options.type, "Only objects of this type")->type_name("NAME");
   command.add_option("--thread", options.thread, "Only what this thread allocated")->type_name("NAME_OR_ID");
   command.add_option("--from", options.from_ms, "Only what was allocated after this time")->type_name("MS");
   command.add_option("--to", options.to_ms, "Only what was allocated up to this time")->type_name("MS");
@@ -183,6 +183,8 @@ void add_report(CLI::App& app, Options& chosen) {
   command.add_flag("--hide-native-code", options.hide_native_code, "Leave out the runtime's own machine code");
   command.add_option("--sort", options.sort, "The column to sort by, such as total or average_size")
       ->type_name("COLUMN");
+  command.add_option("--collection", options.collection, "For collections: show the types of this one, not the first")
+      ->type_name("NUMBER");
   command.add_flag("--invert", options.invert, "For trees: start from the functions that allocate");
   command.add_flag("--fold-recursion", options.fold_recursion, "For trees: merge recursive calls");
   command.add_flag("--hot-path", options.hot_path, "For trees: open only the hot path");

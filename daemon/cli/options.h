@@ -74,6 +74,7 @@ struct ReportOptions {
   std::optional<double> from_ms;
   std::optional<double> to_ms;
   std::optional<std::string> sort;
+  std::optional<std::int64_t> collection;
   std::optional<std::string> baseline;  ///< A source, or `previous` or `pinned`.
   std::optional<double> hide_below_percent;
   bool just_my_code = false;

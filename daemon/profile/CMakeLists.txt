@@ -3,7 +3,9 @@ heaplight_library(
   SOURCES builder.cpp
           call_tree.cpp
           counter_builder.cpp
-          line_match.cpp moment.cpp
+          line_match.cpp
+          managed_names.cpp
+          moment.cpp
           profile.cpp
           short_name.cpp
           shown_stacks.cpp

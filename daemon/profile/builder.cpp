@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "daemon/profile/counter_builder.h"
+#include "daemon/profile/managed_names.h"
 #include "daemon/profile/record_checks.h"
 #include "daemon/profile/short_name.h"
 #include "daemon/profile/timeline_builder.h"
@@ -52,6 +53,16 @@ std::optional<messages::TypeKind> kind_of(records::Type::Kind kind) {
     default:
       return std::nullopt;
   }
+}
+
+messages::BuildInfo build_info(const records::Build& build) {
+  constexpr int most_configurations = 4;
+  messages::BuildInfo info{build.folder(), build.configuration(), build.preset(), build.target(), build.is_private()};
+  if (!build.framework().empty()) info.framework = build.framework();
+  if (const auto& others = build.other_configurations(); !others.empty()) {
+    info.other_configurations.emplace(others.begin(), others.begin() + std::min(others.size(), most_configurations));
+  }
+  return info;
 }
 
 messages::RunResult result_of(records::Outcome::Result result) {
@@ -111,8 +122,8 @@ class Builder::State {
     for (const records::Type& type : record.types().types()) add_type(type);
     if (record.has_gauges()) add_gauges(profile_, record.gauges());
     if (record.has_mark()) add_mark(profile_, record.mark());
-    if (record.has_collections()) add_collections(profile_, record.collections());
-    if (profile_.collections.size() > most_collections) add_note(drop_old_collections(profile_.collections));
+    if (record.has_collections()) add_collections(profile_, record.collections(), type_ids_);
+    if (are_too_many(profile_.collections)) add_note(drop_old_collections(profile_.collections));
     for (const records::LineRemark& remark : record.line_remarks().remarks()) add_remark(remark);
     if (record.has_source_file()) add_source_file(record.source_file());
     if (record.has_sites()) add_sites(record.sites());
@@ -172,10 +183,7 @@ class Builder::State {
     if (header.has_test() && header.test().line() > 0) {
       profile_.test = {profile_.files[file_id(header.test().file())], header.test().line()};
     }
-    if (header.has_build()) {
-      const records::Build& build = header.build();
-      profile_.build = {build.folder(), build.configuration(), build.preset(), build.target(), build.is_private()};
-    }
+    if (header.has_build()) profile_.build = build_info(header.build());
   }
 
   FileId file_id(const std::string& path) {
@@ -208,7 +216,7 @@ class Builder::State {
     function.key = key_of(function.full_name + '\0' + function.module + '\0' + file_name(record.file()));
     const auto [entry, is_new] = functions_.try_emplace(function.key);
     if (is_new) {
-      function.label = short_name(function.name);
+      function.label = is_assembly(function.module) ? short_method_name(function.name) : short_name(function.name);
       function.is_native = record.is_native();
       function.module_path = record.module();
       function.build_id = record.build_id();
@@ -241,8 +249,10 @@ class Builder::State {
   void add_type(const records::Type& record) {
     const auto [entry, is_new] = types_.try_emplace(record.name());
     if (is_new) {
-      entry->second = profile_.types.add({key_of(record.name()), record.name(), short_type_name(record.name()),
-                                          kind_of(record.kind()), file_name(record.module())});
+      Type type{key_of(record.name()), record.name(), "", kind_of(record.kind()), file_name(record.module())};
+      type.label = is_assembly(type.module) ? without_namespaces(type.name) : short_type_name(type.name);
+      if (is_box(type)) type.label += box_suffix;
+      entry->second = profile_.types.add(std::move(type));
     }
     type_ids_.push_back(entry->second);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "daemon/profile/record_checks.h"
@@ -77,7 +78,39 @@ void add_phases(Collections& collections, const records::Collection& record, Col
   }
 }
 
-void add_collection(Profile& profile, const records::Collection& record) {
+Objects add_objects(Collections& collections, const records::Collection::Objects& record,
+                    std::span<const TypeId> types) {
+  if (record.type_counts_size() != record.types_size() || record.type_bytes_size() != record.types_size()) {
+    reject("has a collection whose types lack their figures");
+  }
+  const Objects objects{checked(record.count()), checked(record.bytes()),
+                        static_cast<TypeShareId>(collections.type_shares.size()),
+                        static_cast<std::uint32_t>(record.types_size())};
+  // Views add the shares up.
+  std::int64_t sum = 0;
+  for (int i = 0; i < record.types_size(); ++i) {
+    check_defined(record.types(i), types.size(), "type");
+    const TypeShare share{types[record.types(i)], checked(record.type_counts(i)), checked(record.type_bytes(i))};
+    sum = checked(sum + share.count + share.bytes);
+    collections.type_shares.add(share);
+  }
+  return objects;
+}
+
+std::size_t share_count_of(const Collections& collections, const Collection& row) {
+  if (!row.fate) return 0;
+  const Fate& fate = collections.fates[*row.fate];
+  return std::size_t{fate.collected.share_count} + fate.survived.share_count;
+}
+
+Objects copy_objects(const Collections& from, Objects objects, Collections& into) {
+  const std::span<const TypeShare> shares = from.shares_of(objects);
+  objects.first_share = static_cast<TypeShareId>(into.type_shares.size());
+  for (const TypeShare& share : shares) into.type_shares.add(share);
+  return objects;
+}
+
+void add_collection(Profile& profile, const records::Collection& record, std::span<const TypeId> types) {
   Collections& collections = profile.collections;
   Collection row{.number = checked(record.number()),
                  .start_ns = checked(record.start_ns()),
@@ -91,6 +124,14 @@ void add_collection(Profile& profile, const records::Collection& record) {
     row.cpu_percent = std::clamp(record.cpu_percent(), 0.0F, 100.0F);
   }
   if (record.has_is_forced()) row.is_forced = record.is_forced();
+  if (record.has_generation()) {
+    if (record.generation() > std::numeric_limits<std::uint8_t>::max()) reject("has a generation that is too large");
+    row.generation = static_cast<std::uint8_t>(record.generation());
+  }
+  if (record.has_collected() || record.has_survived()) {
+    row.fate = collections.fates.add(
+        {add_objects(collections, record.collected(), types), add_objects(collections, record.survived(), types)});
+  }
   collections.size_step = std::max(collections.size_step, checked(record.size_step()));
   add_phases(collections, record, row);
   collections.rows.add(row);
@@ -117,21 +158,35 @@ void add_mark(Profile& profile, const records::Mark& record) {
   profile.marks.push_back({record.time_ns(), record.control()});
 }
 
-void add_collections(Profile& profile, const records::Collections& record) {
-  for (const records::Collection& collection : record.collections()) add_collection(profile, collection);
+void add_collections(Profile& profile, const records::Collections& record, std::span<const TypeId> types) {
+  for (const records::Collection& collection : record.collections()) add_collection(profile, collection, types);
+}
+
+bool are_too_many(const Collections& collections) {
+  return collections.size() > most_collections || collections.type_shares.size() > most_type_shares;
 }
 
 messages::Note drop_old_collections(Collections& collections) {
   Collections kept{.phase_kinds = collections.phase_kinds, .size_step = collections.size_step};
-  for (const Collection& old : collections.all().last(most_collections / 2)) {
+  std::span<const Collection> newest = collections.all();
+  for (std::size_t shares = collections.type_shares.size();
+       newest.size() > most_collections / 2 || shares > most_type_shares / 2; newest = newest.subspan(1)) {
+    shares -= share_count_of(collections, newest.front());
+  }
+  for (const Collection& old : newest) {
     Collection row = old;
     row.first_phase = static_cast<PhaseId>(kept.phases.size());
     for (const Phase& phase : collections.phases_of(old)) kept.phases.add(phase);
+    if (old.fate) {
+      const Fate& fate = collections.fates[*old.fate];
+      row.fate = kept.fates.add(
+          {copy_objects(collections, fate.collected, kept), copy_objects(collections, fate.survived, kept)});
+    }
     kept.rows.add(row);
   }
   collections = std::move(kept);
   return {messages::NoteLevel::warning,
-          "There were more than a million collections, so the earliest are neither listed nor counted.",
+          "There were too many collections to keep, so the earliest are neither listed nor counted.",
           "Record a shorter stretch to see them all."};
 }
 

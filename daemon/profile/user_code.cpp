@@ -4,6 +4,7 @@
 #include <span>
 
 #include "daemon/profile/go_library.h"
+#include "daemon/profile/managed_names.h"
 #include "daemon/profile/pattern.h"
 
 namespace heaplight::profile {
@@ -111,6 +112,8 @@ bool UserCode::holds(const Function& function, std::string_view file, std::strin
   if (is_among(rules.included)) return true;
   if (is_system || function.is_native || is_in_go_library(function.name, recorded_file, project_root)) return false;
   if (recorded_file.empty() && function.name.starts_with("std::")) return false;
+  // A build copies the assemblies of packages to the user's own, but not their symbols.
+  if (recorded_file.empty() && is_assembly(function.module_path)) return false;
   // A library that was installed names the sources of its build machine, so its own place counts too.
   return is_user_path(recorded_file, project_root) && is_user_path(function.module_path, project_root) &&
          !is_generated(recorded_file, *this) && !is_vendored(recorded_file, *this);

@@ -1,6 +1,7 @@
 #include "daemon/rpc/code_lenses.h"
 
 #include "protocol/generated/messages_json.h"
+#include "protocol/text.h"
 
 namespace heaplight::rpc {
 namespace {
@@ -36,9 +37,16 @@ std::vector<lsp::CodeLens> code_lenses(const std::string& uri, const std::vector
   return lenses;
 }
 
-std::vector<lsp::Command> code_actions(const std::string& uri, bool has_watched, bool has_marks) {
+std::vector<lsp::Command> code_actions(const std::string& uri, const messages::RunInfo* last_run, bool has_watched,
+                                       bool has_marks) {
   std::vector<lsp::Command> actions{command("Heaplight: Pick a test to profile", commands::pick_test, {uri}),
                                     command("Heaplight: Profile all tests of this file", commands::profile_all, {uri})};
+  if (last_run != nullptr && last_run->build && last_run->build->other_configurations) {
+    for (const std::string& configuration : *last_run->build->other_configurations) {
+      actions.push_back(command(printable("Heaplight: Run " + last_run->title + " as " + configuration),
+                                commands::profile_test, {.uri = uri, .name = last_run->title, .build = configuration}));
+    }
+  }
   if (has_watched) actions.push_back({"Heaplight: Stop re-running on save", commands::stop_watching.name});
   if (has_marks) actions.push_back({"Heaplight: Clear marks", commands::clear_marks.name});
   return actions;

@@ -7,6 +7,7 @@
 #include "daemon/rpc/code_lenses.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/workspace/editing/marks.h"
+#include "daemon/workspace/history/history.h"
 #include "daemon/workspace/settings/setting.h"
 #include "protocol/generated/messages_json.h"
 #include "runners/registry.h"
@@ -144,8 +145,13 @@ void MarkService::lenses(const lsp::Document& params, const SharedReply& reply) 
 void MarkService::actions(const lsp::Document& params, const SharedReply& reply) const {
   const std::optional<fs::path> file = path_of_uri(params.uri);
   const bool is_offered = !client_.abilities.has_panel && file && runners::runner_for_file(*file) != nullptr;
-  reply->send(is_offered ? code_actions(params.uri, !watched_.empty(), !marked_.empty() || !failures_.empty())
-                         : std::vector<lsp::Command>());
+  if (!is_offered) return reply->send(std::vector<lsp::Command>());
+  const auto last = std::ranges::find_if(marked_, [&](const Marked& run) {
+    const messages::RunInfo& info = run.study->info;
+    return info.test_id == workspace::test_id(*file, info.title);
+  });
+  reply->send(code_actions(params.uri, last != marked_.end() ? &last->study->info : nullptr, !watched_.empty(),
+                           !marked_.empty() || !failures_.empty()));
 }
 
 void MarkService::clear(const SharedReply& reply) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "daemon/profile/managed_names.h"
 #include "daemon/views/charged_lines.h"
 #include "daemon/views/figures.h"
 
@@ -29,8 +30,17 @@ constexpr double largest_small_block_bytes = 64;
 
 /// The library functions that move a full container to a larger block.
 constexpr std::string_view growth_functions[] = {
-    "::_M_realloc_insert",     "::_M_realloc_append",        "::_M_mutate", "::_M_rehash",
-    "::__push_back_slow_path", "::__emplace_back_slow_path", "::__grow_by", "::__do_rehash",
+    "::_M_realloc_insert",
+    "::_M_realloc_append",
+    "::_M_mutate",
+    "::_M_rehash",
+    "::__push_back_slow_path",
+    "::__emplace_back_slow_path",
+    "::__grow_by",
+    "::__do_rehash",
+    ">.AddWithResize",
+    ">.Grow",
+    ">.Resize",
 };
 
 bool grows_a_container(const profile::Function& function) {
@@ -65,6 +75,17 @@ std::vector<profile::Weight> growth_weights(const Selection& selection) {
   std::vector<profile::Weight> weights = selection.weights();
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (!is_growing[i] || std::popcount(size_classes[i]) < least_size_classes) weights[i] = {};
+  }
+  return weights;
+}
+
+/// By stack.
+std::vector<profile::Weight> box_weights(const Selection& selection) {
+  const Profile& profile = selection.profile();
+  std::vector<profile::Weight> weights(profile.stacks.size());
+  for (std::size_t site = 0; site < profile.sites.size(); ++site) {
+    if (!profile::is_box(profile.types[profile.sites[static_cast<profile::SiteId>(site)].type])) continue;
+    weights[index(selection.stack_of(site))] += selection.site_weights()[site];
   }
   return weights;
 }
@@ -122,10 +143,27 @@ class Adviser {
     const SummaryLine* line = first_of(growing_lines);
     if (line == nullptr || line->percent < least_percent || !is_worth_fixing(*line)) return;
     add(*line, fmt::format("A growing container accounts for {} of the bytes", percent_text(line->percent)),
-        fmt::format(
-            "It allocated {} blocks here, {} in all, moving to a larger one each time it was full. If the final "
-            "size is known, reserve it first.",
-            amount(count_text(line->total_objects.value_or(0))), bytes_text(line->total)));
+        fmt::format("It allocated {} {} here, {} in all, moving to a larger one each time it was full. If the final "
+                    "size is known, {}.",
+                    amount(count_text(line->total_objects.value_or(0))),
+                    profile_.knows_collections ? "arrays" : "blocks", bytes_text(line->total),
+                    profile_.knows_collections ? "create it with that capacity" : "reserve it first"));
+  }
+
+  /// `objects` selects the allocated objects.
+  void consider_boxing(const Selection& objects) {
+    const std::vector<profile::Weight> weights = box_weights(objects);
+    std::int64_t boxes = 0;
+    for (const profile::Weight& weight : weights) boxes += weight.value;
+    const double share = percent(boxes, total_of("alloc_objects"));
+    if (boxes < least_objects || share < least_percent) return;
+    const std::vector<SummaryLine> lines = top_lines(objects, weights);
+    const SummaryLine* line = first_of(lines);
+    if (line == nullptr) return;
+    add(*line, fmt::format("{} of the allocations are boxed values", percent_text(share)),
+        fmt::format("This line boxed {} of them: a value is copied to the heap whenever it is used as an object or "
+                    "through an interface. Keep its own type, with a generic collection or method.",
+                    amount(count_text(line->total))));
   }
 
   void consider_temporaries() {
@@ -155,10 +193,15 @@ class Adviser {
         !line->average_size || *line->average_size > largest_small_block_bytes) {
       return;
     }
-    add(*line, fmt::format("Small blocks from one line are {} of the allocations", percent_text(line->percent)),
-        fmt::format("It allocated {} blocks of {:.0f} bytes on average. If they are copies of a container, move it or "
-                    "pass a reference. Otherwise keep such objects side by side in one array or pool.",
-                    amount(count_text(line->total)), *line->average_size));
+    const bool is_collected = profile_.knows_collections;
+    const char* const noun = is_collected ? "objects" : "blocks";
+    add(*line, fmt::format("Small {} from one line are {} of the allocations", noun, percent_text(line->percent)),
+        fmt::format("It allocated {} {} of {:.0f} bytes on average. {}", amount(count_text(line->total)), noun,
+                    *line->average_size,
+                    is_collected ? "Each is work for the garbage collector. Reuse them, or keep them as values side by "
+                                   "side in one array."
+                                 : "If they are copies of a container, move it or pass a reference. Otherwise keep "
+                                   "such objects side by side in one array or pool."));
   }
 
   std::vector<Advice> take() { return std::move(given_); }
@@ -219,6 +262,7 @@ std::vector<Advice> advice(const Selection& selection, const messages::Query& qu
   adviser.consider_temporaries();
   if (counts_allocations) {
     const Selection objects = selection_in("alloc_objects");
+    adviser.consider_boxing(objects);
     adviser.consider_small_blocks(top_lines(objects, objects.weights()));
   }
   adviser.consider_dominant_line(selection.metric());

@@ -1,6 +1,7 @@
 #include "daemon/views/collections.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include "daemon/views/collection_types.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/rows.h"
 #include "protocol/error.h"
@@ -19,6 +21,9 @@ namespace {
 
 using profile::Amount;
 using profile::Collection;
+using profile::Collections;
+using profile::Fate;
+using profile::Objects;
 using Figure = std::optional<double>;
 using Rows = std::vector<const Collection*>;
 
@@ -44,18 +49,28 @@ Rows rows_within(const profile::Profile& profile, double from_ms, double to_ms) 
 }
 
 template <Amount Collection::* Field>
-Figure figure(const Collection& row) {
+Figure figure(const Collections& /*all*/, const Collection& row) {
   return (row.*Field).get();
+}
+
+template <auto Field>
+Figure plain_figure(const Collections& /*all*/, const Collection& row) {
+  return Figure(row.*Field);
+}
+
+template <Objects Fate::* Part, std::int64_t Objects::* Field>
+Figure fate_figure(const Collections& all, const Collection& row) {
+  return row.fate ? Figure(all.fates[*row.fate].*Part.*Field) : std::nullopt;
 }
 
 struct Column {
   std::string_view name;
-  Figure (*of)(const Collection&);
+  Figure (*of)(const Collections&, const Collection&);
 };
 
 constexpr Column columns[] = {
-    {"number", [](const Collection& row) { return Figure(row.number); }},
-    {"time_ms", [](const Collection& row) { return Figure(row.start_ns); }},
+    {"number", plain_figure<&Collection::number>},
+    {"time_ms", plain_figure<&Collection::start_ns>},
     {"duration_ms", figure<&Collection::duration_ns>},
     {"pause_ms", figure<&Collection::pause_ns>},
     {"cpu_ms", figure<&Collection::cpu_ns>},
@@ -63,9 +78,14 @@ constexpr Column columns[] = {
     {"heap_at_end", figure<&Collection::heap_at_end>},
     {"heap_after", figure<&Collection::heap_after>},
     {"heap_goal", figure<&Collection::heap_goal>},
-    {"cpu_percent", [](const Collection& row) { return Figure(row.cpu_percent); }},
+    {"cpu_percent", plain_figure<&Collection::cpu_percent>},
     {"processors", figure<&Collection::processors>},
-    {"is_forced", [](const Collection& row) { return Figure(row.is_forced); }},
+    {"is_forced", plain_figure<&Collection::is_forced>},
+    {"generation", plain_figure<&Collection::generation>},
+    {"collected_objects", fate_figure<&Fate::collected, &Objects::count>},
+    {"collected_bytes", fate_figure<&Fate::collected, &Objects::bytes>},
+    {"survived_objects", fate_figure<&Fate::survived, &Objects::count>},
+    {"survived_bytes", fate_figure<&Fate::survived, &Objects::bytes>},
 };
 
 const Column& column_named(const std::string& name) {
@@ -78,7 +98,7 @@ const Column& column_named(const std::string& name) {
 }
 
 /// Leaves the first `count` in order. What is not told comes last, and equals stay as they were recorded.
-void sort_rows(Rows& rows, const messages::CollectionsParams& params, std::size_t count) {
+void sort_rows(const Collections& all, Rows& rows, const messages::CollectionsParams& params, std::size_t count) {
   const Column& column = column_named(params.sort.value_or("number"));
   const bool is_by_number = column.name == "number";
   const bool is_ascending = params.ascending.value_or(is_by_number);
@@ -90,14 +110,14 @@ void sort_rows(Rows& rows, const messages::CollectionsParams& params, std::size_
   std::vector<std::pair<double, const Collection*>> keyed;
   keyed.reserve(rows.size());
   for (const Collection* row : rows) {
-    const Figure value = column.of(*row);
+    const Figure value = column.of(all, *row);
     keyed.emplace_back(!value ? std::numeric_limits<double>::infinity() : is_ascending ? *value : -*value, row);
   }
   std::ranges::partial_sort(keyed, keyed.begin() + static_cast<std::ptrdiff_t>(std::min(count, keyed.size())));
   std::ranges::transform(keyed, rows.begin(), [](const auto& entry) { return entry.second; });
 }
 
-messages::CollectionRow row_of(const profile::Collections& all, const Collection& row) {
+messages::CollectionRow row_of(const Collections& all, const Collection& row) {
   messages::CollectionRow result{.number = row.number,
                                  .time_ms = start_ms(row),
                                  .duration_ms = milliseconds(row.duration_ns),
@@ -108,7 +128,15 @@ messages::CollectionRow row_of(const profile::Collections& all, const Collection
                                  .heap_after = row.heap_after.get(),
                                  .heap_goal = row.heap_goal.get(),
                                  .processors = row.processors.get(),
-                                 .is_forced = row.is_forced};
+                                 .is_forced = row.is_forced,
+                                 .generation = row.generation};
+  if (row.fate) {
+    const auto& [collected, survived] = all.fates[*row.fate];
+    result.collected_objects = collected.count;
+    result.collected_bytes = collected.bytes;
+    result.survived_objects = survived.count;
+    result.survived_bytes = survived.bytes;
+  }
   // A float's last digits would show as noise in JSON.
   if (row.cpu_percent) result.cpu_percent = std::round(static_cast<double>(*row.cpu_percent) * 1e4) / 1e4;
   for (const profile::Phase& phase : all.phases_of(row)) {
@@ -141,21 +169,34 @@ messages::CollectionList totals_of(const Rows& rows) {
   return list;
 }
 
-messages::TimelineCollection bar_of(std::span<const Collection* const> rows, double last_end_ms) {
+std::string bar_label(const Collections& all, const Collection& row) {
+  std::string label = fmt::format("Collection {}", row.number);
+  std::vector<std::string> traits;
+  if (row.generation) traits.push_back(fmt::format("generation {}", int{*row.generation}));
+  if (row.is_forced.value_or(false)) traits.emplace_back("forced");
+  if (!traits.empty()) label += fmt::format(" ({})", fmt::join(traits, ", "));
+  if (row.fate) {
+    const auto& [collected, survived] = all.fates[*row.fate];
+    return label +
+           fmt::format(": {} collected, {} survived", objects_text(collected.count), count_text(survived.count));
+  }
+  const auto before = row.heap_before.get();
+  if (const auto after = row.heap_after.get()) {
+    label += before ? fmt::format(": {} → {}", bytes_text(*before), bytes_text(*after))
+                    : fmt::format(": {} live", bytes_text(*after));
+  }
+  return label;
+}
+
+messages::TimelineCollection bar_of(const Collections& all, std::span<const Collection* const> rows,
+                                    double last_end_ms) {
   const Collection& first = *rows.front();
   messages::TimelineCollection bar{
       start_ms(first), last_end_ms, first.number, std::ssize(rows),
       std::ranges::any_of(rows, [](const auto* row) { return row->is_forced.value_or(false); })};
-  if (rows.size() > 1) {
-    bar.label = fmt::format("{} collections, from {} to {}", count_text(bar.count), first.number, rows.back()->number);
-    return bar;
-  }
-  bar.label = fmt::format("Collection {}{}", first.number, bar.is_forced ? " (forced)" : "");
-  const auto before = first.heap_before.get();
-  if (const auto after = first.heap_after.get()) {
-    bar.label += before ? fmt::format(": {} → {}", bytes_text(*before), bytes_text(*after))
-                        : fmt::format(": {} live", bytes_text(*after));
-  }
+  bar.label = rows.size() == 1 ? bar_label(all, first)
+                               : fmt::format("{} collections, from {} to {}", count_text(bar.count), first.number,
+                                             rows.back()->number);
   return bar;
 }
 
@@ -176,8 +217,12 @@ messages::CollectionList collections(const profile::Profile& profile, const mess
   messages::CollectionList list = totals_of(rows);
   if (profile.collections.size_step > 1) list.size_step = profile.collections.size_step;
   context.throw_if_cancelled();
-  sort_rows(rows, params, page.end);
+  sort_rows(profile.collections, rows, params, std::max<std::size_t>(page.end, 1));
   for (const Collection* row : page.of(rows)) list.rows.push_back(row_of(profile.collections, *row));
+  if (rows.empty()) return list;
+  const auto selected =
+      std::ranges::find_if(rows, [&](const Collection* row) { return row->number == params.selected; });
+  list.types = collection_types(profile, selected != rows.end() ? **selected : *rows.front(), query);
   return list;
 }
 
@@ -199,7 +244,7 @@ std::vector<messages::TimelineCollection> collection_bars(const profile::Profile
     for (++end; end != rows.end() && (slice_of(*end) == slice_of(*(end - 1)) || start_ms(**end) < last_end_ms); ++end) {
       last_end_ms = std::max(last_end_ms, end_ms(**end));
     }
-    bars.push_back(bar_of({begin, end}, last_end_ms));
+    bars.push_back(bar_of(profile.collections, {begin, end}, last_end_ms));
   }
   return bars;
 }

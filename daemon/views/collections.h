@@ -9,7 +9,8 @@
 
 namespace heaplight::views {
 
-/// Those that reach into the query's time range. Throws UserError if the profile knows of no collector.
+/// Those that reach into the query's time range, with the types of the selected one, or of the first if that is not
+/// among them. Throws UserError if the profile knows of no collector.
 messages::CollectionList collections(const profile::Profile& profile, const messages::CollectionsParams& params,
                                      const Context& context = {});
 

@@ -66,6 +66,11 @@ std::vector<messages::Note> comparison_notes(const Profile& profile, const Profi
                        configuration_of(*profile.build)),
            build_alike);
     }
+    if (const auto &now = profile.build->framework, &before = baseline.build->framework;
+        now && before && now != before) {
+      warn(fmt::format("The baseline was built for {}, and this run for {}.", *before, *now),
+           "Profile both for the same framework, since its library allocates differently in each version.");
+    }
     if (profile.build_flags != baseline.build_flags) {
       warn(fmt::format("The baseline was built with {}, and this run with {}.", flags_of(baseline), flags_of(profile)),
            build_alike);

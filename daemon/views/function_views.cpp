@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "daemon/profile/managed_names.h"
 #include "daemon/views/function_lookup.h"
 #include "daemon/views/rows.h"
 #include "daemon/views/run_info.h"
@@ -109,7 +110,8 @@ void list_source(ListingRow& row, const Selection& selection, const profile::Fun
                    "Open the baseline to see them."};
   } else if (by_file.empty()) {
     row.problem = {messages::NoteLevel::info, fmt::format("The profile has no source lines for {}.", function.label),
-                   "Build it with debug information (-g) and profile again."};
+                   profile::is_assembly(function.module) ? "Put its portable PDB beside the assembly and profile again."
+                                                         : "Build it with debug information (-g) and profile again."};
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "daemon/profile/managed_names.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
 
@@ -68,6 +69,10 @@ profile::TypeId find_type(const Profile& profile, const std::string& wanted) {
     for (std::size_t i = 0; i < profile.types.size(); ++i) {
       if (const auto type = static_cast<profile::TypeId>(i); profile.types[type].*field == wanted) return type;
     }
+  }
+  const std::string boxed = wanted + std::string(profile::box_suffix);
+  for (std::size_t i = 0; i < profile.types.size(); ++i) {
+    if (const auto type = static_cast<profile::TypeId>(i); profile.types[type].label == boxed) return type;
   }
   throw UserError(fmt::format("This run has no type `{}`.", wanted), "Take a name from the types view.");
 }

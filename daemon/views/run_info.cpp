@@ -93,7 +93,7 @@ messages::RunInfo run_info(const profile::Profile& profile) {
 void require_lines(const profile::Profile& profile) {
   if (!profile.has_lines && profile.has_frames()) {
     throw UserError("This profile has no source lines.",
-                    "Build with debug information (-g) and profile again, or use the methods view.");
+                    "Build with debug information (-g, or a portable PDB) and profile again, or use the methods view.");
   }
 }
 

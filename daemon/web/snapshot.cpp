@@ -22,6 +22,7 @@ constexpr std::size_t most_rows = 100'000;
 constexpr std::size_t most_rows_per_variant = 20'000;
 constexpr std::size_t most_metrics = 8;
 constexpr std::size_t most_collections = 5000;
+constexpr std::size_t most_collections_with_types = 100;
 
 Json with(Json object, const Json& more) {
   object.update(more);
@@ -223,6 +224,25 @@ bool has_few_stacks(EmbeddedDaemon& daemon, const std::vector<std::string>& metr
   });
 }
 
+/// Of the first rows, once in each unit that the metrics have.
+Json types_of_collections(EmbeddedDaemon& daemon, const Json& list) {
+  Json types = Json::array();
+  if (!list.contains("types")) return types;
+  std::set<bool> seen;
+  for (const messages::MetricTotal& total : daemon.run().totals) {
+    if (!seen.insert(total.unit == "count").second) continue;
+    for (std::size_t i = 0; i < std::min(list["rows"].size(), most_collections_with_types); ++i) {
+      const Json params{{"run", daemon.run().run},
+                        {"query", {{"metric", total.name}}},
+                        {"limit", 0},
+                        {"selected", list["rows"][i]["number"]}};
+      const Json reply = daemon.ask(requests::collections.name, params);
+      if (reply.contains("types")) types.push_back(reply["types"]);
+    }
+  }
+  return types;
+}
+
 }  // namespace
 
 Json take_snapshot(EmbeddedDaemon& daemon) {
@@ -236,6 +256,7 @@ Json take_snapshot(EmbeddedDaemon& daemon) {
   if (daemon.run().knows && daemon.run().knows->collections.value_or(false)) {
     snapshot["collections"] =
         daemon.ask(requests::collections.name, {{"run", daemon.run().run}, {"limit", most_collections}});
+    snapshot["collection_types"] = types_of_collections(daemon, snapshot["collections"]);
   }
   snapshot["variants"] = Json::array();
   if (daemon.run().totals.empty()) return snapshot;

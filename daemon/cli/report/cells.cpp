@@ -37,6 +37,11 @@ Cell average_cell(const messages::Costs& costs) {
   return {costs.average_size ? views::bytes_text(std::llround(*costs.average_size)) : ""};
 }
 
+Cell kind_cell(std::optional<messages::TypeKind> kind) {
+  constexpr const char* texts[] = {"value", "reference", "array of values", "array of references"};
+  return {kind ? texts[static_cast<std::size_t>(*kind)] : "", Style::faint};
+}
+
 std::string code_text(const std::string& code) {
   std::string text;
   for (const char letter : code) text.append(letter == '\t' ? 4 : 1, letter == '\t' ? ' ' : letter);

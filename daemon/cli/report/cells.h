@@ -20,6 +20,8 @@ Cell name_cell(const messages::FunctionInfo& function, std::int64_t depth = 0);
 Cell value_cell(std::int64_t value, const messages::MetricTotal& metric);
 /// Empty if it is unknown.
 Cell average_cell(const messages::Costs& costs);
+/// Empty if it is unknown.
+Cell kind_cell(std::optional<messages::TypeKind> kind);
 /// A line of source, fit for one cell.
 std::string code_text(const std::string& code);
 

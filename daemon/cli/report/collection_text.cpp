@@ -23,6 +23,8 @@ using PhaseTime = std::optional<double> Phase::*;
 
 std::string size_text(std::optional<std::int64_t> bytes) { return bytes ? views::bytes_text(*bytes) : ""; }
 
+std::string number_text(std::optional<std::int64_t> count) { return count ? views::count_text(*count) : ""; }
+
 std::string span_text(std::optional<double> time_ms) {
   return time_ms ? views::value_text(std::llround(std::min(*time_ms * 1e6, 0x1p62)), "nanoseconds") : "";
 }
@@ -75,6 +77,11 @@ struct Column {
 constexpr Column columns[] = {
     {"#", 'r', [](const CollectionRow& row) { return std::to_string(row.number); }},
     {"Time", 'r', [](const CollectionRow& row) { return fmt::format("{:.3f} s", row.time_ms / 1000); }},
+    {"Gen", 'r', [](const CollectionRow& row) { return number_text(row.generation); }},
+    {"Collected", 'r', [](const CollectionRow& row) { return number_text(row.collected_objects); }},
+    {"Bytes", 'r', [](const CollectionRow& row) { return size_text(row.collected_bytes); }},
+    {"Survived", 'r', [](const CollectionRow& row) { return number_text(row.survived_objects); }},
+    {"Bytes", 'r', [](const CollectionRow& row) { return size_text(row.survived_bytes); }},
     {"At start", 'r', [](const CollectionRow& row) { return size_text(row.heap_before); }},
     {"At end", 'r', [](const CollectionRow& row) { return size_text(row.heap_at_end); }},
     {"Live", 'r', [](const CollectionRow& row) { return size_text(row.heap_after); }},
@@ -82,7 +89,7 @@ constexpr Column columns[] = {
     {"Took", 'r', [](const CollectionRow& row) { return span_text(row.duration_ms); }},
     {"Pause", 'r', [](const CollectionRow& row) { return span_text(row.pause_ms); }},
     {"CPU so far", 'r', [](const CollectionRow& row) { return share_text(row.cpu_percent); }},
-    {"Procs", 'r', [](const CollectionRow& row) { return row.processors ? std::to_string(*row.processors) : ""; }},
+    {"Procs", 'r', [](const CollectionRow& row) { return number_text(row.processors); }},
     {"Forced", 'l',
      [](const CollectionRow& row) { return std::string(row.is_forced.value_or(false) ? "forced" : ""); }},
     {"Clock by phase (ms)", 'l', [](const CollectionRow& row) { return phase_times(row, &Phase::clock_ms); }},
@@ -100,6 +107,22 @@ void add_totals(TextTable& table, const messages::CollectionList& list) {
                {"at most " + span_text(list.longest_pause_ms) + " in one collection", Style::faint}});
   }
   if (list.cpu_ms) table.add({{"CPU time"}, {span_text(list.cpu_ms), Style::strong}});
+}
+
+void print_slices(Console& console, const std::string& heading, const std::vector<messages::TypeSlice>& slices,
+                  const std::string& unit) {
+  constexpr long slice_cells = 20;
+  console.line();
+  console.line(console.styled(Style::strong, heading) + (slices.empty() ? ": nothing" : ""));
+  TextTable table("lrrl-", 2);
+  for (const messages::TypeSlice& slice : slices) {
+    table.add({{bar(0, slice.percent / 100, slice_cells), Style::place},
+               {unit == "count" ? views::objects_text(slice.value) : views::bytes_text(slice.value)},
+               {views::percent_text(slice.percent)},
+               kind_cell(slice.kind),
+               {slice.label, slice.name.empty() ? Style::faint : Style::strong}});
+  }
+  table.print(console);
 }
 
 }  // namespace
@@ -160,6 +183,13 @@ void print_collections(Console& console, const messages::CollectionList& list) {
   TextTable totals("lr-");
   add_totals(totals, list);
   totals.print(console);
+  if (!list.types) return;
+  const auto& [number, unit, collected, survived] = *list.types;
+  print_slices(console, fmt::format("Collected by collection {}", number), collected, unit);
+  print_slices(console, fmt::format("Survived collection {}", number), survived, unit);
+  if (list.row_count == 1) return;
+  console.line();
+  console.line(console.styled(Style::faint, "See the types of another with --collection NUMBER."));
 }
 
 }  // namespace heaplight::cli

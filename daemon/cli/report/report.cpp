@@ -192,8 +192,8 @@ class Report {
     apply_limit(sizes.rows);
     if (options_.json) return print_json(sizes);
     const bool is_in_use = profile_->metric(options_.metric).name.starts_with("inuse_");
-    print_heading(
-        fmt::format("Sizes in bytes of the blocks that {} {}", run_.title, is_in_use ? "has in use" : "allocated"));
+    print_heading(fmt::format("Sizes in bytes of the {} that {} {}", profile_->knows_collections ? "objects" : "blocks",
+                              run_.title, is_in_use ? "has in use" : "allocated"));
     print_view(console_, sizes);
   }
 
@@ -218,7 +218,12 @@ class Report {
   }
 
   void collections() {
-    const messages::CollectionList list = views::collections(*profile_, {rows_, options_.sort}, context_);
+    const messages::CollectionList list =
+        views::collections(*profile_, {rows_, options_.sort, std::nullopt, options_.collection}, context_);
+    if (options_.collection && (!list.types || list.types->number != options_.collection)) {
+      throw UserError(fmt::format("This view has no types for a collection {}.", *options_.collection),
+                      "Leave out --collection to see the collections, and what the run knows of them.");
+    }
     if (options_.json) return print_json(list);
     print_heading("Garbage collections of " + run_.title);
     print_collections(console_, list);
@@ -314,7 +319,7 @@ constexpr NamedView named_views[] = {
     {"source", &Report::source, "", Compared::functions, FunctionRole::subject},
     {"disasm", &Report::disasm, "", Compared::nothing, FunctionRole::subject},
     {"timeline", &Report::timeline, "", Compared::nothing, FunctionRole::none},
-    {"collections", &Report::collections, "--sort", Compared::nothing, FunctionRole::none},
+    {"collections", &Report::collections, "--sort --collection", Compared::nothing, FunctionRole::none},
 };
 
 /// Of the views that take `flag`; of all for an empty one.
@@ -332,7 +337,7 @@ void check_flags(const ReportOptions& options, const NamedView& view) {
   const std::pair<std::string_view, bool> flags[] = {
       {"--sort", options.sort.has_value()}, {"--hide-below", options.hide_below_percent.has_value()},
       {"--hot-path", options.hot_path},     {"--fold-recursion", options.fold_recursion},
-      {"--invert", options.invert},
+      {"--invert", options.invert},         {"--collection", options.collection.has_value()},
   };
   for (const auto& [flag, is_given] : flags) {
     if (!is_given || view.flags.find(flag) != std::string_view::npos) continue;

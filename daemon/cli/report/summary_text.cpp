@@ -1,6 +1,7 @@
 #include "daemon/cli/report/summary_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,7 +43,10 @@ Style style_of_outcome(const RunInfo& run) {
 }
 
 std::string build_text(const messages::BuildInfo& build) {
-  std::string text = build.target + (build.configuration.empty() ? "" : " (" + build.configuration + ")");
+  std::vector<std::string> traits{build.configuration, build.framework.value_or("")};
+  std::erase(traits, "");
+  std::string text = build.target + (traits.empty() ? "" : fmt::format(" ({})", fmt::join(traits, ", ")));
+  if (build.folder.empty()) return text;
   if (build.is_private) return text + " from a private build in " + shown_path(build.folder);
   return text + " from " + shown_path(build.folder) + (build.preset.empty() ? "" : ", preset " + build.preset);
 }

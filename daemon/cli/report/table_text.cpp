@@ -33,11 +33,6 @@ class PairColumns {
   bool is_by_count_;
 };
 
-std::string kind_text(messages::TypeKind kind) {
-  constexpr const char* texts[] = {"value", "reference", "array of values", "array of references"};
-  return texts[static_cast<std::size_t>(kind)];
-}
-
 void add_calls(TextTable& table, const std::vector<messages::PeekCall>& calls, const char* arrow,
                const MetricTotal& metric) {
   for (const messages::PeekCall& call : calls) {
@@ -181,7 +176,7 @@ void print_view(Console& console, const messages::TypeList& list, const MetricTo
                change_percent_cell(row),
                pair.other(row),
                average_cell(row),
-               {row.kind ? kind_text(*row.kind) : "", Style::faint},
+               kind_cell(row.kind),
                {row.label, Style::strong},
                {row.module.empty() ? "" : '[' + row.module + ']', Style::faint}});
   }
