@@ -14,6 +14,7 @@ import type {
 import type { Calls, Host } from "../../panel/host.js";
 import { baseName } from "../../panel/text.js";
 import { follow, linkRows, rootsOf } from "./call_nodes.js";
+import { collectionPage } from "./collections.js";
 import { flameOf } from "./flame.js";
 import { omissionsNote, wholeProfileAdvice } from "./omissions.js";
 import { listPage, matcherOf } from "./rows.js";
@@ -78,6 +79,7 @@ function handlersFor(snapshot: Snapshot): Handlers {
     "heaplight/types": (params) => listPage(present(narrowed(params).types), params),
     "heaplight/sizes": (params) => present((siteOf(variant(params), params) ?? narrowed(params)).sizes),
     "heaplight/timeline": () => present(snapshot.timeline),
+    "heaplight/collections": (params) => collectionPage(present(snapshot.collections), snapshot, params),
     "heaplight/graph": (params) => {
       if (params.query?.filter)
         throw new Error("An exported file cannot filter its graph. Clear the filter to see it.");

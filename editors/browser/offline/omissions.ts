@@ -8,7 +8,7 @@ export const wholeProfileAdvice = "For the whole profile, open the original with
 
 type Rows = { rows: unknown[]; row_count: number } | undefined;
 
-export function omissionsNote({ run, variants }: Snapshot): Note {
+export function omissionsNote({ run, variants, collections, collection_types = [] }: Snapshot): Note {
   const trees = variants.flatMap(({ tree, inverted, functions }) => [tree, inverted, functions]);
   const hiddenBelow = Math.max(...trees.map((tree) => tree.hidden_below_percent));
   const lostMetrics = run.totals.filter(({ name }) => !variants.some(({ metric }) => metric === name));
@@ -16,6 +16,7 @@ export function omissionsNote({ run, variants }: Snapshot): Note {
     const page = variants.map(rowsOf).find((each) => each && each.rows.length < each.row_count);
     return page && `all but the largest ${formatCount(page.rows.length)} of ${formatCount(page.row_count)} ${noun}`;
   };
+  const typed = new Set(collection_types.map(({ number }) => number)).size;
   const omissions = [
     hiddenBelow > 0 && `calls with less than ${hiddenBelow}% of the total (some trees keep smaller ones)`,
     trees.some((tree) => tree.rows.length < tree.row_count) && "the far ends of very deep stacks",
@@ -23,6 +24,10 @@ export function omissionsNote({ run, variants }: Snapshot): Note {
     cut("lines", (variant) => variant.lines),
     cut("types", (variant) => variant.types),
     variants.some((variant) => lacksDetails(variant, run.knows)) && "the details of the smaller functions and types",
+    collections &&
+      collections.rows.length < collections.row_count &&
+      `all but the first ${formatCount(collections.rows.length)} of ${formatCount(collections.row_count)} collections`,
+    collections?.types && typed < collections.rows.length && `the types of all but the first ${typed} collections`,
     lostMetrics.length > 0 && `the metrics ${lostMetrics.map(({ name }) => name).join(", ")}`,
   ].filter(Boolean);
   const limits = `It cannot narrow the views to a time range or a thread, or filter the graph. ${wholeProfileAdvice}`;

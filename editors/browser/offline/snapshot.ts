@@ -1,6 +1,8 @@
 // What an exported file holds: the daemon's replies, as daemon/web/snapshot.cpp collected them.
 
 import type {
+  CollectionList,
+  CollectionTypes,
   FlameNode,
   Graph,
   LineList,
@@ -64,5 +66,8 @@ export interface Snapshot {
   /** The one to start with. */
   metric: string;
   timeline?: Timeline;
+  collections?: CollectionList;
+  /** Of the first collections, in each unit. */
+  collection_types?: CollectionTypes[];
   variants: Variant[];
 }
