@@ -11,7 +11,7 @@ import { type Absence, Placeholder } from "./placeholder.js";
 import { Chips } from "./query/chips.js";
 import { QueryState } from "./query/query_state.js";
 import { Toolbar } from "./query/toolbar.js";
-import { type RunActions, RunHeader } from "./run/header.js";
+import { type BuildChoice, type RunActions, RunHeader } from "./run/header.js";
 import { RunList } from "./run/run_list.js";
 import { absenceOf, hasStacks, testOf } from "./run/status.js";
 import { messageOf } from "./text.js";
@@ -63,6 +63,7 @@ class Panel {
       onTabChange: render,
       onError: (error) => this.showFailure(error, render),
       onCollection: (selected) => this.timeline.markCollection(selected),
+      onType: (name) => this.act(this.showType(name)),
     });
     this.timeline = new TimelineStrip(services, this.query, (bar) => this.act(this.showCollection(bar)));
     this.toolbar = new Toolbar(this.query, enterView);
@@ -74,7 +75,7 @@ class Panel {
       openSource: (source) => host.openSource?.(source, "focus"),
       stop: (run) => this.act(host.request("heaplight/stop", { run: run.run })),
       control: (run, control) => this.act(host.request("heaplight/control", { run: run.run, control })),
-      runAgain: (run, options) => this.runAgain(run, options?.chooseBuild),
+      runAgain: (run, options) => this.runAgain(run, options),
     };
     const guests = { loop: this.loop?.element, baseline: this.query.baseline.element };
     this.header = new RunHeader(this.abilities, actions, guests);
@@ -153,6 +154,15 @@ class Panel {
     await this.workbench.showCollection(bar);
   }
 
+  private async showType(name: string): Promise<void> {
+    this.workbench.turnTo("types");
+    this.render();
+    if (await this.workbench.showType(name)) return;
+    // A collection also meets objects from before the time range, and from every thread.
+    this.query.narrow({ range: undefined, thread: undefined, type: undefined, within: undefined });
+    if (!(await this.workbench.showType(name))) throw new Error(`${name} is not among the types that are shown.`);
+  }
+
   /** Whoever runs a test watches its flame graph grow. Whoever opens a profile wants to know what to fix. */
   private chooseFirstView(run: RunInfo): void {
     const arrival = this.runs.takeArrival();
@@ -173,10 +183,10 @@ class Panel {
     this.showAbsence({ icon: "error", heading: "This could not be loaded", cause: messageOf(error), retry });
   }
 
-  private runAgain(run: RunInfo, chooseBuild: boolean | undefined): void {
+  private runAgain(run: RunInfo, build: BuildChoice | undefined): void {
     if (!run.test) return;
     this.repeatedTest = run.title;
-    this.act(this.host.request("heaplight.profileTest", { ...testOf(run), choose_build: chooseBuild }));
+    this.act(this.host.request("heaplight.profileTest", { ...testOf(run), ...build }));
   }
 
   /** An action's effect arrives as a notice, so only its failure is left to show. */

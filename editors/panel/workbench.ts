@@ -20,6 +20,7 @@ interface WorkbenchEvents {
   onTabChange: () => void;
   onError: (error: unknown) => void;
   onCollection: (selected: CollectionRow | undefined) => void;
+  onType: (name: string) => void;
 }
 
 /** The views, what is selected in each, and the details of that. */
@@ -28,6 +29,7 @@ export class Workbench {
   readonly tabs: Tabs<View>;
   private readonly summary: View;
   private readonly flame: FlameView;
+  private readonly types: TypesView;
   private readonly collections: CollectionsView;
   private readonly details: DetailsPane;
   private readonly selectionBar: SelectionBar;
@@ -39,7 +41,7 @@ export class Workbench {
   constructor(
     private readonly services: Services,
     private readonly query: QueryState,
-    { onTabChange, onError, onCollection }: WorkbenchEvents,
+    { onTabChange, onError, onCollection, onType }: WorkbenchEvents,
   ) {
     const open = (subject: Subject, mode: OpenMode) => this.open(subject, mode);
     const create = <Made extends View>(Kind: new (context: ViewContext) => Made): Made => {
@@ -54,9 +56,11 @@ export class Workbench {
     };
     this.summary = create(SummaryView);
     this.flame = create(FlameView);
-    const others = [CallTreeView, FunctionsView, TypesView, GraphView].map(create<View>);
+    this.types = create(TypesView);
+    const others = [create(CallTreeView), create(FunctionsView), this.types, create(GraphView)];
     this.collections = create(CollectionsView);
     this.collections.onSelect = onCollection;
+    this.collections.onType = onType;
     this.tabs = new Tabs("Views", [this.summary, this.flame, ...others, this.collections], () => {
       this.detailSubject = undefined;
       onTabChange();
@@ -74,7 +78,7 @@ export class Workbench {
     this.element = element("div", { class: "view" }, split, this.selectionBar.element);
   }
 
-  turnTo(view: "summary" | "flame" | "collections"): void {
+  turnTo(view: "summary" | "flame" | "types" | "collections"): void {
     this.tabs.turnTo(this[view]);
   }
 
@@ -84,6 +88,11 @@ export class Workbench {
 
   showCollection(bar: TimelineCollection): Promise<void> {
     return this.collections.reveal(bar);
+  }
+
+  /** Resolves to whether the query leaves the type in. */
+  showType(name: string): Promise<boolean> {
+    return this.types.reveal(name);
   }
 
   /** The other views have nothing to show until something has been allocated. */

@@ -5,30 +5,40 @@ import type {
   RunInfo,
   TimelineCollection,
 } from "../../../protocol/generated/messages.js";
-import { element, setText } from "../dom.js";
-import { formatCount, formatTime } from "../figures.js";
+import { element, setOptions, setText } from "../dom.js";
+import { type Certainty, certaintyOf, formatCount, formatTime } from "../figures.js";
 import { isActive } from "../run/status.js";
 import type { Order } from "../tables/table_header.js";
 import type { View, ViewContext, ViewInput } from "../view.js";
 import { ViewLoader } from "../view_loader.js";
 import { CollectionTable } from "./collection_table.js";
 import type { SortField } from "./columns.js";
+import { TypePies } from "./type_pies.js";
 
 const method = "heaplight/collections";
+const unitChoice = "collections.unit";
+const units = [
+  { value: "count", text: "Types by objects" },
+  { value: "bytes", text: "Types by bytes" },
+];
 
-/** The garbage collections of the time range, under their totals. */
+/** The garbage collections of the time range, under their totals and over the types of the selected one. */
 export class CollectionsView implements View {
   readonly title = "Collections";
   readonly searchLabel = undefined;
   readonly hint = "Select a row to see its bar on the timeline, or click a bar to go to its row.";
   readonly element: HTMLElement;
   onSelect: (selected: CollectionRow | undefined) => void = () => undefined;
+  onType: (name: string) => void = () => undefined;
   private readonly totals = element("span", { class: "collection-totals" });
   private readonly remark = element("span", { class: "strip-remark" });
+  private readonly unit = element("select", { class: "pie-unit", "aria-label": "Unit of the pie charts", hidden: "" });
+  private readonly pies = new TypePies((name) => this.onType(name));
   private readonly table: CollectionTable;
   private readonly loader: ViewLoader<typeof method>;
   private input: ViewInput | undefined;
   private order: Order<SortField> = { sort: "number", ascending: true };
+  private selected: number | undefined;
   /** Counts the calls of `reveal`, so that the last one wins. */
   private reveals = 0;
 
@@ -37,10 +47,16 @@ export class CollectionsView implements View {
     this.table = new CollectionTable({
       onScroll: () => this.load(),
       onSort: (field) => this.sortBy(field),
-      onSelect: (selected) => this.onSelect(selected),
+      onSelect: (selected) => this.select(selected),
     });
-    const strip = element("div", { class: "view-strip" }, this.totals, this.remark);
-    this.element = element("div", { class: "view" }, strip, this.table.element);
+    setOptions(this.unit, units, context.choices.text(unitChoice) === "bytes" ? "bytes" : "count");
+    this.unit.addEventListener("change", () => {
+      context.choices.set(unitChoice, this.unit.value);
+      this.load();
+    });
+    const strip = element("div", { class: "view-strip" }, this.totals, this.remark, this.unit);
+    const body = element("div", { class: "view collection-panes" }, this.table.element, this.pies.element);
+    this.element = element("div", { class: "view" }, strip, body);
   }
 
   isOffered(run: RunInfo): boolean {
@@ -54,6 +70,7 @@ export class CollectionsView implements View {
       // While a run goes on, its newest collections arrive at the top.
       this.order = { sort: "number", ascending: !isActive(input.run) };
       this.table.reset();
+      this.pies.show(undefined, "exact");
     } else if (input.query.from_ms !== before.query.from_ms || input.query.to_ms !== before.query.to_ms) {
       this.table.scrollToTop();
     }
@@ -90,7 +107,17 @@ export class CollectionsView implements View {
   }
 
   private questionOf({ run, query: { from_ms, to_ms } }: ViewInput): CollectionsParams {
-    return { run: run.run, query: { from_ms, to_ms } };
+    const metric = run.totals.find(({ unit }) => unit === this.unit.value)?.name;
+    return { run: run.run, query: { from_ms, to_ms, metric } };
+  }
+
+  private select(row: CollectionRow | undefined): void {
+    this.onSelect(row);
+    // A row without survivors has no types to ask for.
+    const selected = row?.survived_objects === undefined ? undefined : row.number;
+    if (selected === this.selected) return;
+    this.selected = selected;
+    this.load();
   }
 
   private sortBy(sort: SortField): void {
@@ -102,17 +129,24 @@ export class CollectionsView implements View {
 
   private load(): void {
     if (!this.input || !this.table.isOnScreen) return;
-    const params = { ...this.questionOf(this.input), ...this.table.range, ...this.order };
+    const params = { ...this.questionOf(this.input), ...this.table.range, ...this.order, selected: this.selected };
     this.loader.load(method, params, this.input.run.revision);
   }
 
   private onList(list: CollectionList, { offset = 0 }: CollectionsParams): void {
     this.table.show(list, offset, this.order);
     setText(this.totals, totalsOf(list));
-    const step = list.size_step;
-    setText(this.remark, step ? `Sizes are rounded down to multiples of ${formatCount(step)} bytes.` : "");
+    const certainty = this.input ? certaintyOf(this.input.run) : "exact";
+    this.pies.show(list.types, certainty);
+    this.unit.hidden = !list.types;
+    setText(this.remark, remarkOn(list, certainty));
     this.remark.title = this.remark.textContent;
   }
+}
+
+function remarkOn({ size_step, types }: CollectionList, certainty: Certainty): string {
+  if (size_step) return `Sizes are rounded down to multiples of ${formatCount(size_step)} bytes.`;
+  return types && certainty === "estimate" ? "What was collected and what survived are estimates." : "";
 }
 
 function totalsOf({ row_count, forced_count, pause_ms, longest_pause_ms, cpu_ms }: CollectionList): string {

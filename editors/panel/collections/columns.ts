@@ -39,6 +39,11 @@ function figure(
 const fieldColumns: CollectionColumn[] = [
   figure("number", ["No.", ""], formatCount, "As the runtime counts", 7),
   figure("time_ms", ["Time", ""], moment, "When it began", 11),
+  figure("generation", ["Gen", ""], formatCount, "The oldest generation that it looked at; 0 is the youngest", 6),
+  figure("collected_objects", ["Collected", "objects"], formatCount, "The recorded objects that it freed", 11),
+  figure("collected_bytes", ["Collected", "bytes"], formatBytes, "The size of the recorded objects that it freed"),
+  figure("survived_objects", ["Survived", "objects"], formatCount, "The recorded objects left, of any generation", 11),
+  figure("survived_bytes", ["Survived", "bytes"], formatBytes, "The size of the recorded objects left"),
   figure("heap_before", ["Heap", "at start"], size, "The heap as the collection began"),
   figure("heap_at_end", ["Heap", "at end"], size, "The heap as it ended"),
   figure("heap_after", ["Heap", "live"], size, "What it found to be still in use"),

@@ -76,7 +76,7 @@ export class DetailsPane {
     const { input, subject } = this.shown;
     const about = subject ? (subject.type ? "type" : "function") : "all";
     const hasPage = this.tabs.offer((page) => page.isOffered(input.run, about));
-    const label = subject ? printable((subject.frame ?? subject.type).label) : "all blocks";
+    const label = subject ? printable((subject.frame ?? subject.type).label) : "all allocations";
     setText(this.caption, hasPage ? `of ${label}` : "");
     this.caption.title = this.caption.textContent;
     this.placeholder.show(hasPage ? undefined : { icon: "details", heading: "Select a function" });

@@ -38,12 +38,10 @@ export class SizesPage implements DetailsPage {
 
   private onSizes({ rows }: Sizes, { line, path }: SizesParams): void {
     const scope = line ? `Only through ${shortLocation(line)}` : path ? "Only on the selected call path" : "";
-    const titles = ["Block size", "Objects", "Share", scope, "Bytes"].map((text) =>
-      element("th", { scope: "col" }, text),
-    );
+    const titles = ["Size", "Objects", "Share", scope, "Bytes"].map((text) => element("th", { scope: "col" }, text));
     const head = element("thead", {}, element("tr", {}, ...titles));
     const table = element("table", {}, head, element("tbody", {}, ...rows.map((row) => this.rowOf(row))));
-    this.element.replaceChildren(rows.length > 0 ? table : element("p", { class: "nothing" }, "No blocks."));
+    this.element.replaceChildren(rows.length > 0 ? table : element("p", { class: "nothing" }, "No allocations."));
   }
 
   private rowOf({ min_bytes, max_bytes, objects, bytes, percent }: SizeRow): HTMLElement {

@@ -4,10 +4,15 @@ import { printable } from "../text.js";
 
 /** A button for each thing that a run says it can be told to do, such as to collect its garbage. */
 export class ActionButtons {
-  readonly element = element("div", { class: "run-controls" });
+  readonly element: HTMLElement;
   private shown = "";
 
-  constructor(private readonly onControl: (control: string) => void) {}
+  constructor(
+    className: string,
+    private readonly onControl: (control: string) => void,
+  ) {
+    this.element = element("div", { class: className });
+  }
 
   /** Equal actions keep their buttons, so that a click survives a live update. */
   show(actions: Action[]): void {

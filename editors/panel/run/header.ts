@@ -1,4 +1,11 @@
-import type { Baseline, Note, RunInfo, SourceLine } from "../../../protocol/generated/messages.js";
+import type {
+  Action,
+  Baseline,
+  Note,
+  ProfileTestParams,
+  RunInfo,
+  SourceLine,
+} from "../../../protocol/generated/messages.js";
 import type { Abilities } from "../abilities.js";
 import { button, element, setOptions, setText } from "../dom.js";
 import { formatCount, formatDuration, formatValue } from "../figures.js";
@@ -9,12 +16,14 @@ import { RunNotes } from "./run_notes.js";
 import { describeBuild, isActive, statusOf } from "./status.js";
 import { totalEntries } from "./totals.js";
 
+export type BuildChoice = Pick<ProfileTestParams, "build" | "choose_build">;
+
 export interface RunActions {
   select(id: string): void;
   openSource(source: SourceLine): void;
   stop(run: RunInfo): void;
   control(run: RunInfo, control: string): void;
-  runAgain(run: RunInfo, options?: { chooseBuild: boolean }): void;
+  runAgain(run: RunInfo, build?: BuildChoice): void;
 }
 
 /** What the header shows. */
@@ -51,11 +60,18 @@ export class RunHeader {
   private readonly detail = element("span", { class: "run-detail" });
   private readonly build = button(
     "run-build",
-    () => this.run && this.actions.runAgain(this.run, { chooseBuild: true }),
+    () => this.run && this.actions.runAgain(this.run, { choose_build: true }),
+  );
+  private readonly otherBuilds = new ActionButtons(
+    "run-other-builds",
+    (build) => this.run && this.actions.runAgain(this.run, { build }),
   );
   private readonly totals = element("dl", { class: "totals" });
   private readonly notes: RunNotes;
-  private readonly actionButtons = new ActionButtons((control) => this.run && this.actions.control(this.run, control));
+  private readonly actionButtons = new ActionButtons(
+    "run-controls",
+    (control) => this.run && this.actions.control(this.run, control),
+  );
   readonly element: HTMLElement;
   private run: RunInfo | undefined;
   /** What is under way: the run, or its test's re-run. */
@@ -79,7 +95,15 @@ export class RunHeader {
         element("h1", {}, this.statusIcon, this.title),
         element("div", { class: "run-actions" }, ...buttons),
       ),
-      element("div", { class: "run-facts" }, this.status, this.detail, this.build, guests.baseline),
+      element(
+        "div",
+        { class: "run-facts" },
+        this.status,
+        this.detail,
+        this.build,
+        this.otherBuilds.element,
+        guests.baseline,
+      ),
       element("div", { class: "run-figures" }, this.totals, this.actionButtons.element),
       this.notes.element,
     );
@@ -160,12 +184,19 @@ export class RunHeader {
     ];
     setText(this.detail, rerun ? printable(rerun.activity ?? "") : details.filter(Boolean).join(" · "));
     this.build.hidden = !run.build;
+    const others = run.build?.other_configurations ?? [];
+    this.otherBuilds.show(this.canRunAgain(run) ? others.map(runAs) : []);
     if (!run.build) return;
-    this.build.disabled = !this.canRunAgain(run);
+    this.build.disabled = !this.canRunAgain(run) || others.length > 0;
     setText(this.build, describeBuild(run.build));
     const hint = this.build.disabled ? "" : "\nClick to choose another build and run again.";
     this.build.title = `Built in ${printable(run.build.folder)}${hint}`;
   }
+}
+
+function runAs(configuration: string): Action {
+  const description = `Build this test as ${configuration}, and profile it again`;
+  return { control: configuration, label: `Run as ${configuration}`, description };
 }
 
 function collectionControl(run: RunInfo): string | undefined {

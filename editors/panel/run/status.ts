@@ -78,11 +78,11 @@ export function outcomeOf({ result, exit_code, signal }: Pick<RunInfo, "result" 
   }
 }
 
-/** `orders_test · Debug · build` */
+/** `orders_test · Debug · build/`. A build for a framework has no other folder, so that is named instead. */
 export function describeBuild(build: BuildInfo): string {
   const folder = build.is_private ? "private build" : `${baseName(build.folder)}/`;
   const place = build.preset && !build.is_private ? `preset ${build.preset}` : folder;
-  return printable([build.target, build.configuration, place].filter(Boolean).join(" · "));
+  return printable([build.target, build.configuration, build.framework ?? place].filter(Boolean).join(" · "));
 }
 
 export function isLeakMetric(name: string): boolean {

@@ -71,6 +71,23 @@ export class ListTable<Method extends ListMethod> {
     this.table.announceSelection();
   }
 
+  /** Selects the first row that matches, on whichever page it is. Resolves to whether there is one. */
+  async reveal(matches: (item: Row["item"]) => boolean): Promise<boolean> {
+    if (!this.input) return false;
+    const { rows } = await this.context.host.request(this.method, this.questionOf(this.input));
+    const index = rows.findIndex(matches);
+    if (index < 0) return false;
+    // The page on screen may answer an earlier question, and have another row there.
+    this.table.show({ offset: 0, rows: this.options.rowsOf(rows), rowCount: rows.length }, this.input);
+    this.table.moveTo(index);
+    this.table.focus();
+    return true;
+  }
+
+  private questionOf({ run, query }: ViewInput): MethodsParams {
+    return { run: run.run, query, ...(this.context.abilities.sets("sort") && this.order) };
+  }
+
   private sortBy(order: Order): void {
     this.order = order;
     this.table.header.showOrder(order);
@@ -80,10 +97,8 @@ export class ListTable<Method extends ListMethod> {
 
   private load(): void {
     if (!this.input || !this.table.isOnScreen) return;
-    const { run, query } = this.input;
-    const order = this.context.abilities.sets("sort") ? this.order : {};
-    const params: MethodsParams = { run: run.run, query, ...this.table.range, ...order };
-    this.loader.load(this.method, params, run.revision);
+    const params: MethodsParams = { ...this.questionOf(this.input), ...this.table.range };
+    this.loader.load(this.method, params, this.input.run.revision);
   }
 
   private onList(list: Calls[Method]["result"], { offset = 0 }: MethodsParams): void {

@@ -25,7 +25,7 @@ export function branchOf(row: Row | undefined): TreeRow | undefined {
   return row && "depth" in row.item ? row.item : undefined;
 }
 
-const kindNames = {
+export const kindNames = {
   process: "Process",
   module: "Module",
   function: "Function",

@@ -29,6 +29,10 @@ export class TypesView implements View {
     this.table.show(input);
   }
 
+  reveal(name: string): Promise<boolean> {
+    return this.table.reveal((type) => type.name === name);
+  }
+
   enter(): void {
     this.table.enter();
   }
