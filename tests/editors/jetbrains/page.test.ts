@@ -182,11 +182,15 @@ describe("The JetBrains plugin's panel", needed, () => {
     for (const tab of [...tabs, sixth]) await tab.close();
   });
 
-  it("stops a run from the panel, from the IDE's progress bar and by a reload", async () => {
+  it("stops a run from the panel and from the IDE's progress bar, also after a reload", async () => {
     const stops: (() => unknown)[] = [
       () => panel.button("Stop").click(),
       () => ide.send({ kind: "cancelWork" }),
-      () => page.reload(),
+      async () => {
+        await page.reload();
+        await expectText(panel.status, /^Running/);
+        await panel.button("Stop").click();
+      },
     ];
     for (const stop of stops) {
       if (stop === stops[0]) run("NeverCloses");

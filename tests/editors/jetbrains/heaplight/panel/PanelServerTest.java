@@ -165,6 +165,16 @@ class PanelServerTest {
   }
 
   @Test
+  void letsTheRunOfAPageThatLeavesGoOn() throws Exception {
+    PlainPage page = open();
+    page.request(1, "heaplight.profileTest");
+    page.request(2, "heaplight/flame");
+    page.post("{'kind':'leave'}");
+    assertEquals(
+        List.of(false, true), host.calls.stream().map(call -> call.reply().isCancelled()).toList());
+  }
+
+  @Test
   void cleansUpAfterAPageThatVanishes() throws Exception {
     openBusy().vanish();
     expectCleanUp();

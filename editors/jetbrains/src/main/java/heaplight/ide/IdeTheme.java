@@ -24,7 +24,7 @@ final class IdeTheme {
           Theme.Color.SELECTION_BACKGROUND, "List.selectionBackground",
           Theme.Color.SELECTION_TEXT, "List.selectionForeground",
           Theme.Color.INPUT_BACKGROUND, "TextField.background",
-          Theme.Color.POPUP_BACKGROUND, "ToolTip.background");
+          Theme.Color.POPUP_BACKGROUND, "Popup.background");
 
   private IdeTheme() {}
 

@@ -16,10 +16,13 @@ final class Page {
   /** The daemon's other methods are the plugin's to call: they open files and end it. */
   private static final Pattern PANEL_METHOD = Pattern.compile("heaplight[/.]\\w+");
 
+  /** A command, such as a run, goes on when the page that gave it is closed or reloaded. */
+  private record Pending(CompletableFuture<JsonElement> reply, boolean isCommand) {}
+
   private final PanelHost host;
   private final Highlights highlights;
   private final EventStream events;
-  private final Map<Long, CompletableFuture<JsonElement>> requests = new ConcurrentHashMap<>();
+  private final Map<Long, Pending> requests = new ConcurrentHashMap<>();
   private volatile boolean isClosed;
 
   Page(PanelHost host, Highlights highlights, EventStream events) {
@@ -51,17 +54,18 @@ final class Page {
   void close() {
     isClosed = true;
     events.abort();
-    requests.keySet().forEach(this::cancel);
+    cancelQueries();
     highlights.show(this, List.of());
   }
 
   private void answer(PageMessage.Request request) {
     long id = request.id();
     CompletableFuture<JsonElement> reply = call(request);
-    requests.put(id, reply);
+    var pending = new Pending(reply, request.method().startsWith("heaplight."));
+    requests.put(id, pending);
     reply.whenComplete(
         (result, failure) -> {
-          requests.remove(id, reply);
+          requests.remove(id, pending);
           send(
               failure == null
                   ? IdeMessages.result(id, result)
@@ -69,7 +73,7 @@ final class Page {
         });
     // The page may have been lost while the host was being called.
     if (isClosed) {
-      cancel(id);
+      cancelQueries();
     }
   }
 
@@ -82,9 +86,17 @@ final class Page {
   }
 
   private void cancel(long id) {
-    CompletableFuture<JsonElement> reply = requests.get(id);
-    if (reply != null) {
-      reply.cancel(false);
+    Pending pending = requests.get(id);
+    if (pending != null) {
+      pending.reply().cancel(false);
+    }
+  }
+
+  private void cancelQueries() {
+    for (Pending pending : requests.values()) {
+      if (!pending.isCommand()) {
+        pending.reply().cancel(false);
+      }
     }
   }
 
