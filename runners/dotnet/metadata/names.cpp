@@ -209,7 +209,10 @@ class Namer {
     // A conversion's name has a signature in it, which in a damaged file can lead back to the conversion.
     constexpr int most_signatures = 16;
     require(++signatures_ <= most_signatures);
-    const std::vector<std::string> of_type = generic_parameters_of(tables_, type_declaring(tables_, row));
+    std::vector<std::string> of_type = generic_parameters_of(tables_, type_declaring(tables_, row));
+    for (std::string& name : of_type) {
+      if (const auto made = generated_name(name)) name = 'T' + std::string(made->origin);
+    }
     const std::vector<std::string> of_method = generic_parameters_of(tables_, {Table::method_def, row});
     return method_signature(
         tables_.blob(column::method_signature, row),
