@@ -221,10 +221,9 @@ TEST_F(Assemblies, AreNotTheOnlyOnesToAllocateValues) {
 }
 
 TEST_F(Assemblies, AreNotTheUsersWithoutSymbols) {
-  std::vector<std::string> labels;
   const auto own = views::method_list(*profile_of(records), {{{"", messages::Query{.just_my_code = true}}}});
-  for (const messages::MethodRow& row : own.rows) labels.push_back(row.label);
-  EXPECT_THAT(labels, ElementsAre("Cart.Add", "Cart.Load", "Cart.Save"));
+  const auto is = [](const char* label) { return testing::Field(&messages::MethodRow::label, label); };
+  EXPECT_THAT(own.rows, ElementsAre(is("Cart.Add"), is("Cart.Load"), is("Cart.Save")));
 }
 
 TEST_F(Assemblies, CanBeRunInAnotherConfigurationFromAnyEditor) {
