@@ -46,6 +46,8 @@ export class CodeServer {
       XDG_DATA_HOME: join(scratch, "data"),
       XDG_STATE_HOME: join(scratch, "state"),
       EXTENSIONS_GALLERY: "{}",
+      // Otherwise extensions get the PATH of a login shell, which lacks the tools that ./dev installed.
+      VSCODE_CLI: "1",
       // In VS Code's own terminal, code-server would otherwise talk to that window and not start.
       VSCODE_IPC_HOOK_CLI: undefined,
     };
