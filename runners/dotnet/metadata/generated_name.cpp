@@ -61,7 +61,7 @@ std::optional<GeneratedName> generated_name(std::string_view name) {
   } else if (letter == "n") {
     parsed.label = "base call";
   } else {
-    parsed.label = suffix.substr(0, suffix.find_last_not_of("0123456789") + 1);
+    parsed.label = suffix.substr(0, suffix.find_last_not_of("0123456789_") + 1);
     if (parsed.label.empty()) parsed.label = parsed.origin.empty() ? "generated" : parsed.origin;
   }
   return parsed;
