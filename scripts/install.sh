@@ -4,6 +4,8 @@
 llvm_version=22
 # Heaplight works with older ones, but its tests use what this Go has.
 go_minor_version=24
+# Likewise for .NET: the projects of the tests are for this version.
+dotnet_version=10
 
 # Programs and libraries are kept apart, so that a program's dependencies never end up in the build.
 conda_programs=$PWD/.tools/programs
@@ -12,10 +14,12 @@ conda_libraries=$PWD/.tools/libraries
 conda_catch2_3=$PWD/.tools/catch2_3
 # Installed only if the Go on PATH is too old, so it must come before that one.
 conda_go=$PWD/.tools/go
+# Likewise. Its `dotnet` is not in bin/.
+conda_dotnet=$PWD/.tools/dotnet
 # Java's formatter and linter bring a Java and a Python of their own, which stay off PATH.
 conda_java=$PWD/.tools/java
 debian_jars=/usr/share/java
-export PATH=$conda_go/bin:$PATH:$conda_programs/bin:$conda_libraries/bin
+export PATH=$conda_go/bin:$conda_dotnet/lib/dotnet:$PATH:$conda_programs/bin:$conda_libraries/bin
 export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_libraries
 
 # group | how to tell that it is there | apt packages, of which the first that exists | conda-forge packages
@@ -66,6 +70,7 @@ test  | have_catch2_3                        |                                  
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
 go    | have_go                              |                                           | go-nocgo>=1.$go_minor_version
+dotnet | have_dotnet                         |                                           | dotnet-sdk>=$dotnet_version
 test  | have code-server                     |                                           | code-server
 bench | have heaptrack                       | heaptrack                                 |
 END
@@ -87,6 +92,8 @@ have_catch2_3() { [[ -d $conda_catch2_3/include/catch2 ]] || have_header catch2/
 have_go() {
   [[ $(GOTOOLCHAIN=local go version 2>/dev/null) =~ go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= go_minor_version))
 }
+
+have_dotnet() { [[ $(dotnet --version 2>/dev/null) =~ ^([0-9]+)\. ]] && ((BASH_REMATCH[1] >= dotnet_version)); }
 
 # Versions format differently, so only one will do.
 llvm_tool() { command -v "$1-$llvm_version" "$conda_programs/bin/$1" "$1" | head -n 1; }
@@ -146,7 +153,9 @@ provide() {
   local rows
   install_from_apt "$(missing "$@")"
   install_from_conda "$conda_java" "$(missing "$@" | grep have_java_tool || true)"
-  install_from_conda "$conda_programs" "$(missing "$@" | grep -v -e have_header -e have_catch2_3 -e have_go || true)"
+  install_from_conda "$conda_programs" \
+    "$(missing "$@" | grep -v -e have_header -e have_catch2_3 -e have_go -e have_dotnet || true)"
+  install_from_conda "$conda_dotnet" "$(missing "$@" | grep have_dotnet || true)"
   install_from_conda "$conda_go" "$(missing "$@" | grep have_go || true)"
   install_from_conda "$conda_catch2_3" "$(missing "$@" | grep have_catch2_3 || true)"
   install_from_conda "$conda_libraries" "$(missing "$@" | grep have_header || true)"

@@ -135,7 +135,8 @@ void WatchService::on_save(const fs::path& file) {
 }
 
 void WatchService::judge_save(const std::string& id, Watched& test, const fs::path& real) {
-  if (real == test.file || are_settings_of(real, test.file) || (test.inputs && test.inputs->contains(real))) {
+  if (real == test.file || are_settings_of(real, test.file) ||
+      (test.inputs && workspace::is_input(real, test.file, *test.inputs))) {
     return enqueue(id, test, true);
   }
   // A build that failed may have stopped short of the file that mends it.

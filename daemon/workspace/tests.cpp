@@ -17,9 +17,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_output_of_dotnet(const fs::path& folder) {
+  if (folder.filename() != "bin" && folder.filename() != "obj") return false;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.parent_path(), error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->path().extension() == ".csproj") return true;
+  }
+  return false;
+}
+
 bool holds_sources(const fs::path& folder) {
   const std::string name = folder.filename();
   if (name.starts_with('.') || name == "node_modules" || name == "_deps" || name == "CMakeFiles") return false;
+  if (is_output_of_dotnet(folder)) return false;
   std::error_code ignored;
   const auto has = [&](const char* file) { return fs::exists(folder / file, ignored); };
   // A project that was configured in place has its cache beside its sources.

@@ -1,3 +1,5 @@
-# Each folder that has a CMakeLists.txt is added here.
+add_subdirectory(building)
+add_subdirectory(launching)
 add_subdirectory(metadata)
 add_subdirectory(source)
+add_subdirectory(testing)

@@ -11,20 +11,21 @@
 
 namespace heaplight::runners {
 
-FolderLock FolderLock::acquire(const std::filesystem::path& folder, RunHost& host) {
+FolderLock FolderLock::acquire(const std::filesystem::path& folder, RunHost& host, Use use) {
   for (bool has_waited = false;; has_waited = true) {
     make_folder(folder);
-    if (auto lock = try_acquire(folder)) return std::move(*lock);
+    if (auto lock = try_acquire(folder, use)) return std::move(*lock);
     if (!has_waited) host.progress("Waiting for another run in " + folder.string());
     throw_if_stopped(host);
     std::this_thread::sleep_for(std::chrono::milliseconds(4));
   }
 }
 
-std::optional<FolderLock> FolderLock::try_acquire(const std::filesystem::path& folder) {
+std::optional<FolderLock> FolderLock::try_acquire(const std::filesystem::path& folder, Use use) {
   Descriptor descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const int kind = use == Use::shared ? LOCK_SH : LOCK_EX;
   // On a file system that has no locks, going on without one is better than not building at all.
-  if (flock(descriptor.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return std::nullopt;
+  if (flock(descriptor.get(), kind | LOCK_NB) != 0 && errno == EWOULDBLOCK) return std::nullopt;
   return FolderLock(std::move(descriptor));
 }
 

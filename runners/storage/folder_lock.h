@@ -1,6 +1,7 @@
 // Keeps two runs, of one Heaplight or of two, out of one folder. It leaves no file behind.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -11,11 +12,14 @@ namespace heaplight::runners {
 
 class FolderLock {
  public:
+  /// Runs that only read may have a folder together.
+  enum class Use : std::uint8_t { alone, shared };
+
   /// Makes the folder if need be, and waits for its turn. Throws Cancelled if the host stops the run.
-  static FolderLock acquire(const std::filesystem::path& folder, RunHost& host);
+  static FolderLock acquire(const std::filesystem::path& folder, RunHost& host, Use use = Use::alone);
 
   /// Nothing if another run has the folder.
-  static std::optional<FolderLock> try_acquire(const std::filesystem::path& folder);
+  static std::optional<FolderLock> try_acquire(const std::filesystem::path& folder, Use use = Use::alone);
 
   void release() { folder_.reset(); }
 

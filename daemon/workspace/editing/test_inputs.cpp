@@ -44,6 +44,15 @@ std::set<fs::path> find_inputs(const TestChoice& choice, const std::stop_token& 
   }
 }
 
+bool is_input(const fs::path& real, const fs::path& test_file, const std::set<fs::path>& inputs) {
+  if (inputs.contains(real)) return true;
+  if (runners::runner_for_file(real) != runners::runner_for_file(test_file)) return false;
+  for (fs::path folder = real.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (inputs.contains(folder)) return true;
+  }
+  return false;
+}
+
 bool may_be_input(const fs::path& real, const fs::path& test_file, const std::vector<std::string>& folders) {
   const runners::Runner* runner = runners::runner_for_file(test_file);
   return (runner != nullptr && runner->handles_file(real)) ||

@@ -22,5 +22,4 @@ heaplight_library(
           private_build.cpp
           private_options.cpp
           projects.cpp
-          remembered_builds.cpp
   LINKS heaplight_native_builds heaplight_native_source nlohmann_json::nlohmann_json)

@@ -9,7 +9,7 @@
 #include "runners/left_out.h"
 #include "runners/native/builds/build_systems.h"
 #include "runners/native/builds/paths.h"
-#include "runners/native/cmake/remembered_builds.h"
+#include "runners/storage/remembered_builds.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::native::cmake {

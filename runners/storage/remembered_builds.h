@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace heaplight::runners::native::cmake {
+namespace heaplight::runners {
 
 /// There may be several, since not every build of a project has every test.
 class RememberedBuilds {
@@ -21,4 +21,4 @@ class RememberedBuilds {
   std::filesystem::path file_;
 };
 
-}  // namespace heaplight::runners::native::cmake
+}  // namespace heaplight::runners

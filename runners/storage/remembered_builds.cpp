@@ -1,4 +1,4 @@
-#include "runners/native/cmake/remembered_builds.h"
+#include "runners/storage/remembered_builds.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include "runners/storage/user_folders.h"
 #include "runners/words.h"
 
-namespace heaplight::runners::native::cmake {
+namespace heaplight::runners {
 
 RememberedBuilds::RememberedBuilds(const std::filesystem::path& project)
     : file_(state_folder() / "chosen-builds" / name_for(project)) {}
@@ -26,4 +26,4 @@ void RememberedBuilds::clear() const {
   std::filesystem::remove(file_, ignored);
 }
 
-}  // namespace heaplight::runners::native::cmake
+}  // namespace heaplight::runners
