@@ -32,7 +32,8 @@ export function goSteps(step: Step): void {
   });
 
   step("gives a Go line's cost and why its value escapes, and lists the collections", async ({ workbench, panel }) => {
-    await expectText(workbench.codeLine(hotLine), /256\.0 kB · 4,000 objects/);
+    // The seven of its top-level test are its fixture; the ten of the other subtest are not.
+    await expectText(workbench.codeLine(hotLine), /256\.4 kB · 4,007 objects/);
     await panel.showTab("Collections");
     await panel.rows("Collections").filter({ hasText: "forced" }).first().click();
     await workbench.codeLine(hotLine).getByText("Item").first().click();
