@@ -20,6 +20,7 @@ conda_dotnet=$PWD/.tools/dotnet
 conda_java=$PWD/.tools/java
 debian_jars=/usr/share/java
 export PATH=$conda_go/bin:$conda_dotnet/lib/dotnet:$PATH:$conda_programs/bin:$conda_libraries/bin
+if [[ -d $conda_dotnet ]]; then export DOTNET_ROOT=$conda_dotnet/lib/dotnet; fi
 export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$conda_libraries
 
 # group | how to tell that it is there | apt packages, of which the first that exists | conda-forge packages

@@ -17,6 +17,7 @@
 #include "runners/left_out.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
+#include "runners/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
@@ -24,11 +25,21 @@ namespace {
 namespace fs = std::filesystem;
 using records::Outcome;
 
-/// A test's process is not the user's to type into.
 class TestHost final : public ForwardingHost {
  public:
   using ForwardingHost::ForwardingHost;
+
+  /// Microsoft.Testing.Platform starts with a line on its connection to Heaplight.
+  void program_output(std::string_view text) override {
+    if (!std::exchange(has_printed_, true) && contains(text.substr(0, text.find('\n')), "127.0.0.1")) {
+      text.remove_prefix(text.find('\n') + 1);
+    }
+    ForwardingHost::program_output(text);
+  }
   [[nodiscard]] bool shares_terminal() const override { return false; }
+
+ private:
+  bool has_printed_ = false;
 };
 
 void emit_warning(const Warning& warning, RunHost& host) {
@@ -62,6 +73,7 @@ records::Header header_for(const fs::path& program, std::uint64_t sample_bytes) 
   header.set_title(program.filename());
   header.set_sample_bytes(sample_bytes == 1 ? 0 : sample_bytes);
   header.mutable_build()->set_folder(program.parent_path());
+  header.mutable_build()->set_target(program.extension() == ".dll" ? program.stem() : program.filename());
   return header;
 }
 
@@ -86,7 +98,7 @@ records::Header header_for(const Target& target, const Built& built, std::uint64
   records::Header header = header_for(built.report.assembly, sample_bytes);
   header.set_project_root(built.root);
   records::Build& build = *header.mutable_build();
-  build.set_target(target.project.stem());
+
   build.set_configuration(built.report.configuration);
   build.set_framework(built.report.framework);
   for (const std::string& flag : target.flags) build.add_flags(flag);
@@ -110,10 +122,10 @@ void record_program(const Command& command, const fs::path& program, records::He
                     RunHost& host) {
   throw_if_stopped(host);
   host.progress("Running the program");
-  const bool was_built_here = !header.build().target().empty();
+
   const Recorded recorded = record(command, {}, std::move(header), host);
   if (!recorded.was_attached) throw_if_runtime_is_missing(recorded.status, program);
-  if (was_built_here) warn_of_custom_build(launch, host);
+  warn_of_custom_build(launch, host);
   const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
   emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded, host);
 }
@@ -137,7 +149,7 @@ Command program_command(const Target& target, const ProjectReport& report, const
   // What is there already stays, so the first wins.
   command.environment.insert(run.environment.begin(), run.environment.end());
   command.environment.insert(profile.environment.begin(), profile.environment.end());
-  command.environment.emplace("DOTNET_ROOT", target.sdk.program().parent_path());
+
   return command;
 }
 
@@ -167,9 +179,10 @@ TestMethod method_of(const Target& target, const Built& built, const TestRequest
 }
 
 void record_test(const Target& target, const Built& built, const TestRequest& request, RunHost& host) {
-  const Subject subject{.test = method_of(target, built, request, host)};
+  Subject subject{.test = method_of(target, built, request, host)};
   TestProcess process(target, built, request.launch,
                       [&](std::span<const TestCase> cases) { return cases_named(cases, request.name, request.file); });
+  subject.is_target = [&](const std::vector<std::string>& words) { return process.runs_the_tests(words); };
   throw_if_stopped(host);
   host.progress("Running the test");
   TestHost test_host(host);
@@ -246,13 +259,13 @@ class DotnetRunner final : public Runner {
       const Command command{.arguments = request.command,
                             .directory = launch.working_folder,
                             .environment = {launch.environment.begin(), launch.environment.end()}};
-      return record_program(command, exec->program, header_for(*exec, request.sample_bytes), launch, host);
+      return record_program(command, exec->program, header_for(*exec, request.sample_bytes), {}, host);
     }
     const auto& run = std::get<RunCommand>(parsed);
     Target target{.sdk = Sdk(launch.environment, request.command.front()), .project = run.project, .folder = folder};
     target.add_flags(launch.build_flags);
     target.add_flags(run.build_flags);
-    Built built = run.builds ? build(target, host) : find_built(target, host);
+    Built built = run.builds || target.is_one_file() ? build(target, host) : find_built(target, host);
     built.in_use.release();
     record_program(program_command(target, built.report, run, launch), built.report.assembly,
                    header_for(target, built, request.sample_bytes), launch, host);

@@ -23,6 +23,9 @@ Verdict judge(const Transcript& transcript, const Recorded& recorded) {
                     "The profile ends there. Look for a call to Environment.Exit in the code under test."}};
   }
   if (any_is(State::failed)) return {Outcome::FAILED};
+  if (transcript.results.empty()) {
+    return {Outcome::FAILED, Warning{"The framework gave no result for the test.", "See its output for the reason."}};
+  }
   if (!transcript.errors.empty()) {
     return {Outcome::FAILED, Warning{"The test did not fail, but its framework reported an error.",
                                      "See its output. A fixture's clean-up may have thrown."}};

@@ -22,9 +22,12 @@ Sdk::Sdk(const std::map<std::string, std::string>& environment, const std::strin
 
 Command Sdk::command(std::vector<std::string> arguments, const fs::path& folder) const {
   arguments.insert(arguments.begin(), program_);
-  return {.arguments = std::move(arguments),
-          .directory = folder,
-          .environment = {environment_.begin(), environment_.end()}};
+  Command command{.arguments = std::move(arguments),
+                  .directory = folder,
+                  .environment = {environment_.begin(), environment_.end()}};
+  // So that a program's executable finds the runtime that it was built with.
+  command.environment.emplace("DOTNET_ROOT", program_.parent_path());
+  return command;
 }
 
 std::vector<int> Sdk::runtime_versions() const {

@@ -65,14 +65,15 @@ int major_version_of(std::string_view framework) {
 }  // namespace
 
 Command Target::build_command(const std::vector<std::string>& arguments) const {
-  // A node that stayed from one of the user's builds would be out of reach of a stop.
-  std::vector<std::string> all{"build", project, "-nologo", "-nodeReuse:false"};
+  std::vector<std::string> all{"build", project};
   if (!configuration.empty()) all.insert(all.end(), {"--configuration", configuration});
   all.insert(all.end(), arguments.begin(), arguments.end());
   all.insert(all.end(), flags.begin(), flags.end());
   Command command = sdk.command(std::move(all), folder);
   command.environment["DOTNET_NOLOGO"] = "1";
   command.environment["MSBUILDTERMINALLOGGER"] = "off";
+  // A node that stayed from one of the user's builds would be out of reach of a stop.
+  command.environment["MSBUILDDISABLENODEREUSE"] = "1";
   command.environment["DOTNET_CLI_USE_MSBUILD_SERVER"] = "0";
   // Another profiler is an error of the launch, and no business of the build's.
   command.environment["CORECLR_ENABLE_PROFILING"] = std::nullopt;

@@ -95,6 +95,8 @@ RunSettings read_run_settings(const fs::path& file, const std::vector<std::strin
     settings.erase(name);
   }
   run.put("CollectSourceInformation", "true");
+  // As in `dotnet test`.
+  run.put("DesignMode", "false");
 
   Tree document;
   document.put_child("RunSettings", settings);

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "protocol/text.h"
 #include "runners/dotnet/source/file_tests.h"
@@ -100,10 +101,13 @@ std::vector<TestCase> cases_named(std::span<const TestCase> cases, const std::st
     std::error_code ignored;
     return fs::equivalent(test.file, file, ignored);
   };
+  // A framework may give the line of an attribute, which is above the method's.
+  int previous_end = 0;
   for (const FoundTest& found : tests_in(decode_text(read_text(file).value_or("")))) {
+    const int first_line = std::min(std::exchange(previous_end, found.end_line) + 1, found.line);
     if (found.name != name) continue;
     return those_that(cases, [&](const TestCase& test) {
-      return test.method == last_part(name) && found.line <= test.line && test.line <= found.end_line &&
+      return test.method == last_part(name) && first_line <= test.line && test.line <= found.end_line &&
              is_in_file(test);
     });
   }

@@ -132,6 +132,7 @@ TestProcess::TestProcess(const Target& target, const Built& built, const Launch&
     platform = speak_testing_platform(connection_, std::move(listener));
   } else {
     command_ = target.sdk.command(vstest_arguments(report, !setup.adapters.empty(), connection_.port()), folder);
+    starts_xunit_ = fs::exists(report.assembly.parent_path() / "xunit.v3.core.dll");
     platform = speak_vstest(connection_, std::move(setup), std::move(listener));
   }
   // What is there already stays, so the user's own variables win.
@@ -167,6 +168,16 @@ void TestProcess::converse(Platform& platform, const Choose& choose) {
   if (!chosen.empty()) platform.run(chosen);
   transcript_.is_complete = true;
   platform.end();
+}
+
+bool TestProcess::runs_the_tests(const std::vector<std::string>& command_line) const {
+  if (!starts_xunit_) return true;
+  // Under VSTest, xunit 3 starts the project once for each question, with its options in a file.
+  if (std::ranges::count(command_line, "--parentprocessid") > 0) return false;
+  const bool has_file = std::ranges::count(command_line, "@@") > 0;
+  const std::vector<std::string> options =
+      has_file ? split(decode_text(read_text(command_line.back()).value_or("")), "\n") : command_line;
+  return std::ranges::count(options, "-list") == 0 && std::ranges::count(options, "-assemblyInfo") == 0;
 }
 
 Transcript TestProcess::finish() {

@@ -30,6 +30,8 @@ class TestProcess {
   TestProcess(const Target& target, const Built& built, const Launch& launch, Choose choose);
 
   [[nodiscard]] const Command& command() const { return command_; }
+  /// Whether the .NET process with this command line runs the tests, of the command's own and those that it starts.
+  [[nodiscard]] bool runs_the_tests(const std::vector<std::string>& command_line) const;
   /// Stands for all that the list of tests depends on.
   [[nodiscard]] const std::string& stamp() const { return stamp_; }
 
@@ -42,6 +44,7 @@ class TestProcess {
   Connection connection_;
   Command command_;
   std::string stamp_;
+  bool starts_xunit_ = false;
   Transcript transcript_;
   std::jthread conversation_;
 };

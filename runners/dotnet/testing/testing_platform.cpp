@@ -23,7 +23,9 @@ TestCase case_of_node(const json& node) {
                  .line = std::max(number_field(node, "location.line-start"), 0)};
   found.handle = json{{"uid", field(node, "uid")}, {"display-name", found.label}}.dump();
   for (const json& trait : field(node, "traits")) found.is_explicit |= trait.contains("Explicit");
-  // NUnit's id is its whole name.
+  // NUnit's label starts with the fixture if that has arguments, and its id is its whole name.
+  if (const std::size_t end = found.label.find(")." + found.method); end != std::string::npos)
+    found.label.erase(0, end + 2);
   if (const std::string id = text_field(node, "uid"); id.ends_with('.' + found.label)) {
     found.fixture = id.substr(0, id.size() - found.label.size() - 1);
   }

@@ -1,4 +1,6 @@
 // The protocol between VSTest's console and its test host: JSON, each message after its length.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -64,7 +66,7 @@ class VsTest final : public Platform {
       : connection_(connection), setup_(std::move(setup)), listener_(std::move(listener)) {}
 
   std::vector<TestCase> discover() override {
-    send_whole({{"MessageType", "ProtocolVersion"}, {"Payload", vstest_version}});
+    send_whole(fmt::format(R"({{"MessageType":"ProtocolVersion","Payload":{}}})", vstest_version));
     receive();
     send("TestDiscovery.Initialize", setup_.adapters);
     send("TestDiscovery.Start", {{"AdapterSourceMap", {{"_none_", json::array({setup_.assembly.string()})}}},
@@ -105,12 +107,13 @@ class VsTest final : public Platform {
  private:
   static constexpr unsigned more_follows = 0x80;
 
+  /// The host finds the fields by their order.
   void send(const char* type, const json& payload) const {
-    send_whole({{"Version", vstest_version}, {"MessageType", type}, {"Payload", payload}});
+    send_whole(fmt::format(R"({{"Version":{},"MessageType":"{}","Payload":{}}})", vstest_version, type,
+                           payload.dump(-1, ' ', false, json::error_handler_t::replace)));
   }
 
-  void send_whole(const json& message) const {
-    const std::string body = message.dump(-1, ' ', false, json::error_handler_t::replace);
+  void send_whole(const std::string& body) const {
     std::string bytes;
     std::size_t size = body.size();
     for (; size >= more_follows; size >>= 7) bytes += static_cast<char>(size | more_follows);
@@ -139,6 +142,8 @@ class VsTest final : public Platform {
     if (type == "TestSession.Message" && number_field(payload, "MessageLevel") == error_level) {
       listener_.on_error(text_field(payload, "Message"));
     }
+    const std::string abort = text_field(field(field(payload, "TestRunCompleteArgs"), "Error"), "Message");
+    if (!abort.empty()) listener_.on_error(abort);
     return {type, payload};
   }
 
