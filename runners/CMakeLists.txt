@@ -1,5 +1,6 @@
 add_subdirectory(process)
 add_subdirectory(storage)
+add_subdirectory(counting)
 add_subdirectory(native)
 add_subdirectory(go)
 add_subdirectory(dotnet)

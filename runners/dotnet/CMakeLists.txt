@@ -1,5 +1,7 @@
+add_subdirectory(agent)
 add_subdirectory(building)
 add_subdirectory(launching)
 add_subdirectory(metadata)
+add_subdirectory(recording)
 add_subdirectory(source)
 add_subdirectory(testing)

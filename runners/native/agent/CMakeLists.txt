@@ -2,8 +2,9 @@ add_library(
   heaplight_agent MODULE
   allocator_probe.cpp
   child_environment.cpp
+  clock.cpp
   code_map.cpp
-  frame_rule.cpp
+  full_unwinder.cpp
   live_heap.cpp
   loaded_module.cpp
   loader_hooks.cpp
@@ -12,17 +13,12 @@ add_library(
   next_allocator.cpp
   no_runtime.cpp
   process_state.cpp
-  runner_link.cpp
-  stack_walker.cpp
   start_up.cpp
   test_scope.cpp
-  timeline.cpp
   tracker.cpp)
 add_subdirectory(frameworks)
 add_subdirectory(leaks)
-target_link_libraries(heaplight_agent PRIVATE heaplight_options ${CMAKE_DL_LIBS} Threads::Threads)
-# Only for the constants in dwarf.h.
-target_include_directories(heaplight_agent SYSTEM PRIVATE ${Libdw_INCLUDE_DIRS})
+target_link_libraries(heaplight_agent PRIVATE heaplight_counting_agent ${CMAKE_DL_LIBS} Threads::Threads)
 
 # The agent is optimized in every configuration, and must need no C++ runtime.
 target_compile_options(heaplight_agent PRIVATE -O2 -fno-rtti -fno-plt -fno-sanitize=all -fsized-deallocation

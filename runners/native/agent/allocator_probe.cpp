@@ -10,9 +10,9 @@
 #include <csignal>
 #include <cstdint>
 
+#include "runners/counting/agent/runner_link.h"
 #include "runners/native/agent/next_allocator.h"
 #include "runners/native/agent/process_state.h"
-#include "runners/native/agent/runner_link.h"
 
 namespace heaplight::agent {
 namespace {

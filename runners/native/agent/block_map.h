@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runners/native/agent/pages.h"
+#include "runners/counting/agent/pages.h"
 
 namespace heaplight::agent {
 

@@ -10,8 +10,9 @@
 #include <initializer_list>
 #include <optional>
 
-#include "runners/native/agent/pages.h"
-#include "runners/native/agent/runner_link.h"
+#include "runners/counting/agent/pages.h"
+#include "runners/counting/agent/runner_link.h"
+#include "runners/native/agent/messages.h"
 
 namespace heaplight::agent {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "runners/counting/agent/lock.h"
 #include "runners/native/agent/loaded_module.h"
-#include "runners/native/agent/lock.h"
 
 namespace heaplight::agent {
 

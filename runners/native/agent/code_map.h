@@ -9,17 +9,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runners/native/agent/frame_rule.h"
-#include "runners/native/agent/id_map.h"
-#include "runners/native/agent/pages.h"
-#include "runners/native/agent/shared_tables.h"
+#include "runners/counting/agent/frame_rule.h"
+#include "runners/counting/agent/id_map.h"
+#include "runners/counting/agent/pages.h"
+#include "runners/counting/agent/shared_tables.h"
 
 namespace heaplight::agent {
-
-struct CodePoint {
-  std::uint32_t location;  ///< 0 if there was no room for it.
-  FrameRule rule;
-};
 
 class CodeMap {
  public:

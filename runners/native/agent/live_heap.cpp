@@ -25,7 +25,7 @@ namespace heaplight::agent {
   const std::int64_t changes = changes_allowed_ - changes_left_;
   const bool was_exact = changes_ < exact_changes;
   changes_ += changes;
-  const std::int64_t until_reading = process.timeline.add_changes(changes);
+  const std::int64_t until_reading = process.timeline.add_changes(changes, process.tables);
   if (changes_ < exact_changes) {
     changes_left_ = changes_allowed_ = 0;
     return;

@@ -13,7 +13,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "runners/native/agent/pages.h"
+#include "runners/counting/agent/pages.h"
 
 namespace heaplight::agent {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "runners/native/agent/shared_memory.h"
+#include "runners/counting/agent/shared_memory.h"
 
 namespace heaplight::agent {
 

@@ -1,18 +1,9 @@
-// What an agent can ask its runner. Each question is one connection to an abstract Unix socket, so the
-// agent keeps no descriptor that the program could close or reuse.
-//
-// The agent sends a Question and `text_size` bytes. The runner answers with 64-bit words, then closes.
+// What the native agent can ask its runner.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
 
 namespace heaplight::agent {
-
-/// Holds the socket's name followed by the token, each of `link_part_size` characters.
-inline constexpr const char* link_variable = "HEAPLIGHT_LINK";
-inline constexpr std::size_t link_part_size = 32;
 
 enum class Topic : std::uint32_t {
   /// `process` is 1 in a child that a test forked, `argument` is the layout's shrink, and the text is the
@@ -62,15 +53,6 @@ struct TestHook {
   Kind kind;
   std::uint64_t table, table_size;  ///< Those of its symbol.
   std::uint64_t method;             ///< Its address; 0 if the kind tells its position.
-};
-
-struct Question {
-  /// Anyone can see an abstract socket's name, but only the run's processes have this.
-  std::array<char, link_part_size> token;
-  Topic topic;
-  std::uint32_t process;
-  std::uint32_t argument;
-  std::uint32_t text_size;
 };
 
 }  // namespace heaplight::agent

@@ -10,8 +10,9 @@
 #include <cerrno>
 #include <cstring>
 
-#include "runners/native/agent/lock.h"
-#include "runners/native/agent/runner_link.h"
+#include "runners/counting/agent/lock.h"
+#include "runners/counting/agent/runner_link.h"
+#include "runners/native/agent/clock.h"
 #include "runners/native/agent/test_scope.h"
 
 namespace heaplight::agent {
@@ -26,10 +27,6 @@ using Link = ProcessState::Link;
 // A forked child inherits these, so its stamps differ from any that its thread has seen.
 std::atomic<std::uint32_t> last_stamp;
 bool is_wiped_on_fork;
-
-/// Past this many threads, new ones take over the tries of dead ones, so that a server with a thread per
-/// request has a profile of bounded size.
-constexpr std::uint32_t most_distinct_threads = 1024;
 
 void wipe_on_fork() {
   if (is_wiped_on_fork) return;
@@ -102,17 +99,7 @@ ThreadState* adopt_state(int thread_id) {
   state->latest_block = nullptr;
   state->sampler.seed(spread(shared::monotonic_ns()) << 32 ^ static_cast<std::uint64_t>(thread_id));
   state->walker.forget();
-  if (!state->is_shared) {
-    const bool is_shared = tables.header->threads >= most_distinct_threads;
-    shared::Thread thread{};
-    if (!is_shared) {
-      thread.thread_id = static_cast<std::uint32_t>(thread_id);
-      prctl(PR_GET_NAME, thread.name.data());
-    }
-    const std::uint32_t id = tables.append(tables.threads, tables.header->threads, thread);
-    if (id == 0 || !state->trie.restart(id, tables)) return nullptr;
-    state->is_shared = is_shared;
-  }
+  if (!state->trie.restart(tables)) return nullptr;
   // The first thread must learn that it is no longer alone.
   if (++tables.header->recording_threads == 2) outdate_threads();
   return state;

@@ -6,22 +6,24 @@
 #include <atomic>
 #include <cstdint>
 
+#include "runners/counting/agent/id_map.h"
+#include "runners/counting/agent/sampler.h"
+#include "runners/counting/agent/shared_tables.h"
+#include "runners/counting/agent/stack_trie.h"
+#include "runners/counting/agent/stack_walker.h"
+#include "runners/counting/agent/timeline.h"
 #include "runners/native/agent/block_map.h"
 #include "runners/native/agent/code_map.h"
-#include "runners/native/agent/id_map.h"
+#include "runners/native/agent/full_unwinder.h"
 #include "runners/native/agent/live_heap.h"
 #include "runners/native/agent/messages.h"
-#include "runners/native/agent/sampler.h"
-#include "runners/native/agent/shared_tables.h"
-#include "runners/native/agent/stack_trie.h"
-#include "runners/native/agent/stack_walker.h"
-#include "runners/native/agent/timeline.h"
 
 namespace heaplight::agent {
 
 /// Belongs to one thread, and after its death to another. Valid when zeroed.
 struct ThreadState {
   StackWalker walker;
+  FullUnwinder unwinder;
   StackTrie trie;
   LiveShare live;
   Sampler sampler;
@@ -34,8 +36,6 @@ struct ThreadState {
   std::uint32_t next_counter, counters_end;
   std::uint32_t code_generation;
   int thread_id;
-  /// The trie stays when the state is handed on.
-  bool is_shared;
 };
 
 /// Threads claim counters this many at a time.

@@ -11,9 +11,10 @@
 #include <cstdlib>
 #include <utility>
 
+#include "runners/counting/agent/runner_link.h"
+#include "runners/native/agent/clock.h"
 #include "runners/native/agent/leaks/leak_scan.h"
 #include "runners/native/agent/process_state.h"
-#include "runners/native/agent/runner_link.h"
 
 namespace heaplight::agent {
 namespace {
@@ -86,7 +87,7 @@ Turn begin_test(const void* test) {
   if (header.tests_begun == 0) {
     static_cast<void>(std::atexit(stop_at_exit));
     header.test_begin_ns = header.clock_ns();
-    process.timeline.take_reading_now();
+    process.timeline.take_reading_now(process.tables);
   }
   ++header.tests_begun;
   in_test = true;
@@ -99,7 +100,7 @@ void end_test() {
   if (!in_test.exchange(false) || !attach()) return;
   shared::Header& header = *process.tables.header;
   if (self.state != nullptr && self.process_id == process.id) self.state->live.publish();
-  process.timeline.take_reading_now();
+  process.timeline.take_reading_now(process.tables);
   header.test_end_ns = header.clock_ns();
   ++header.tests_ended;
   outdate_threads();

@@ -119,7 +119,11 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::u
   // The entry is often not in the cache, and the walk hides the wait.
   __builtin_prefetch(entry, 1);
 
-  StackTrie::Node& node = thread.trie[thread.walker.walk(caller, thread.trie, process.code, tables)];
+  StackTrie::Index leaf = thread.walker.walk(caller, thread.trie, process.code, tables);
+  if (leaf == StackWalker::lost) [[unlikely]] {
+    leaf = thread.unwinder.walk(caller.ip, thread.trie, process.code, tables);
+  }
+  StackTrie::Node& node = thread.trie[leaf];
   if (node.counter == 0) [[unlikely]] {
     node.counter = counter_for_new_stack(thread, node.shared_id, size);
   }

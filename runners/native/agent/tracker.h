@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
+#include "runners/counting/agent/stack_walker.h"
 #include "runners/native/agent/block_map.h"
-#include "runners/native/agent/stack_walker.h"
 
 namespace heaplight::agent {
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <exception>
 #include <string_view>
 #include <utility>
@@ -14,12 +13,6 @@
 
 namespace heaplight::runners::native {
 namespace {
-
-template <class T>
-void append_words(std::vector<std::uint64_t>& words, const T& value) {
-  const auto more = std::bit_cast<std::array<std::uint64_t, sizeof(T) / sizeof(std::uint64_t)>>(value);
-  words.insert(words.end(), more.begin(), more.end());
-}
 
 /// Entry points that only one allocator has. Hooking them would make programs believe it was there.
 constexpr std::array<std::string_view, 7> private_entry_points{
@@ -39,9 +32,7 @@ AgentService::AgentService(agent::Scope scope, const agent::TestOrder& order, st
         try {
           return answer(question);
         } catch (const std::exception& error) {
-          notes_.add(Notes::Level::undercount,
-                     {fmt::format("A process could not be profiled: {}.", error.what()),
-                      "Raise Heaplight's limits on open files, memory and file size (see ulimit) and run again."});
+          notes_.add_unprofiled_process(error.what());
           return {};
         }
       }) {}
@@ -60,15 +51,16 @@ void AgentService::set_paused(bool is_paused) {
 }
 
 AgentAnswer AgentService::answer(const AgentQuestion& question) {
-  if (question.topic == agent::Topic::attach) return attach(question);
-  if (question.topic == agent::Topic::exec) return {{should_follow(question.text) ? 1U : 0U}};
+  const auto topic = static_cast<agent::Topic>(question.topic);
+  if (topic == agent::Topic::attach) return attach(question);
+  if (topic == agent::Topic::exec) return {{should_follow(question.text) ? 1U : 0U}};
 
   const auto found = processes_.find(question.process);
   const auto memory = found != processes_.end() ? found->second.lock() : nullptr;
   if (!memory) return {};
-  if (question.topic == agent::Topic::own_allocator) return {own_allocator(*memory, question.argument)};
-  if (question.topic == agent::Topic::test_hooks) return {test_hooks(*memory)};
-  const auto call = memory->call_at(question.argument, binaries_);
+  if (topic == agent::Topic::own_allocator) return {own_allocator(*memory, question.argument)};
+  if (topic == agent::Topic::test_hooks) return {test_hooks(*memory)};
+  const auto call = call_in(*memory, question.argument, binaries_);
   if (!call) return {};
   const bool is_section = order_.framework == agent::TestOrder::Framework::catch2 && section_names_.are_made_at(*call);
   return {{static_cast<std::uint64_t>(is_section ? agent::shared::Role::framework : role_of(*call))}};
@@ -91,7 +83,7 @@ AgentAnswer AgentService::attach(const AgentQuestion& question) {
 }
 
 std::vector<std::uint64_t> AgentService::own_allocator(const AgentMemory& memory, std::uint32_t module) {
-  const auto executable = memory.module(module, binaries_);
+  const auto executable = module_in(memory, module, binaries_);
   if (!executable) return {};
   std::uint64_t own_malloc = 0;
   std::uint64_t own_new = 0;
@@ -118,7 +110,7 @@ std::vector<std::uint64_t> AgentService::test_hooks(const AgentMemory& memory) {
   std::vector<std::uint64_t> words;
   append_words(words, order_);
   for (std::uint32_t id = 1; id <= memory.module_count(); ++id) {
-    const auto loaded = memory.module(id, binaries_);
+    const auto loaded = module_in(memory, id, binaries_);
     if (!loaded || loaded->binary->kind() != Binary::Kind::other) continue;
     for (const agent::TestHook& hook : test_hooks_in(*loaded, order_.framework)) append_words(words, hook);
   }

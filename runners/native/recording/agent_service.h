@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "runners/counting/recording/notes.h"
+#include "runners/counting/recording/question_socket.h"
 #include "runners/native/agent/messages.h"
-#include "runners/native/recording/agent_memory.h"
-#include "runners/native/recording/notes.h"
+#include "runners/native/recording/loaded_code.h"
 #include "runners/native/recording/preload.h"
-#include "runners/native/recording/question_socket.h"
 #include "runners/native/recording/section_names.h"
 
 namespace heaplight::runners::native {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "runners/native/recording/agent_memory.h"
+#include "runners/native/recording/loaded_code.h"
 #include "runners/native/source/lexer.h"
 
 namespace heaplight::runners::native {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -17,8 +16,6 @@ namespace heaplight::runners::native {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::uint64_t pair_key(std::uint32_t high, std::uint32_t low) { return std::uint64_t{high} << 32 | low; }
 
 bool is_installed(const std::string& path) {
   return !path.starts_with('/') || path.starts_with("/lib") || path.starts_with("/bin/") ||
@@ -55,10 +52,7 @@ struct Catalog::State {
 
   std::map<std::tuple<const Binary*, std::string, std::string>, std::uint32_t> function_ids;
   std::map<std::tuple<const Binary*, std::uint64_t, bool>, CallFrames> calls;
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t> stack_ids;
-  boost::unordered_flat_map<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> site_ids;
-  std::uint32_t frame_count = 0, stack_count = 0, thread_count = 0;
-  records::Record functions, frames, stacks, threads, types, sites;
+  Definitions definitions;
   std::map<std::string, std::uint32_t> type_ids;
   TestCaseNames test_case_names;
   AllocatedTypes allocated_types{[this](const std::string& file) { return located(file); }};
@@ -66,10 +60,9 @@ struct Catalog::State {
   [[nodiscard]] std::string located(const std::string& file) const { return locate_source(file, project_root); }
 
   std::uint32_t function_id(const SourceFunction& function, const Binary* binary) {
-    const auto [entry, is_new] =
-        function_ids.try_emplace({binary, function.name.full, function.definition.file}, function_ids.size() + 1);
-    if (!is_new) return entry->second;
-    records::Function& record = *functions.mutable_functions()->add_functions();
+    std::uint32_t& id = function_ids[{binary, function.name.full, function.definition.file}];
+    if (id != 0) return id;
+    records::Function record;
     record.set_file(located(function.definition.file));
     record.set_line(function.definition.line);
     if (binary != nullptr) {
@@ -84,23 +77,23 @@ struct Catalog::State {
     };
     record.set_name(readable(function.name.qualified));
     if (function.name.full != function.name.qualified) record.set_full_name(readable(function.name.full));
-    return entry->second;
+    return id = definitions.add(std::move(record));
   }
 
   void add_frame(const SourceFrame& frame, const CodeAddress& call, CallFrames& call_frames) {
-    records::Frame& record = *frames.mutable_frames()->add_frames();
+    records::Frame record;
     record.set_function(function_id(*frame.function, call.binary));
     if (frame.position.file != frame.function->definition.file) record.set_file(located(frame.position.file));
     record.set_line(frame.position.line);
     record.set_column(frame.position.column);
     record.set_address(call.address);
     record.set_is_inlined(call_frames.count != 0);
-    ++frame_count;
-    ++call_frames.count;
+    const std::uint32_t id = definitions.add(std::move(record));
+    if (call_frames.count++ == 0) call_frames.first = id;
   }
 
   CallFrames describe(const CodeAddress& call) {
-    CallFrames result{.first = frame_count + 1};
+    CallFrames result;
     if (call.binary == nullptr) {
       const SourceFunction generated{{"[generated code]", "[generated code]"}};
       add_frame({&generated}, call, result);
@@ -135,60 +128,23 @@ CallFrames Catalog::frames_of(const CodeAddress& call) {
 }
 
 std::uint32_t Catalog::stack_of(std::uint32_t parent, const CallFrames& call) {
-  if (call.count == 0) return parent;
-  const auto [entry, is_new] = state_->stack_ids.try_emplace(pair_key(parent, call.first), parent);
-  if (is_new) {
-    records::Stacks& stacks = *state_->stacks.mutable_stacks();
-    for (std::uint32_t frame = call.first; frame < call.first + call.count; ++frame) {
-      stacks.add_parents(entry->second);
-      stacks.add_frames(frame);
-      entry->second = ++state_->stack_count;
-    }
+  for (std::uint32_t index = 0; index < call.count; ++index) {
+    parent = state_->definitions.stack_of(parent, call.first + index);
   }
-  return entry->second;
-}
-
-std::uint32_t Catalog::add_thread(const ThreadIdentity& thread) {
-  records::Thread& record = *state_->threads.mutable_threads()->add_threads();
-  record.set_process_id(thread.process_id);
-  record.set_process_name(thread.process_name);
-  record.set_thread_id(thread.thread_id);
-  record.set_name(thread.name);
-  return ++state_->thread_count;
+  return parent;
 }
 
 std::uint32_t Catalog::type_of(std::span<const CodeAddress> calls, std::uint64_t size) {
   const std::string name = state_->allocated_types.type_of(calls, size);
   if (name.empty()) return 0;
-  const auto [entry, is_new] = state_->type_ids.try_emplace(name, state_->type_ids.size() + 1);
-  if (is_new) {
-    records::Type& record = *state_->types.mutable_types()->add_types();
-    record.set_name(name);
-    record.set_module(calls.front().binary->path());
-  }
-  return entry->second;
+  std::uint32_t& id = state_->type_ids[name];
+  if (id != 0) return id;
+  records::Type record;
+  record.set_name(name);
+  record.set_module(calls.front().binary->path());
+  return id = state_->definitions.add(std::move(record));
 }
 
-std::uint32_t Catalog::site_of(const SiteKey& key) {
-  const auto [entry, is_new] = state_->site_ids.try_emplace(
-      {pair_key(key.thread, key.stack), pair_key(key.type, key.size_class)}, state_->site_ids.size() + 1);
-  if (is_new) {
-    records::Sites& sites = *state_->sites.mutable_sites();
-    sites.add_stacks(key.stack);
-    sites.add_threads(key.thread);
-    sites.add_types(key.type);
-    sites.add_size_classes(key.size_class);
-  }
-  return entry->second;
-}
-
-void Catalog::emit_new(RunHost& host) {
-  State& state = *state_;
-  for (records::Record* record :
-       {&state.functions, &state.frames, &state.stacks, &state.threads, &state.types, &state.sites}) {
-    if (record->kind_case() != records::Record::KIND_NOT_SET) host.emit(*record);
-    record->Clear();
-  }
-}
+Definitions& Catalog::definitions() { return state_->definitions; }
 
 }  // namespace heaplight::runners::native

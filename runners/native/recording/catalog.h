@@ -1,4 +1,4 @@
-// Numbers the functions, frames, stacks, threads, types and sites of a run, and emits each once.
+// Defines the functions, frames and types of the code that a run has seen.
 // Only the run's thread may call it.
 #pragma once
 
@@ -8,9 +8,9 @@
 #include <span>
 #include <string>
 
-#include "runners/native/recording/agent_memory.h"
-#include "runners/native/recording/notes.h"
-#include "runners/runner.h"
+#include "runners/counting/recording/definitions.h"
+#include "runners/counting/recording/notes.h"
+#include "runners/native/recording/loaded_code.h"
 
 namespace heaplight::runners::native {
 
@@ -24,20 +24,6 @@ struct CallFrames {
   bool keeps_its_blocks = false;
 };
 
-struct ThreadIdentity {
-  std::uint32_t process_id = 0;
-  std::string process_name;
-  std::uint32_t thread_id = 0;
-  std::string name;
-};
-
-struct SiteKey {
-  std::uint32_t thread = 0;
-  std::uint32_t stack = 0;
-  std::uint32_t type = 0;
-  std::uint32_t size_class = 0;
-};
-
 class Catalog {
  public:
   /// Relative source paths are looked for under `project_root`.
@@ -48,13 +34,10 @@ class Catalog {
 
   CallFrames frames_of(const CodeAddress& call);
   std::uint32_t stack_of(std::uint32_t parent, const CallFrames& call);
-  std::uint32_t add_thread(const ThreadIdentity& thread);
   /// `calls` starts at the leaf. 0 if the type is unknown.
   std::uint32_t type_of(std::span<const CodeAddress> calls, std::uint64_t size);
-  std::uint32_t site_of(const SiteKey& key);
 
-  /// Call before emitting a record that uses any of the ids above.
-  void emit_new(RunHost& host);
+  Definitions& definitions();
 
  private:
   struct State;

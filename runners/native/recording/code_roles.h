@@ -1,8 +1,8 @@
 // Whose code a function is.
 #pragma once
 
-#include "runners/native/agent/shared_memory.h"
-#include "runners/native/recording/agent_memory.h"
+#include "runners/counting/agent/shared_memory.h"
+#include "runners/native/recording/loaded_code.h"
 #include "runners/native/symbols/binary.h"
 
 namespace heaplight::runners::native {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "protocol/run.pb.h"
+#include "runners/native/recording/stack_resolver.h"
 
 namespace heaplight::runners::native {
 
@@ -17,14 +18,17 @@ Collector::Collector(records::Header& header, bool is_test, Binaries& binaries, 
       notes_(notes),
       host_(host),
       catalog_(header.project_root(), notes),
-      timeline_(header, host),
+      timeline_(header, RunTimeline::Metrics::all, host),
       leaks_(is_test, header.sample_bytes() != 0) {
   header.set_knows_types(true);
   header.set_knows_sizes(true);
 }
 
 void Collector::add_process(std::shared_ptr<const AgentMemory> memory) {
-  processes_.push_back({ProcessReader(std::move(memory), binaries_, catalog_), ++totals_.processes});
+  auto site_of = [stacks = StackResolver(*memory, binaries_, catalog_)](std::uint32_t counter) mutable {
+    return stacks.site_of(counter);
+  };
+  processes_.push_back({ProcessReader(std::move(memory), std::move(site_of)), ++totals_.processes});
 }
 
 void Collector::read_clock() {
@@ -56,6 +60,7 @@ void Collector::sample() {
 void Collector::mark(const std::string& control) {
   read_clock();
   timeline_.emit_mark(now_ns_, control);
+  if (control == "stop") notes_.add_pause();
 }
 
 void Collector::collect(bool is_last) {
@@ -66,7 +71,7 @@ void Collector::collect(bool is_last) {
     if (is_on_timeline(process))
       timeline_.add(process.number, process.reader.read(process.has_ended ? std::optional(now_ns_) : std::nullopt));
   }
-  catalog_.emit_new(host_);
+  catalog_.definitions().emit_new(host_);
   timeline_.emit();
 
   for (Process& process : processes_) {
@@ -110,12 +115,9 @@ void Collector::note_gaps(const ProcessReader& reader) {
   const auto note = [&](std::string_view cause, const char* next_step) {
     notes_.add(Notes::Level::undercount, {fmt::format("{} {}.", reader.memory().process_name(), cause), next_step});
   };
-  const auto has = [&](Gap gap) { return (reader.memory().header().gaps & static_cast<std::uint32_t>(gap)) != 0; };
-  if (reader.is_damaged()) {
-    note("overwrote some of the profiler's memory, so allocations are missing",
-         "Look for a stray write with AddressSanitizer or Valgrind.");
-    return;
-  }
+  const auto has = [&](Gap gap) { return reader.memory().has(gap); };
+  reader.note_missing_allocations(notes_);
+  if (reader.is_damaged()) return;
   if (has(Gap::own_malloc)) {
     note("has an allocator linked into it that bypasses Heaplight, so what it gets from malloc is not counted",
          "Link the allocator as a shared library, or leave it out, and run again.");
@@ -124,13 +126,6 @@ void Collector::note_gaps(const ProcessReader& reader) {
         "has its own operator new that does not call malloc, so it bypasses Heaplight and those objects are not "
         "counted",
         "Move that operator new into a shared library, or have it call malloc, and run again.");
-  }
-  if (has(Gap::tables_full)) {
-    note("has more distinct stacks than the agent has room for, so later ones are cut short or missing",
-         "Profile a smaller part of its work, or lift its limit on address space (ulimit -v).");
-  }
-  if (has(Gap::out_of_memory)) {
-    note("left the agent no memory, so allocations are missing", "Give it more memory and run again.");
   }
 }
 

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "runners/counting/recording/notes.h"
+#include "runners/counting/recording/process_reader.h"
+#include "runners/counting/recording/run_timeline.h"
 #include "runners/native/recording/catalog.h"
 #include "runners/native/recording/leak_tables.h"
-#include "runners/native/recording/notes.h"
-#include "runners/native/recording/process_reader.h"
-#include "runners/native/recording/run_timeline.h"
 #include "runners/runner.h"
 
 namespace heaplight::records {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "protocol/run.pb.h"
-#include "runners/native/recording/run_timeline.h"
+#include "runners/counting/recording/run_timeline.h"
 
 namespace heaplight::runners::native {
 namespace {

@@ -9,7 +9,7 @@
 #include <array>
 #include <string_view>
 
-#include "protocol/error.h"
+#include "runners/counting/recording/agent_file.h"
 #include "runners/native/symbols/elf_file.h"
 
 namespace heaplight::runners::native {
@@ -18,17 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* agent_name = "libheaplight_agent.so";
-
-fs::path find_agent() {
-  std::error_code error;
-  const fs::path binary_folder = fs::read_symlink("/proc/self/exe", error).parent_path();
-  const fs::path expected = binary_folder.parent_path() / HEAPLIGHT_AGENT_DIR / agent_name;
-  if (!fs::exists(expected, error)) {
-    throw UserError(fmt::format("Heaplight's agent is not at {}.", expected.string()),
-                    "Install Heaplight again, and keep its bin and lib folders together.");
-  }
-  return expected;
-}
 
 struct Sanitizer {
   std::string_view symbol, name, flag;
@@ -62,7 +51,7 @@ bool gains_privileges(const fs::path& program) {
 }  // namespace
 
 Preload::Preload() {
-  const fs::path agent = find_agent();
+  const fs::path agent = find_agent(agent_name);
   entry_ = agent;
   // The loader splits LD_PRELOAD at spaces and colons and expands `$`, with no way to escape them.
   if (entry_.find_first_of(" :$") != std::string::npos) {

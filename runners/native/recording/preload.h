@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runners/native/recording/notes.h"
+#include "runners/counting/recording/notes.h"
 #include "runners/process/descriptor.h"
 
 namespace heaplight::runners::native {

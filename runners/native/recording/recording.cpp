@@ -2,62 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <chrono>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
+#include "runners/counting/recording/header.h"
+#include "runners/counting/recording/schedule.h"
 #include "runners/native/recording/agent_service.h"
 #include "runners/native/recording/collector.h"
 
 namespace heaplight::runners::native {
 namespace {
-
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
-/// When to read the agents' memory. The first reading is early, so that symbols are read on another core
-/// while even a short program runs.
-class Schedule {
- public:
-  static constexpr std::chrono::milliseconds shortest_interval = 5ms;
-
-  template <class Action>
-  void sample_if_due(Action action) {
-    constexpr int run_time_per_interval = 500;
-    const Clock::time_point now = Clock::now();
-    if (now < next_sample_) return;
-    action();
-    next_sample_ = now + std::max((now - start_) / run_time_per_interval, time_per_work * (Clock::now() - now));
-  }
-
-  template <class Action>
-  void collect_if_due(Action action) {
-    const Clock::time_point now = Clock::now();
-    if (now < next_collection_) return;
-    action();
-    const Clock::duration usual = std::min<Clock::duration>(now - start_, 100ms);
-    next_collection_ = now + std::clamp<Clock::duration>(time_per_work * (Clock::now() - now), usual, 2s);
-  }
-
- private:
-  /// Reading takes no more than about this part of a core, however many stacks and processes there are.
-  static constexpr int time_per_work = 20;
-
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point next_sample_;
-  Clock::time_point next_collection_;
-};
-
-void mark_control(const std::string& control, Collector& collector, Notes& notes) {
-  collector.mark(control);
-  if (control != "stop") return;
-  notes.add(Notes::Level::info, {"Collection was stopped for part of this run, and nothing allocated then is counted.",
-                                 "The timeline marks when."});
-}
 
 Command with_agent(Command command, const Preload& preload, const AgentService& service) {
   const std::string others = variable_of(command, "LD_PRELOAD").value_or("");
@@ -65,15 +22,6 @@ Command with_agent(Command command, const Preload& preload, const AgentService& 
   command.environment["LD_PRELOAD"] = preload.entry() + (others.empty() ? "" : ":" + others);
   command.environment[agent::link_variable] = service.link();
   return command;
-}
-
-void emit_header(records::Header header, const Command& command, RunHost& host) {
-  for (const std::string& argument : command.arguments) header.add_command(argument);
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  header.set_start_unix_ms(std::chrono::duration_cast<std::chrono::milliseconds>(now).count());
-  records::Record record;
-  *record.mutable_header() = std::move(header);
-  host.emit(record);
 }
 
 void note_what_is_missing(const ProcessTotals& totals, Scope scope, const agent::TestOrder& order, Notes& notes) {
@@ -123,7 +71,7 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   Schedule schedule;
   std::optional<Child> child(std::in_place, with_agent(command, preload, service), on_output);
   emit_header(std::move(header), command, host);
-  if (is_paused) mark_control("stop", collector, notes);
+  if (is_paused) collector.mark("stop");
 
   const auto add_new_processes = [&] {
     for (auto& memory : service.take_new_processes()) collector.add_process(std::move(memory));
@@ -136,7 +84,7 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
       is_paused = !is_paused;
       service.set_paused(is_paused);
       collector.collect(false);
-      mark_control(*control, collector, notes);
+      collector.mark(*control);
     }
     schedule.sample_if_due([&] { collector.sample(); });
     schedule.collect_if_due([&] { collector.collect(false); });

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "runners/native/recording/agent_memory.h"
+#include "runners/native/recording/loaded_code.h"
 
 namespace heaplight::runners::native {
 

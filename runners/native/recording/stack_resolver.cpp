@@ -1,57 +1,33 @@
 #include "runners/native/recording/stack_resolver.h"
 
-#include <fmt/format.h>
-
 #include <array>
-#include <fstream>
 #include <ranges>
-#include <string>
 #include <utility>
 
 #include "runners/native/recording/allocated_types.h"
 #include "runners/native/recording/tail_calls.h"
 
 namespace heaplight::runners::native {
-namespace {
-
-namespace shared = agent::shared;
-
-/// A thread often gets its name after its first allocation, which is when the agent read it.
-std::string current_name(const AgentMemory& memory, const shared::Thread& thread) {
-  std::string name;
-  if (!memory.is_abandoned()) {
-    std::getline(std::ifstream(fmt::format("/proc/{}/task/{}/comm", memory.process_id(), thread.thread_id)), name);
-  }
-  return name.empty() ? text_in(thread.name) : name;
-}
-
-}  // namespace
 
 StackResolver::StackResolver(const AgentMemory& memory, Binaries& binaries, Catalog& catalog)
     : memory_(&memory), binaries_(&binaries), catalog_(&catalog) {}
 
-ResolvedSite StackResolver::site_of(std::uint32_t node, std::uint64_t size) {
-  const Place* const place = place_of(node);
+ResolvedSite StackResolver::site_of(std::uint32_t counter) {
+  const Place* const place = place_of(memory_->counter(counter).node.get());
+  const std::uint64_t size = memory_->counter(counter).size.get();
   if (place == nullptr) return {};
   const auto tail_calls = place->in_allocator ? std::span<const Call>() : tail_calls_from(*place, 0);
   const SiteKey key{place->thread, stack_with(*place, tail_calls), type_at(*place, tail_calls, size),
-                    shared::size_class_of(size)};
-  return {catalog_->site_of(key), place->is_runtime_owned};
+                    agent::shared::size_class_of(size)};
+  return {catalog_->definitions().site_of(key), place->is_runtime_owned};
 }
 
 const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
-  // Not recursion: a stack can be deeper than ours.
-  std::vector<std::pair<std::uint32_t, shared::Node>> unresolved;
-  for (std::uint32_t id = node; id >= places_.size() || places_[id].thread == 0;) {
-    const auto entry = memory_->node(id);
-    if (!entry) return nullptr;
-    unresolved.emplace_back(id, *entry);
-    id = entry->parent;
-    if (id == 0) break;
-  }
+  const auto path =
+      memory_->path_to(node, [&](std::uint32_t id) { return id < places_.size() && places_[id].thread != 0; });
+  if (!path) return nullptr;
   if (node >= places_.size()) places_.resize(node + 1);
-  for (; !unresolved.empty(); unresolved.pop_back()) {
-    const auto [id, entry] = unresolved.back();
+  for (const auto& [id, entry] : std::views::reverse(*path)) {
     const auto place = entry.parent == 0 ? root_place(entry.location) : child_place(entry.parent, entry.location);
     if (!place) return nullptr;
     places_[id] = *place;
@@ -60,10 +36,8 @@ const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
 }
 
 std::optional<StackResolver::Place> StackResolver::root_place(std::uint32_t thread) {
-  const auto entry = memory_->thread(thread);
-  if (!entry) return std::nullopt;
-  return Place{catalog_->add_thread(
-      {memory_->process_id(), memory_->process_name(), entry->thread_id, current_name(*memory_, *entry)})};
+  const std::uint32_t id = catalog_->definitions().add_thread(*memory_, thread);
+  return id != 0 ? std::optional(Place{id}) : std::nullopt;
 }
 
 std::optional<StackResolver::Place> StackResolver::child_place(std::uint32_t parent_node, std::uint32_t location) {
@@ -89,7 +63,7 @@ std::optional<StackResolver::Place> StackResolver::child_place(std::uint32_t par
 
 const StackResolver::Call* StackResolver::call_at(std::uint32_t location) {
   if (location >= calls_.size() || !calls_[location]) {
-    const auto address = memory_->call_at(location, *binaries_);
+    const auto address = call_in(*memory_, location, *binaries_);
     if (!address) return nullptr;
     if (location >= calls_.size()) calls_.resize(location + 1);
     // An entry has no frame of its own: its function either is on the stack, or left it by a tail call.

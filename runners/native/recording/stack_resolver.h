@@ -7,23 +7,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runners/native/recording/agent_memory.h"
+#include "runners/counting/recording/process_reader.h"
 #include "runners/native/recording/catalog.h"
+#include "runners/native/recording/loaded_code.h"
 
 namespace heaplight::runners::native {
-
-struct ResolvedSite {
-  std::uint32_t id = 0;  ///< 0 if the agent's memory makes no sense.
-  /// The runtime keeps what is allocated here for itself.
-  bool is_runtime_owned = false;
-};
 
 class StackResolver {
  public:
   StackResolver(const AgentMemory& memory, Binaries& binaries, Catalog& catalog);
 
-  /// `size` is that of the counter's first block.
-  ResolvedSite site_of(std::uint32_t node, std::uint64_t size);
+  ResolvedSite site_of(std::uint32_t counter);
 
  private:
   struct Place {

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "runners/native/recording/agent_memory.h"
+#include "runners/native/recording/loaded_code.h"
 
 namespace heaplight::runners::native {
 

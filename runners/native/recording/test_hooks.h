@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runners/native/agent/messages.h"
-#include "runners/native/recording/agent_memory.h"
+#include "runners/native/recording/loaded_code.h"
 
 namespace heaplight::runners::native {
 

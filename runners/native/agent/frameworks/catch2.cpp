@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "runners/counting/agent/pages.h"
 #include "runners/native/agent/frameworks/body.h"
 #include "runners/native/agent/frameworks/frameworks.h"
 #include "runners/native/agent/frameworks/patch.h"
-#include "runners/native/agent/pages.h"
 
 namespace heaplight::agent {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 #include <optional>
 
+#include "runners/counting/agent/runner_link.h"
 #include "runners/native/agent/frameworks/patch.h"
 #include "runners/native/agent/process_state.h"
-#include "runners/native/agent/runner_link.h"
 #include "runners/native/agent/test_scope.h"
 
 namespace heaplight::agent {

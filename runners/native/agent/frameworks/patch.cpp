@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "runners/counting/agent/pages.h"
 #include "runners/native/agent/loaded_module.h"
-#include "runners/native/agent/pages.h"
 
 namespace heaplight::agent {
 namespace {

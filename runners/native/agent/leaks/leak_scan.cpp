@@ -8,6 +8,7 @@
 #include <csignal>
 #include <optional>
 
+#include "runners/native/agent/clock.h"
 #include "runners/native/agent/leaks/allocator_memory.h"
 #include "runners/native/agent/leaks/proc_file.h"
 #include "runners/native/agent/leaks/roots.h"

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runners/native/agent/pages.h"
+#include "runners/counting/agent/pages.h"
 
 namespace heaplight::agent {
 

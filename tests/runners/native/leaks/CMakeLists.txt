@@ -7,7 +7,7 @@ target_compile_options(leaky_program PRIVATE -O0 -g)
 heaplight_test(
   leaks
   SOURCES leak_scan_test.cpp ../recording/recorded_run.cpp
-  LINKS heaplight_native_recording)
+  LINKS heaplight_native_recording heaplight_summing_host)
 add_dependencies(leaks_test leaky_tests leaky_program)
 target_compile_definitions(leaks_test PRIVATE HEAPLIGHT_LEAKY_TESTS="$<TARGET_FILE:leaky_tests>"
                                               HEAPLIGHT_LEAKY_PROGRAM="$<TARGET_FILE:leaky_program>")

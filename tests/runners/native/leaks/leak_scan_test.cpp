@@ -110,7 +110,7 @@ TEST(TestLeaks, AreUnknownIfAThreadCannotBeStopped) {
 
 TEST(ProgramLeaks, LeaveOutWhatABlockFromAPausePointsTo) {
   const Scratch scratch;
-  const auto control = [&](const RecordedRun& run) -> std::optional<std::string> {
+  const auto control = [&](const RecordSums& run) -> std::optional<std::string> {
     if (run.marks.size() == 2) scratch.write("started", "");
     return run.output.empty() ? "stop" : "start";
   };

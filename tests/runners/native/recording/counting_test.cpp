@@ -84,7 +84,7 @@ TEST(Program, LosesNothingHoweverItDies) {
 TEST(Program, IsSeenWhileItRunsAndShutsDownWhenStopped) {
   const RecordedRun run =
       record_run({{scenarios, "serves"}}, runners::native::Scope::program,
-                 {.stop_when = [](const RecordedRun& so_far) { return so_far.total("alloc_space", "hold") > 0; }});
+                 {.stop_when = [](const RecordSums& so_far) { return so_far.total("alloc_space", "hold") > 0; }});
   EXPECT_TRUE(run.end.was_stopped);
   EXPECT_TRUE(run.end.status.succeeded());
   EXPECT_EQ(run.of("serves"), "3 objects, 84 bytes; in use 1, 64");

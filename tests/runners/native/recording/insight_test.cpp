@@ -165,7 +165,7 @@ TEST(Sampling, EstimatesSmallBlocksWithoutBiasAndCountsLargeOnes) {
 TEST(Pausing, LeavesOutWhatIsAllocatedMeanwhile) {
   const Scratch scratch;
   // The program prints each step, then waits for a file, which is made once the control has taken effect.
-  const auto control = [&](const RecordedRun& run) -> std::optional<std::string> {
+  const auto control = [&](const RecordSums& run) -> std::optional<std::string> {
     scratch.write(std::to_string(run.marks.size()), "");
     if (run.output.size() < run.marks.size()) return std::nullopt;
     return run.marks.size() % 2 == 0 ? "stop" : "start";

@@ -1,0 +1,94 @@
+#include "runners/dotnet/agent/code_map.h"
+
+#include <link.h>
+
+#include <span>
+#include <string_view>
+
+#include "runners/dotnet/agent/prolog.h"
+
+namespace heaplight::agent::dotnet {
+namespace {
+
+struct NativeModule {
+  const std::uint8_t* eh_frame_header = nullptr;
+  /// It is the executable or the C library, where threads start.
+  bool may_be_outermost = false;
+};
+
+NativeModule native_module_at(std::uintptr_t instruction) {
+  struct Search {
+    std::uintptr_t instruction;
+    NativeModule found;
+  } search{instruction};
+  dl_iterate_phdr(
+      [](dl_phdr_info* info, std::size_t /*size*/, void* data) {
+        auto& [wanted, found] = *static_cast<Search*>(data);
+        const std::string_view name = info->dlpi_name;
+        NativeModule module{.may_be_outermost = name.empty() || name.find("/libc.so") != std::string_view::npos};
+        bool holds = false;
+        for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+          const std::uintptr_t start = info->dlpi_addr + segment.p_vaddr;
+          if (segment.p_type == PT_GNU_EH_FRAME) module.eh_frame_header = reinterpret_cast<std::uint8_t*>(start);
+          if (segment.p_type == PT_LOAD && wanted - start < segment.p_memsz) holds = true;
+        }
+        if (holds) found = module;
+        return holds ? 1 : 0;
+      },
+      &search);
+  return search.found;
+}
+
+/// Where a stack seems to end early, or a signal broke into it, the runtime knows better.
+FrameRule native_rule_at(std::uintptr_t instruction) {
+  const NativeModule module = native_module_at(instruction);
+  const FrameRule rule = read_frame_rule(module.eh_frame_header, instruction);
+  const bool ends_early = rule.kind == FrameKind::outermost && !module.may_be_outermost;
+  return ends_early || rule.kind == FrameKind::signal ? FrameRule{FrameKind::unusual} : rule;
+}
+
+}  // namespace
+
+CodePoint CodeMap::find(std::uintptr_t return_address) {
+  std::unique_lock lock(mutex_);
+  if (const auto known = points_.find(return_address); known != points_.end()) return known->second;
+  // The code is on this thread's stack, so nobody can unload it meanwhile.
+  lock.unlock();
+
+  // The return address itself may be on the next line, or in the next method.
+  const std::uintptr_t call = return_address - 1;
+  const FunctionId function = runtime_.function_at(call);
+  CodePoint point{descriptions_.native_place(), {FrameKind::unusual}};
+  if (function == FunctionId::none) {
+    point.rule = native_rule_at(call);
+  } else {
+    const std::uintptr_t start = runtime_.code_start(function, call);
+    point.location = descriptions_.place_of(function, start, call);
+    if (start != 0) point.rule = rule_from_prolog(reinterpret_cast<const std::uint8_t*>(start));
+  }
+
+  lock.lock();
+  if (points_.emplace(return_address, point).second) addresses_.emplace(function, return_address);
+  return point;
+}
+
+bool CodeMap::forget(FunctionId function) {
+  const std::scoped_lock lock(mutex_);
+  const auto [first, last] = addresses_.equal_range(function);
+  for (auto entry = first; entry != last; ++entry) points_.erase(entry->second);
+  return addresses_.erase(function) != 0;
+}
+
+void CodeMap::forget_all() {
+  const std::scoped_lock lock(mutex_);
+  points_.clear();
+  addresses_.clear();
+}
+
+[[gnu::noinline]] CodePoint CodeCache::learn(std::uintptr_t return_address) {
+  const CodePoint point = map_.find(return_address);
+  if (points_.push_back(point) && !ids_.insert(return_address, static_cast<std::uint32_t>(points_.size()))) clear();
+  return point;
+}
+
+}  // namespace heaplight::agent::dotnet

@@ -1,0 +1,45 @@
+#include "runners/dotnet/agent/timekeeper.h"
+
+#include <utility>
+
+namespace heaplight::agent::dotnet {
+
+Timekeeper::Timekeeper(const Tables& tables) : tables_(tables) {
+  tables.header->clock_stopped_ns = shared::monotonic_ns();
+}
+
+void Timekeeper::run_clock() {
+  const std::scoped_lock lock(mutex_);
+  if (runs_++ != 0) return;
+  shared::Header& header = *tables_.header;
+  if (auto& origin = tables_.managed.header->origin_ns; origin == 0) origin = header.clock_stopped_ns.load();
+  take_reading();
+  header.waited_ns = shared::monotonic_ns() - header.clock_stopped_ns;
+  header.clock_stopped_ns = 0;
+}
+
+void Timekeeper::stop_clock() {
+  const std::scoped_lock lock(mutex_);
+  if (--runs_ != 0) return;
+  tables_.header->clock_stopped_ns = tables_.header->clock_ns();
+  take_reading();
+}
+
+void Timekeeper::publish(ThreadState& thread) {
+  constexpr auto relaxed = std::memory_order_relaxed;
+  shared::Header& header = *tables_.header;
+  const managed::Amount added = std::exchange(thread.unpublished, {});
+  const std::int64_t live = header.live_bytes.fetch_add(added.bytes, relaxed) + added.bytes;
+  header.live_objects.fetch_add(added.objects, relaxed);
+  // It only tells the timeline what a large movement is.
+  if (live > header.peak_bytes.load(relaxed)) header.peak_bytes.store(live, relaxed);
+  thread.changes_allowed = timeline_.add_changes(std::exchange(thread.unpublished_changes, 0), tables_);
+}
+
+void Timekeeper::publish_freed(managed::Amount freed, std::int64_t changes) {
+  tables_.header->live_bytes -= freed.bytes;
+  tables_.header->live_objects -= freed.objects;
+  timeline_.add_changes(changes, tables_);
+}
+
+}  // namespace heaplight::agent::dotnet

@@ -1,0 +1,145 @@
+using System.Diagnostics;
+using System.Runtime;
+using System.Runtime.InteropServices;
+using System.Text;
+using System.Text.Json;
+
+static class Counting
+{
+    [MethodImpl(Apart)]
+    public static void Kinds()
+    {
+        Last = new Order();
+        Last = new Point();
+        Last = new Point[10_000];
+        Last = new Order[3];
+        Last = new int[2, 3];
+        Last = new byte[2][,];
+        Last = new Dictionary<string, List<Point?>>();
+        Last = new string('x', 5);
+        Last = GC.AllocateArray<long>(10, pinned: true);
+    }
+
+    /// <summary>Prints how many bytes the runtime says that `Work` took.</summary>
+    public static void Measured()
+    {
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        Work();
+        Console.Write(GC.GetAllocatedBytesForCurrentThread() - before);
+    }
+
+    [MethodImpl(Apart)]
+    static void Work()
+    {
+        Kinds();
+        var text = new StringBuilder("a literal");
+        for (int i = 0; i < 3000; i++) text.Append(i).Append(',');
+        var groups = text.ToString().Split(',').GroupBy(word => $"{word.Length}").ToDictionary(g => g.Key);
+        Last = JsonSerializer.Deserialize<Dictionary<string, string[]>>(JsonSerializer.Serialize(groups));
+        for (int size = 0; size < 200; size++) Last = new byte[size];
+        try { Last = int.Parse("not a number"); } catch (FormatException) { }
+    }
+
+    public static void Threads()
+    {
+        var threads = Enumerable.Range(0, 4).Select(_ => new Thread(Busy)).ToList();
+        threads.ForEach(thread => thread.Start());
+        // Each collection has to stop the threads in the middle of their work.
+        while (threads.Any(thread => thread.IsAlive))
+        {
+            GC.Collect(0);
+            Thread.Sleep(1);
+        }
+    }
+
+    [MethodImpl(Apart)]
+    static void Busy()
+    {
+        for (int i = 0; i < 100_000; i++) Drop(2);
+        Last = null;
+    }
+
+    public static void Many()
+    {
+        Drop(1_000_000);
+        Keep(200_000);
+    }
+
+    public static void Generations()
+    {
+        var random = new Random(1);
+        var slots = new object?[2000];
+        for (int round = 0; round < 30; round++)
+        {
+            Keep(100);
+            Drop(5000);
+            for (int i = 0; i < 500; i++) slots[random.Next(slots.Length)] = new Point();
+            slots[0] = new Point[10_000];
+            slots[1] = GC.AllocateArray<Point>(10, pinned: true);
+            var pin = GCHandle.Alloc(new byte[8], GCHandleType.Pinned);
+            if (round % 10 == 9) GCSettings.LargeObjectHeapCompactionMode = GCLargeObjectHeapCompactionMode.CompactOnce;
+            GC.Collect(round % 5 / 2, GCCollectionMode.Forced, blocking: true, compacting: round % 3 == 0);
+            pin.Free();
+        }
+        Last = slots;
+        Console.Write($"{GCSettings.IsServerGC} {slots.Count(slot => slot is Point)} {GC.CollectionCount(0)}");
+    }
+
+    /// <summary>Goes on to each step when a file of that name appears.</summary>
+    public static void Steps()
+    {
+        Drop(100);
+        Await("started");
+        Keep(10);
+        Drop(20);
+        Await("collected");
+    }
+
+    static void Await(string step)
+    {
+        Console.WriteLine($"awaiting {step}");
+        while (!File.Exists(step)) Thread.Sleep(5);
+    }
+
+    public static void Parent()
+    {
+        Drop(5);
+        string[] arguments = [typeof(Order).Assembly.Location, "Endings.Exit"];
+        Process.Start(Environment.ProcessPath!, arguments).WaitForExit();
+    }
+}
+
+static class Endings
+{
+    static void Work()
+    {
+        Keep(30);
+        Drop(70);
+    }
+
+    public static void Exit()
+    {
+        Work();
+        Environment.Exit(3);
+    }
+
+    public static void Throw()
+    {
+        Work();
+        throw new InvalidOperationException("nobody catches this");
+    }
+
+    public static void ThrowOnThread() => new Thread(Throw).Start();
+
+    public static void Kill()
+    {
+        Work();
+        Process.GetCurrentProcess().Kill();
+    }
+
+    public static void Hang()
+    {
+        Work();
+        Thread.Sleep(Timeout.Infinite);
+    }
+}
