@@ -129,6 +129,7 @@ enum class Gap : std::uint32_t {
   out_of_memory = 2,
   own_malloc = 4,
   own_operator_new = 8,
+  silent_allocator = 16,
 };
 
 /// How the latest scan for leaks went.

@@ -9,6 +9,7 @@ add_library(
   metadata.cpp
   prolog.cpp
   runtime.cpp
+  silent_allocator.cpp
   stack_owners.cpp
   survivors.cpp
   test_hooks.cpp

@@ -10,6 +10,7 @@
 #include "runners/dotnet/agent/agent.h"
 #include "runners/dotnet/agent/forced_collections.h"
 #include "runners/dotnet/agent/handler_search.h"
+#include "runners/dotnet/agent/silent_allocator.h"
 #include "runners/dotnet/agent/tracker.h"
 
 namespace heaplight::agent::dotnet {
@@ -45,6 +46,7 @@ Status initialize(void* /*self*/, void* unknown) {
   the_agent = new Agent{runtime, {{counting}, managed::Layout::after(counting)}, sample_bytes};
 
   if (!runtime.listen_to(is_test != 0 ? test_events : program_events)) return failed;
+  if (!disable_silent_allocator(__builtin_return_address(0))) the_agent->tables.report(shared::Gap::silent_allocator);
   if (is_test != 0) {
     the_agent->hooks.emplace(the_agent->runtime, the_agent->window, test_events);
   } else {
@@ -120,17 +122,7 @@ Status exception_thrown() {
 }
 
 Status exception_search_function_enter(void* /*self*/, FunctionId function) {
-  handler_search.enter(function);
-  return ok;
-}
-
-Status exception_search_function_leave() {
-  if (handler_search.has_failed()) collect_finally();
-  return ok;
-}
-
-Status exception_search_catcher_found() {
-  handler_search.find_handler();
+  if (handler_search.fails_at(function)) collect_finally();
   return ok;
 }
 
@@ -206,8 +198,6 @@ Status create_callback(void* /*self*/, void* /*outer*/, const Guid* wanted, void
   callback.set(52, object_references);
   callback.set(54, exception_thrown);
   callback.set(55, exception_search_function_enter);
-  callback.set(56, exception_search_function_leave);
-  callback.set(59, exception_search_catcher_found);
   callback.set(73, garbage_collection_started);
   callback.set(75, garbage_collection_finished);
   callback.set(87, moved_references2);

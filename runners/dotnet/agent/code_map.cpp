@@ -1,49 +1,19 @@
 #include "runners/dotnet/agent/code_map.h"
 
-#include <link.h>
-
-#include <span>
-#include <string_view>
-
+#include "runners/dotnet/agent/native_module.h"
 #include "runners/dotnet/agent/prolog.h"
 
 namespace heaplight::agent::dotnet {
 namespace {
 
-struct NativeModule {
-  const std::uint8_t* eh_frame_header = nullptr;
-  /// It is the executable or the C library, where threads start.
-  bool may_be_outermost = false;
-};
-
-NativeModule native_module_at(std::uintptr_t instruction) {
-  struct Search {
-    std::uintptr_t instruction;
-    NativeModule found;
-  } search{instruction};
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, std::size_t /*size*/, void* data) {
-        auto& [wanted, found] = *static_cast<Search*>(data);
-        const std::string_view name = info->dlpi_name;
-        NativeModule module{.may_be_outermost = name.empty() || name.find("/libc.so") != std::string_view::npos};
-        bool holds = false;
-        for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
-          const std::uintptr_t start = info->dlpi_addr + segment.p_vaddr;
-          if (segment.p_type == PT_GNU_EH_FRAME) module.eh_frame_header = reinterpret_cast<std::uint8_t*>(start);
-          if (segment.p_type == PT_LOAD && wanted - start < segment.p_memsz) holds = true;
-        }
-        if (holds) found = module;
-        return holds ? 1 : 0;
-      },
-      &search);
-  return search.found;
-}
-
 /// Where a stack seems to end early, or a signal broke into it, the runtime knows better.
 FrameRule native_rule_at(std::uintptr_t instruction) {
   const NativeModule module = native_module_at(instruction);
-  const FrameRule rule = read_frame_rule(module.eh_frame_header, instruction);
-  const bool ends_early = rule.kind == FrameKind::outermost && !module.may_be_outermost;
+  const auto* const rules = module.segment_of_type(PT_GNU_EH_FRAME);
+  if (rules == nullptr) return {FrameKind::unusual};
+  const FrameRule rule = read_frame_rule(reinterpret_cast<const std::uint8_t*>(module.start_of(*rules)), instruction);
+  const bool starts_threads = module.path.empty() || module.path.find("/libc.so") != std::string_view::npos;
+  const bool ends_early = rule.kind == FrameKind::outermost && !starts_threads;
   return ends_early || rule.kind == FrameKind::signal ? FrameRule{FrameKind::unusual} : rule;
 }
 

@@ -1,5 +1,5 @@
 // Notices that an exception will end the process, of which the runtime says nothing: the search for a handler has
-// passed the thread's outermost method. Each function is for the thread that threw.
+// reached the thread's outermost method, and that has none. It is for the thread that threw.
 #pragma once
 
 #include "runners/dotnet/agent/runtime.h"
@@ -9,14 +9,11 @@ namespace heaplight::agent::dotnet {
 class HandlerSearch {
  public:
   void begin(const Runtime& runtime);
-  void enter(FunctionId function) { searched_ = function; }
-  void find_handler() { searched_ = FunctionId::none; }
-  /// For when the search leaves the method that it has entered.
-  [[nodiscard]] bool has_failed() const { return searched_ != FunctionId::none && searched_ == outermost_; }
+  [[nodiscard]] bool fails_at(FunctionId function) const { return function == outermost_ && !outermost_catches_; }
 
  private:
   FunctionId outermost_{};
-  FunctionId searched_{};
+  bool outermost_catches_ = true;
 };
 
 }  // namespace heaplight::agent::dotnet

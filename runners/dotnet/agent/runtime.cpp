@@ -19,6 +19,7 @@ enum InfoSlot : std::uint8_t {
   get_function_info = 15,
   get_module_info = 20,
   get_module_metadata = 21,
+  get_il_function_body = 22,
   force_gc = 28,
   do_stack_snapshot = 36,
   get_class_layout = 40,
@@ -151,6 +152,13 @@ std::optional<Definition> Runtime::definition_of(FunctionId function) const {
     return std::nullopt;
   }
   return found;
+}
+
+std::span<const std::uint8_t> Runtime::body_of(Definition method) const {
+  const std::uint8_t* start = nullptr;
+  std::uint32_t size = 0;
+  info_.call(get_il_function_body, method.module, method.token, &start, &size);
+  return {start, size};
 }
 
 std::string Runtime::generated_name(FunctionId function) const {

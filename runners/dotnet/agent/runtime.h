@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -90,6 +91,8 @@ class Runtime {
   [[nodiscard]] FunctionId function_at(std::uintptr_t instruction) const;
   /// Nothing for a generated method.
   [[nodiscard]] std::optional<Definition> definition_of(FunctionId function) const;
+  /// Its IL, with the header and the clauses.
+  [[nodiscard]] std::span<const std::uint8_t> body_of(Definition method) const;
   [[nodiscard]] std::string generated_name(FunctionId function) const;
   /// The entry of the function's code that holds `instruction`; 0 if unknown.
   [[nodiscard]] std::uintptr_t code_start(FunctionId function, std::uintptr_t instruction) const;

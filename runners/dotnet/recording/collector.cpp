@@ -67,6 +67,11 @@ void Collector::collect(bool is_last) {
   emit_collections();
   note_modules();
   reader_.note_missing_allocations(notes_);
+  if (memory_->has(agent::shared::Gap::silent_allocator)) {
+    notes_.add(Notes::Level::undercount,
+               {"This runtime makes some boxes and delegates without telling a profiler, so those are not counted.",
+                "Run on another version of .NET, or look for a newer Heaplight."});
+  }
   if (has_ended_) note_garbage();
 }
 

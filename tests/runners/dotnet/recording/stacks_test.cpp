@@ -18,13 +18,30 @@ std::string text_at(const test::RecordedFrame& frame) {
   return text;
 }
 
+bool is_our_type(const test::RecordedSite& site) {
+  return site.type.find("Order") != std::string::npos || site.type.find("Point") != std::string::npos;
+}
+
+/// What was allocated under a method, with the comment on its line.
+test::Words marked_lines_in(const ScenarioRun& run, const std::string& method) {
+  test::Words lines;
+  for (const test::RecordedSite& site : run.sites) {
+    const auto frame = std::ranges::find(site.frames, method, &test::RecordedFrame::name);
+    if (frame == site.frames.end() || !is_our_type(site)) continue;
+    const std::string text = text_at(*frame);
+    lines.push_back(fmt::format("{}: {} {} at {}", names_in(site), site.values.at("alloc_objects"), site.type,
+                                text.substr(text.find("// ") + 3)));
+  }
+  return lines;
+}
+
 /// Of the objects that our own code made. The runtime's walk leaves out generated methods and most native code.
 std::map<std::string, std::int64_t> managed_stacks_of(const std::string& name, bool is_plain) {
   Command command = scenario(name);
   if (is_plain) command.environment[agent::dotnet::plain_stacks_variable] = "1";
   std::map<std::string, std::int64_t> counts;
   for (const test::RecordedSite& site : recorded(command).sites) {
-    if (site.type.find("Order") == std::string::npos && site.type.find("Point") == std::string::npos) continue;
+    if (!is_our_type(site)) continue;
     std::string stack;
     for (const test::RecordedFrame& frame : site.frames) {
       if (!frame.module.empty()) stack += fmt::format("{}:{};", frame.name, frame.line);
@@ -65,17 +82,21 @@ TEST_F(DotnetStacks, HaveNoLimitOnDepth) {
 
 TEST_F(DotnetStacks, HaveLines) {
   const ScenarioRun run = recorded(scenario("Stacks.Lines"));
-  test::Words lines;
-  for (const test::RecordedSite& site : run.sites) {
-    const auto frame = std::ranges::find(site.frames, "Stacks.Lines", &test::RecordedFrame::name);
-    if (frame == site.frames.end()) continue;
-    const std::string text = text_at(*frame);
-    lines.push_back(names_in(site) + ' ' + site.type + text.substr(text.find("//") + 2));
-  }
-  EXPECT_THAT(lines, testing::ElementsAre("Program.Main;Stacks.Lines Order first line",
-                                          "Program.Main;Stacks.Lines Point second line",
-                                          "Program.Main;Stacks.Lines;Objects.Drop Order third line"));
+  EXPECT_THAT(marked_lines_in(run, "Stacks.Lines"),
+              testing::ElementsAre("Program.Main;Stacks.Lines: 1 Order at first line",
+                                   "Program.Main;Stacks.Lines: 1 Point at second line",
+                                   "Program.Main;Stacks.Lines;Objects.Drop: 1 Order at third line"));
   EXPECT_THAT(run.notes, testing::HasSubstr("This build is optimized, so lines are approximate"));
+}
+
+// The runtime's own walk is no oracle here: it puts a handler on the line that threw.
+TEST_F(DotnetStacks, PutAHandlerOnItsOwnLineAndSkipWhatThrew) {
+  const std::string handlers = "Program.Main;Stacks.Exceptions;Stacks.Handlers";
+  EXPECT_THAT(marked_lines_in(recorded(scenario("Stacks.Exceptions")), "Stacks.Handlers"),
+              testing::UnorderedElementsAre(handlers + ";Stacks.Leaf: 8 Order at filter",
+                                            handlers + ";Stacks.Left;Stacks.Leaf: 8 Order at finally",
+                                            handlers + ";Stacks.Right;Stacks.Leaf: 8 Order at catch",
+                                            handlers + ": 8 Order at inner catch"));
 }
 
 TEST_F(DotnetStacks, ShowAnAsyncMethodOnce) {

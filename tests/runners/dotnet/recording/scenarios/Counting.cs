@@ -36,8 +36,19 @@ static class Counting
         for (int i = 0; i < 3000; i++) text.Append(i).Append(',');
         var groups = text.ToString().Split(',').GroupBy(word => $"{word.Length}").ToDictionary(g => g.Key);
         Last = JsonSerializer.Deserialize<Dictionary<string, string[]>>(JsonSerializer.Serialize(groups));
+        Boxes();
         for (int size = 0; size < 200; size++) Last = new byte[size];
         try { Last = int.Parse("not a number"); } catch (FormatException) { }
+    }
+
+    /// <summary>The ways that .NET 10 does not report by itself.</summary>
+    [MethodImpl(MethodImplOptions.NoOptimization)]
+    static void Boxes()
+    {
+        Last = new Point();
+        Last = (Point?)new Point();
+        Last = new Point[1].GetValue(0);
+        Last = (Action)Kinds + Kinds;
     }
 
     public static void Threads()

@@ -38,13 +38,17 @@ public static class Stacks
             Tree(5, round);
             for (int size = 0; size < 400; size += 16) Stretch(size, 400 - size);
             LargeFrame();
-            Handlers(round);
             Generic<string>(2);
             Generic<Point>(2);
             ThroughNativeCode();
             Last = Enumerable.Range(0, 3).Select(_ => new Order()).Where(order => order.A == 0).ToList();
             typeof(Stacks).GetMethod(nameof(Leaf))!.Invoke(null, null);
         }
+    }
+
+    public static void Exceptions()
+    {
+        for (int round = 0; round < 8; round++) Handlers(round);
     }
 
     /// <summary>It needs no frame pointer.</summary>
@@ -97,20 +101,19 @@ public static class Stacks
     [MethodImpl(Apart)]
     static void Fill(ref Page page) => Last = Leaf();
 
-    [MethodImpl(Apart)]
+    [MethodImpl(Apart | MethodImplOptions.NoOptimization)]
     static void Handlers(int round)
     {
         try
         {
             try { Fail(round % 4); }
-            finally { Left(); }
+            finally { Left(); } // finally
         }
-        catch (Exception) when (Leaf() != null)
+        catch (Exception) when (Leaf() != null) // filter
         {
-            Right();
-            try { Fail(0); } catch (Exception) { Last = new Order(); }
+            Right(); // catch
+            try { Fail(0); } catch (Exception) { Last = new Order(); } // inner catch
         }
-        finally { Last = new Order(); }
     }
 
     [MethodImpl(Apart)]
