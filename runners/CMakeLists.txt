@@ -5,4 +5,4 @@ add_subdirectory(native)
 add_subdirectory(go)
 add_subdirectory(dotnet)
 
-heaplight_library(runners SOURCES registry.cpp LINKS heaplight_go_runner heaplight_native_runner)
+heaplight_library(runners SOURCES registry.cpp LINKS heaplight_dotnet_runner heaplight_go_runner heaplight_native_runner)

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "runners/dotnet/dotnet_runner.h"
 #include "runners/go/go_runner.h"
 #include "runners/native/native_runner.h"
 
@@ -10,7 +11,7 @@ namespace heaplight::runners {
 namespace {
 
 /// The native runner stays last, since it takes any command.
-auto all_runners() { return std::array{&go::runner(), &native::runner()}; }
+auto all_runners() { return std::array{&dotnet::runner(), &go::runner(), &native::runner()}; }
 
 }  // namespace
 

@@ -5,3 +5,8 @@ add_subdirectory(metadata)
 add_subdirectory(recording)
 add_subdirectory(source)
 add_subdirectory(testing)
+
+heaplight_library(
+  dotnet_runner
+  SOURCES dotnet_runner.cpp verdict.cpp
+  LINKS heaplight_dotnet_metadata heaplight_dotnet_recording heaplight_dotnet_testing)

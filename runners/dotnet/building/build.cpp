@@ -208,6 +208,10 @@ std::vector<fs::path> inputs_of(const Target& target) {
   for (const ProjectReport& report : reports) {
     if (std::error_code ignored; fs::exists(report.project, ignored)) inputs.items.insert(report.project.parent_path());
   }
+  if (const ProjectReport* own = own_report(target, reports)) {
+    inputs.items.insert({own->run_settings, target.folder / "Properties" / "launchSettings.json"});
+    for (const fs::path& folder : folders_from(target.folder)) inputs.items.insert(folder / ".runsettings");
+  }
   std::vector<fs::path> real_paths;
   for (const fs::path& input : inputs.items) {
     std::error_code error;

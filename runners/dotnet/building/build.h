@@ -25,7 +25,8 @@ Built build(const Target& target, RunHost& host);
 /// What an earlier build, of anyone's, has left. Throws UserError if there is nothing.
 Built find_built(const Target& target, RunHost& host);
 
-/// The real paths of what it was last built from, and of its projects' folders, since a new file there is an input.
+/// The real paths of what it was last built from, and of the settings that it runs with. Its projects' folders are
+/// among them, since a new file there is an input too.
 std::vector<std::filesystem::path> inputs_of(const Target& target);
 
 }  // namespace heaplight::runners::dotnet

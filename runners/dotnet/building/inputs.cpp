@@ -24,10 +24,11 @@ bool is_shared_setting(const fs::path& file) {
          name == "directory.build.rsp" || name == "packages.lock.json";
 }
 
-/// Runs and tests leave these in a project's folder.
-bool is_left_by_a_run(const fs::path& file) {
+/// What runs leave in a project's folder, and what only says how to run. A project can still name it as an item.
+bool is_no_input(const fs::path& file) {
   const fs::path extension = file.extension();
-  return extension == ".run" || extension == ".log" || file.filename() == "heaplight.toml" ||
+  return extension == ".run" || extension == ".log" || extension == ".runsettings" ||
+         file.filename() == "heaplight.toml" || file.filename() == "launchSettings.json" ||
          file.filename().native().starts_with('.');
 }
 
@@ -81,7 +82,7 @@ Inputs find_inputs(std::span<const ProjectReport> reports) {
       continue;
     }
     for (const fs::path& file : files_under(report.project.parent_path())) {
-      if (!is_left_by_a_run(file)) inputs.neighbours.insert(file);
+      if (!is_no_input(file)) inputs.neighbours.insert(file);
     }
   }
   // A wildcard may reach out of its project's folder.
