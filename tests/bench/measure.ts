@@ -48,6 +48,19 @@ export function median(values: readonly number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
+/** The median of each tool's measurements. They take turns, so that a busy moment costs them all alike. */
+export async function inTurns<Tool extends string>(
+  commands: Record<Tool, CommandLine>,
+  rounds: number,
+  measure: (command: CommandLine) => number | Promise<number>,
+): Promise<Record<Tool, number>> {
+  const tools = (Object.keys(commands) as Tool[]).map((tool) => ({ tool, values: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { tool, values } of tools) values.push(await measure(commands[tool]));
+  }
+  return Object.fromEntries(tools.map(({ tool, values }) => [tool, median(values)])) as Record<Tool, number>;
+}
+
 export function printTable(rows: string[][]): void {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   for (const row of rows) {

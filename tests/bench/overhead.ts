@@ -4,33 +4,12 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-import { type CommandLine, median, output, peakBytes, printTable, wallSeconds } from "./measure";
+import { type CommandLine, inTurns, output, peakBytes, printTable, wallSeconds } from "./measure";
 
 const workloads = ["json", "containers", "deep", "threads"];
 const timedRounds = 7;
 const memoryRounds = 3;
 const heaplight = resolve(process.env.HEAPLIGHT_BINARY ?? "build/bin/heaplight");
-
-type Tool = "unprofiled" | "heaptrack" | "heaplight";
-type PerTool<T> = Record<Tool, T>;
-
-async function inTurns(
-  commands: PerTool<CommandLine>,
-  rounds: number,
-  measure: (command: CommandLine) => number | Promise<number>,
-): Promise<PerTool<number>> {
-  const values: PerTool<number[]> = { unprofiled: [], heaptrack: [], heaplight: [] };
-  for (let round = 0; round < rounds; round++) {
-    for (const tool of ["unprofiled", "heaptrack", "heaplight"] as const) {
-      values[tool].push(await measure(commands[tool]));
-    }
-  }
-  return {
-    unprofiled: median(values.unprofiled),
-    heaptrack: median(values.heaptrack),
-    heaplight: median(values.heaplight),
-  };
-}
 
 /** Left to itself, heaptrack opens its viewer at the end and waits for it. */
 function heaptrackOptions(): string[] {
@@ -66,7 +45,7 @@ async function compare(source: string, folder: string): Promise<void> {
 
   for (const workload of workloads) {
     console.error(`${workload}…`);
-    const commands: PerTool<CommandLine> = {
+    const commands: Record<"unprofiled" | "heaptrack" | "heaplight", CommandLine> = {
       unprofiled: [program, workload],
       heaptrack: ["heaptrack", ...options, "-o", join(folder, "heaptrack"), program, workload],
       heaplight: [heaplight, "run", "-o", join(folder, "heaplight.run"), "--", program, workload],

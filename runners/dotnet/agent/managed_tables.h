@@ -119,6 +119,8 @@ struct Header {
   std::atomic<std::uint64_t> origin_ns;
   std::atomic<std::uint32_t> tests_begun;
   std::atomic<std::uint32_t> tests_ended;
+  /// Not 0 if nothing told when a part of the test was done.
+  std::atomic<std::uint32_t> has_open_end;
 
   Signal collections_asked;
   /// The value that `collections_asked` had when the latest forced collection began.

@@ -36,6 +36,7 @@ void TestWindow::end_with(const TestHook& hook, std::uintptr_t task) {
 
 void TestWindow::end_later(const TestHook& hook) {
   const std::scoped_lock lock(mutex_);
+  tables_.managed.header->has_open_end = 1;
   if (const TestHook* const earlier = std::exchange(endless_, &hook)) finish(*earlier);
 }
 

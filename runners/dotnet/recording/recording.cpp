@@ -120,6 +120,12 @@ class Recording {
     } else if (subject_.test && !collector_) {
       notes_.add(Notes::Level::undercount, {"Heaplight saw no test begin, so nothing was counted.",
                                             "Check the test's output for an early exit or skip."});
+    } else if (subject_.test && collector_->memory().managed_header().has_open_end != 0) {
+      notes_.add(
+          Notes::Level::warning,
+          {"The test or its fixture goes on after it returns, with no Task to tell its end, so this profile also "
+           "holds what your code allocated after it.",
+           "Make it return a Task, in place of async void."});
     } else if (subject_.test) {
       notes_.add(Notes::Level::info,
                  {"This profile holds what your code and its libraries allocated on any thread while the test and its "

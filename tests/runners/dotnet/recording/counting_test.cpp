@@ -40,8 +40,8 @@ TEST_F(DotnetCounting, NamesEachKindOfType) {
 
 TEST_F(DotnetCounting, AgreesWithTheRuntimeOnBytes) {
   const ScenarioRun run = recorded(scenario("Counting.Measured"));
-  EXPECT_GT(run.total("alloc_objects", "Counting.Work"), 5000);
-  EXPECT_EQ(std::to_string(run.total("alloc_space", "Counting.Work")), run.output);
+  EXPECT_GT(run.total("alloc_objects", "Counting.Measure"), 5000);
+  EXPECT_EQ(std::to_string(run.total("alloc_space", "Counting.Measure")), run.output);
 }
 
 TEST_F(DotnetCounting, KeepsThreadsApartThoughCollectionsStopThem) {
@@ -173,6 +173,17 @@ TEST_F(DotnetCounting, KeepsTheProfileOfAKilledProcess) {
   EXPECT_EQ(run.orders(), "100 made, 100 in use");
   EXPECT_NE(run.site_in("Objects.Keep").frames.back().line, 0U);
   EXPECT_THAT(run.notes, HasSubstr("warning: The process ended without a final collection"));
+}
+
+TEST_F(DotnetCounting, SurvivesAProgramThatOverwritesItsMemory) {
+  for (int seed = 1; seed <= 5; ++seed) {
+    Command command = scenario("Endings.Scribble");
+    command.environment["SEED"] = std::to_string(seed);
+    // The host throws if a record refers to something that was not defined.
+    const ScenarioRun run = recorded(command);
+    EXPECT_EQ(run.end.status.signal, SIGKILL);
+    EXPECT_THAT(run.notes, HasSubstr("overwrote some of the profiler's memory")) << seed;
+  }
 }
 
 TEST_F(DotnetCounting, LeavesOutAChildAndSaysSo) {

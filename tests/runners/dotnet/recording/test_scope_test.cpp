@@ -43,9 +43,8 @@ TEST_F(DotnetTestScope, GoesOnAcrossAwait) {
 TEST_F(DotnetTestScope, WaitsForAReturnedTask) { check_test("Xunit2", "ReturnsTask", 1, "1 made, 0 in use"); }
 
 TEST_F(DotnetTestScope, StaysOpenWhereNoTaskTellsTheEnd) {
-  const ScenarioRun run = recorded_test("Xunit2", "AsyncVoid");
-  EXPECT_EQ(run.total("alloc_objects", "Objects.Drop") - run.total("alloc_objects", "Scoped.Xunit2.Shared.Dispose"), 1);
-  EXPECT_EQ(run.end.tests_ended, 1);
+  const ScenarioRun run = check_test("Xunit2", "AsyncVoid", 1, "1000001 made, 0 in use");
+  EXPECT_THAT(run.notes, testing::HasSubstr("also holds what your code allocated after it"));
 }
 
 TEST_F(DotnetTestScope, EndsEachCaseThatThrows) { check_test("Xunit2", "Throws", 2, "211 made, 0 in use"); }

@@ -20,12 +20,15 @@ static class Counting
         Last = GC.AllocateArray<long>(10, pinned: true);
     }
 
-    /// <summary>Prints how many bytes the runtime says that `Work` took.</summary>
-    public static void Measured()
+    public static void Measured() => Console.Write(Measure());
+
+    /// <summary>How many bytes the runtime says that this took, with what it needs to compile `Work`.</summary>
+    [MethodImpl(Apart)]
+    static long Measure()
     {
         long before = GC.GetAllocatedBytesForCurrentThread();
         Work();
-        Console.Write(GC.GetAllocatedBytesForCurrentThread() - before);
+        return GC.GetAllocatedBytesForCurrentThread() - before;
     }
 
     [MethodImpl(Apart)]
@@ -147,6 +150,34 @@ static class Endings
         Work();
         Process.GetCurrentProcess().Kill();
     }
+
+    /// <summary>Overwrites words of the agent's memory, and ends before the agent can mind.</summary>
+    public static unsafe void Scribble()
+    {
+        Counting.Kinds();
+        GC.Collect();
+        string[] range = File.ReadLines("/proc/self/maps").First(line => line.Contains("memfd:heaplight"))
+            .Split('-', ' ');
+        long start = Convert.ToInt64(range[0], 16), size = Convert.ToInt64(range[1], 16) - start;
+        var random = new Random(int.Parse(Environment.GetEnvironmentVariable("SEED")!));
+        var isUsed = new byte[size / Environment.SystemPageSize];
+        int self = Environment.ProcessId;
+        kill(self, 0);
+        fixed (byte* first = isUsed) mincore(start, size, first);
+        for (long page = 0; page < isUsed.Length; page++)
+        {
+            if (isUsed[page] == 0) continue;
+            int* words = (int*)(start + page * Environment.SystemPageSize);
+            for (int i = 0; i < 30; i++) words[random.Next(1024)] = random.Next() >> random.Next(31);
+        }
+        kill(self, 9);
+    }
+
+    [DllImport("libc")]
+    static extern unsafe int mincore(long start, long size, byte* isUsed);
+
+    [DllImport("libc")]
+    static extern int kill(int process, int signal);
 
     public static void Hang()
     {
