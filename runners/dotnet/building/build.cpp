@@ -104,7 +104,8 @@ class LastBuild {
   void remember(const std::string& framework, bool succeeded, fs::file_time_type start) const {
     if (own_ == nullptr || any_changed_since(inputs_.project_files, start)) return;
     restored_.write(framework, restore_stamp_);
-    if (succeeded && !any_changed_since(inputs_.items, start)) built_.write("", build_stamp_);
+    const bool has_changed = any_changed_since(inputs_.items, start) || any_changed_since(inputs_.neighbours, start);
+    if (succeeded && !has_changed) built_.write("", build_stamp_);
   }
 
   [[nodiscard]] Built use(const Target& target, RunHost& host) const {

@@ -26,7 +26,7 @@ TEST_F(DotnetFrameworks, Xunit2) {
   EXPECT_EQ(prices_of(test + "Shop.CartTests.Fails", 1), 4);
   EXPECT_THAT(printed, HasSubstr("out of stock"));
   EXPECT_EQ(prices_of(test + "Shop.CartTests.Crashes", 1), 6);
-  EXPECT_THAT(printed, HasSubstr("crashed"));
+  EXPECT_THAT(printed, HasSubstr("was ended by SIGABRT"));
   EXPECT_THAT(check_run("heaplight " + test + "Shop.CartTests.AddMore", 2),
               HasSubstr("Did you mean Shop.CartTests.AddsMore?"));
 
@@ -53,7 +53,7 @@ TEST_F(DotnetFrameworks, NUnit) {
   write("heaplight.toml",
         "[[budget]]\nname = 'Shop.ShelfTests.Adds'\nobjects = 99\n"
         "[[budget]]\nname = 'Shop.ShelfTests.Counts(Many at once)'\nobjects = 500\n");
-  EXPECT_THAT(check_run("heaplight check --jobs 2", 1), HasSubstr("1 passed"));
+  EXPECT_THAT(check_run("heaplight check --jobs 2", 1), HasSubstr("2 tests: 1 ok, 1 over budget"));
 }
 
 TEST_F(DotnetFrameworks, MSTest) {
