@@ -107,6 +107,7 @@ std::string compile(const std::set<fs::path>& folders, const BuildSetup& setup, 
   const std::string stamp = std::to_string(identity_of(executable));
   if (std::optional<std::string> output = memo.read(stamp)) return std::move(*output);
   try {
+    throw_if_stopped(host);
     ToolResult result = run_tool(std::move(command), host, ToolOutput::hidden);
     if (result.status.succeeded()) memo.write(result.output, stamp);
     return std::move(result.output);

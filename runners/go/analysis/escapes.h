@@ -21,7 +21,7 @@ std::string escapes_flag(const BuildSetup& setup);
 std::string keep_escapes(std::string_view build_output, const std::filesystem::path& executable);
 
 /// Emits LineRemarks for those of `lines` that are the user's, and compiles their other packages to learn of them.
-/// If the compiler cannot tell, or the run is stopped meanwhile, there are none.
+/// A stopped run compiles nothing, so it may have those of the setup's own package alone.
 void emit_escapes(const BuildSetup& setup, const std::filesystem::path& executable, const LinesByFile& lines,
                   RunHost& host);
 

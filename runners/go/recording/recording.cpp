@@ -288,7 +288,7 @@ Recorded record(const Command& command, const BuildSetup& setup, const Subject& 
   child.reset();
   listener.read(link);
   const Recorded recorded = listener.finish(status);
-  if (!recorded.was_stopped) emit_escapes(setup, command.arguments.front(), listener.allocating_lines(), host);
+  emit_escapes(setup, command.arguments.front(), listener.allocating_lines(), host);
   return recorded;
 }
 

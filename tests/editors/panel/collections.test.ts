@@ -107,19 +107,21 @@ describe("collections in the panel", needs(tools.chromium, tools.go, tools.heapl
     await stage.button("Refresh").click();
     await stage.showTab("Method List");
     await expectText(stage.rows("Method List").filter({ hasText: "NewWriterSize" }), / 3\.\d MB/);
+    await stage.button("Stop").click();
+    await stage.button("Collect Garbage").waitFor({ state: "hidden" });
     await stage.search.fill("NewBoard");
     await stage.selectRow("Method List", "NewBoard");
     await stage.showTab("Source");
     await expectText(stage.region("Source").locator("tr", { hasText: "&Score{" }), /escapes to/);
     await stage.screenshot("go-program");
-    await stage.button("Stop").click();
-    await stage.button("Collect Garbage").waitFor({ state: "hidden" });
   });
 
   it("finds what grows in a watched service", async () => {
     const { address } = await serve();
+    const { runs } = await project.daemon.request("heaplight/runs", undefined);
     const run = await project.daemon.request("heaplight.monitor", { url: address, interval_ms: 200 });
-    const stage = await project.open([run]);
+    // The server's own run would take the screen if it were news to the panel.
+    const stage = await project.open([...runs, run]);
     await stage.chooseMetric("inuse_objects");
     await visit(address, 300);
     await stage.showTab("Summary");

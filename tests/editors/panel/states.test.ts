@@ -65,7 +65,7 @@ describe("a run's states", needs(tools.chromium), () => {
     await stage.button("Kill").waitFor();
     await stage.update(sampleRun({ result: "stopped" }));
     await stage.button("Run Again").click();
-    const again = { uri: "file:///my%20c%2B%2B/parser_test.cpp", name: "Parser.Reads", choose_build: undefined };
+    const again = { uri: "file:///my%20c%2B%2B/parser_test.cpp", name: "Parser.Reads" };
     await eventually(() => assert.deepEqual(asked, [{ run: "1" }, again]));
     await stage.update(sampleRun({ run: "2", result: "failed" }));
     await expectText(stage.status, "Failed");
