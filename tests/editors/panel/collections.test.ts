@@ -121,7 +121,7 @@ describe("collections in the panel", needs(tools.chromium, tools.go, tools.heapl
     const { runs } = await project.daemon.request("heaplight/runs", undefined);
     const run = await project.daemon.request("heaplight.monitor", { url: address, interval_ms: 200 });
     // The server's own run would take the screen if it were news to the panel.
-    const stage = await project.open([...runs, run]);
+    const stage = await project.open([run, ...runs]);
     await stage.chooseMetric("inuse_objects");
     await visit(address, 300);
     await stage.showTab("Summary");
