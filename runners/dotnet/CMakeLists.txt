@@ -8,5 +8,5 @@ add_subdirectory(testing)
 
 heaplight_library(
   dotnet_runner
-  SOURCES dotnet_runner.cpp verdict.cpp
+  SOURCES dotnet_runner.cpp test_run_host.cpp verdict.cpp
   LINKS heaplight_dotnet_metadata heaplight_dotnet_recording heaplight_dotnet_testing)

@@ -12,35 +12,17 @@
 #include "runners/dotnet/launching/launch_settings.h"
 #include "runners/dotnet/metadata/assembly.h"
 #include "runners/dotnet/source/file_tests.h"
+#include "runners/dotnet/test_run_host.h"
 #include "runners/dotnet/verdict.h"
-#include "runners/forwarding_host.h"
 #include "runners/left_out.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
 
 namespace fs = std::filesystem;
 using records::Outcome;
-
-class TestHost final : public ForwardingHost {
- public:
-  using ForwardingHost::ForwardingHost;
-
-  /// Microsoft.Testing.Platform starts with a line on its connection to Heaplight.
-  void program_output(std::string_view text) override {
-    if (!std::exchange(has_printed_, true) && contains(text.substr(0, text.find('\n')), "127.0.0.1")) {
-      text.remove_prefix(text.find('\n') + 1);
-    }
-    ForwardingHost::program_output(text);
-  }
-  [[nodiscard]] bool shares_terminal() const override { return false; }
-
- private:
-  bool has_printed_ = false;
-};
 
 void emit_warning(const Warning& warning, RunHost& host) {
   records::Record record;
@@ -185,8 +167,9 @@ void record_test(const Target& target, const Built& built, const TestRequest& re
   subject.is_target = [&](const std::vector<std::string>& words) { return process.runs_the_tests(words); };
   throw_if_stopped(host);
   host.progress("Running the test");
-  TestHost test_host(host);
+  TestRunHost test_host(host);
   Recorded recorded = record(process.command(), subject, header_for(target, built, request), test_host);
+  test_host.release_header();
   const Transcript transcript = process.finish();
   host.program_output(describe_results(transcript));
 

@@ -36,7 +36,14 @@ TEST_F(DotnetFrameworks, Xunit2) {
               IsSupersetOf({"Shop.CartTests.Opens", R"j(Shop.CartTests.Counts(count: 30, label: "d.e=f"))j"}));
 }
 
-TEST_F(DotnetFrameworks, Xunit3) { EXPECT_EQ(prices_of("test Xunit3/TillTests.cs"), 43); }
+TEST_F(DotnetFrameworks, Xunit3) {
+  const std::string test = "test Xunit3/TillTests.cs --name ";
+  EXPECT_EQ(prices_of(test + "Shop.TillTests.Rings"), 43);
+  EXPECT_EQ(prices_of(test + "Shop.TillTests.Hangs --timeout 1", 1), 5);
+  EXPECT_THAT(printed, HasSubstr("timeout"));
+  EXPECT_EQ(prices_of(test + "Shop.TillTests.Exits", 1), 6);
+  EXPECT_THAT(printed, HasSubstr("exited with status 0 in the middle of the test"));
+}
 
 TEST_F(DotnetFrameworks, NUnit) {
   const std::string test = "test NUnit4/ShelfTests.cs --name ";
