@@ -4,18 +4,12 @@ import { join } from "node:path";
 
 import { expectText } from "../editors/support/eventually.js";
 import { lineOf } from "./projects.js";
-import { buildPatience, type Desk, type Step } from "./session.js";
+import { buildPatience, type Desk, expectPassed, type Step } from "./session.js";
 
 const action = "Run with Memory Profiler";
 const hotLine = "&Item{}";
 
 const testLine = ({ projects }: Desk, text: string) => lineOf(join(projects.basket, "basket_test.go"), text);
-
-async function expectPassed({ panel }: Desk, title: string): Promise<void> {
-  await expectText(panel.header.getByRole("heading"), title);
-  await panel.status.filter({ hasNotText: /Preparing|Running/ }).waitFor(buildPatience);
-  await expectText(panel.status, "Passed");
-}
 
 export function goSteps(step: Step): void {
   step("profiles a Go subtest from its gutter, with the editor's build tag, and jumps to its line", async (desk) => {

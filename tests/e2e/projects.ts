@@ -1,4 +1,4 @@
-// The workspace under test: the example as it is, a second root for what the example does not do, and one in Go.
+// The workspace under test: the example as it is, a root for what the example does not do, one in Go and one in C#.
 
 import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -14,17 +14,20 @@ export class Projects {
   /** Its name needs encoding in a URI. */
   readonly server: string;
   readonly basket: string;
+  readonly dotnet: string;
 
   constructor(scratch: string) {
     this.workspaceFile = join(scratch, "shop.code-workspace");
     this.orders = join(scratch, "orders");
     this.server = join(scratch, "c++ sérver");
     this.basket = join(scratch, "basket");
-    const filter = (path: string) => basename(path) !== "build";
+    this.dotnet = join(scratch, "dotnet");
+    const filter = (path: string) => !["build", "bin", "obj"].includes(basename(path));
     cpSync(join(repository, "examples/orders"), this.orders, { recursive: true, filter });
     cpSync(fileURLToPath(new URL("server", import.meta.url)), this.server, { recursive: true });
     cpSync(fileURLToPath(new URL("basket", import.meta.url)), this.basket, { recursive: true });
-    const folders = [this.orders, this.server, this.basket].map((path) => ({ path }));
+    cpSync(join(repository, "examples/dotnet-orders"), this.dotnet, { recursive: true, filter });
+    const folders = [this.orders, this.server, this.basket, this.dotnet].map((path) => ({ path }));
     writeFileSync(this.workspaceFile, JSON.stringify({ folders }));
   }
 

@@ -15,7 +15,15 @@ import { CodeServer } from "./code_server.js";
 import { Projects } from "./projects.js";
 import { Workbench } from "./workbench.js";
 
-export const needsVsCode = needs(tools.chromium, tools.codeServer, tools.cmake, tools.go, tools.heaplight, tools.vsix);
+export const needsVsCode = needs(
+  tools.chromium,
+  tools.codeServer,
+  tools.cmake,
+  tools.go,
+  tools.dotnet,
+  tools.heaplight,
+  tools.vsix,
+);
 
 /** Configuring and compiling on a busy machine takes longer than anything else. */
 export const buildPatience = { timeout: 5 * patienceMs };
@@ -100,4 +108,10 @@ export async function expectRun(panel: PanelDriver, number: number, title: strin
   await panel.status.filter({ hasNotText: "Preparing" }).waitFor(buildPatience);
   await expectText(panel.status, status);
   await expectText(panel.header.getByRole("heading"), title);
+}
+
+export async function expectPassed({ panel }: Desk, title: string): Promise<void> {
+  await expectText(panel.header.getByRole("heading"), title);
+  await panel.status.filter({ hasNotText: /Preparing|Running/ }).waitFor(buildPatience);
+  await expectText(panel.status, "Passed");
 }

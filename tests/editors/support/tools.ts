@@ -35,6 +35,7 @@ export const tools = {
   java: onPath("java"),
   javac: onPath("javac"),
   gson: installed("/usr/share/java/gson.jar"),
+  dotnet: onPath("dotnet"),
   neovim: onPath("nvim"),
   heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
   vsix: built(join(repository, "build/heaplight.vsix")),
