@@ -41,7 +41,7 @@ struct Agent {
   LiveObjects objects{runtime, tables, threads, time, sample_bytes};
 
   TestWindow window{runtime, tables, time};
-  StackOwners owners{tables};
+  StackOwners owners{tables, time};
   /// Absent for a whole program.
   std::optional<TestHooks> hooks;
 };

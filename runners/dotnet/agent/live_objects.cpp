@@ -48,10 +48,7 @@ void LiveObjects::begin_collection(std::uint32_t generation, bool is_forced) {
   const auto heap = runtime_.generation_ranges();
   survivors_.begin(generation, heap);
   is_of_interest_ = time_.is_running() || tables_.header->live_objects != 0;
-  if (is_of_interest_) {
-    time_.run_clock();
-    time_.take_reading();
-  }
+  if (is_of_interest_) time_.run_clock();
   collection_ = {.number = collection_.number + 1,
                  .start_ns = tables_.header->clock_ns(),
                  .heap_before = bytes_in(heap),
@@ -85,7 +82,6 @@ void LiveObjects::end_collection() {
   tables_.managed.collection(header.collections) = collection_;
   ++header.collections;
   time_.publish_freed(collection_.collected.all, freed);
-  time_.take_reading();
   time_.stop_clock();
 }
 

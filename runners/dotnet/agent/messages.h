@@ -14,7 +14,8 @@ enum class Topic : std::uint8_t {
   /// `argument` is the runtime's major version. The answer is 1 for a test or 0 for a program, and the sampling
   /// distance in bytes, with the shared memory's descriptor; or nothing, to stay out of the process.
   attach,
-  /// The text is the path of a module that was loaded. The answer is any number of TestHooks.
+  /// The text is the path of a module that was loaded. The answer is 1 if it is the test framework's or else 0, then
+  /// any number of TestHooks.
   test_hooks,
   /// `argument` is a method. The answer is its Role.
   role,

@@ -18,6 +18,7 @@ enum MetadataSlot : std::uint8_t {
   find_field = 28,
   get_method_props = 30,
   set_method_impl_flags = 48,  ///< Of IMetaDataEmit.
+  is_valid_token = 61,
   get_nested_class_props = 62,
 };
 
@@ -25,7 +26,6 @@ struct MethodRow {
   std::uint32_t type = 0;
   std::string name;
   std::span<const std::uint8_t> signature;
-  std::uint32_t implementation_flags = 0;
 };
 
 MethodRow method_row(ComPointer reader, std::uint32_t method) {
@@ -34,10 +34,21 @@ MethodRow method_row(ComPointer reader, std::uint32_t method) {
   std::uint32_t signature_size = 0;
   row.name = text_from([&](std::uint32_t capacity, std::uint32_t* size, char16_t* letters) {
     reader.call(get_method_props, method, &row.type, letters, capacity, size, nullptr, &signature, &signature_size,
-                nullptr, &row.implementation_flags);
+                nullptr, nullptr);
   });
   row.signature = {signature, signature_size};
   return row;
+}
+
+void add_flag(ComPointer reader, std::uint32_t method, std::uint32_t flag) {
+  const ComPointer writer = reader.as(metadata_emit);
+  if (!writer) return;
+  std::uint32_t flags = 0;
+  if (reader.call(get_method_props, method, nullptr, nullptr, 0U, nullptr, nullptr, nullptr, nullptr, nullptr,
+                  &flags) == ok) {
+    writer.call(set_method_impl_flags, method, flags | flag);
+  }
+  writer.call(release);
 }
 
 /// Takes a compressed number (ECMA-335, II.23.2) off a signature; 0 at its end.
@@ -110,10 +121,14 @@ std::uint32_t Metadata::field(std::uint32_t type, const char16_t* name) const {
 
 void Metadata::forbid_inlining(std::uint32_t method) const {
   constexpr std::uint32_t no_inlining = 0x8;
-  const ComPointer writer = reader_ ? reader_.as(metadata_emit) : ComPointer();
-  if (!writer) return;
-  writer.call(set_method_impl_flags, method, method_row(reader_, method).implementation_flags | no_inlining);
-  writer.call(release);
+  if (reader_) add_flag(reader_, method, no_inlining);
+}
+
+void Metadata::forbid_optimizing() const {
+  constexpr std::uint32_t first_method = 0x0600'0001, no_optimization = 0x40;
+  for (std::uint32_t method = first_method; reader_ && reader_.call(is_valid_token, method) != 0; ++method) {
+    add_flag(reader_, method, no_optimization);
+  }
 }
 
 }  // namespace heaplight::agent::dotnet

@@ -29,6 +29,8 @@ class Metadata {
 
   /// The method then has a frame of its own to its end: it is not inlined, and makes no tail call.
   void forbid_inlining(std::uint32_t method) const;
+  /// For all its methods, which then take a fraction of the time to compile.
+  void forbid_optimizing() const;
 
  private:
   ComPointer reader_;

@@ -29,8 +29,10 @@ StackOwner StackOwners::owner_of(std::uint32_t shared_node) {
 Role StackOwners::role_of(std::uint32_t method) {
   if (method >= roles_.size()) roles_.resize(method + 1);
   if (roles_[method] == Role::unknown) {
-    std::array<std::uint64_t, 1> word{};
-    roles_[method] = Answer(Topic::role, 0, method).read(word) ? static_cast<Role>(word[0]) : Role::library;
+    time_.off_the_clock([&] {
+      std::array<std::uint64_t, 1> word{};
+      roles_[method] = Answer(Topic::role, 0, method).read(word) ? static_cast<Role>(word[0]) : Role::library;
+    });
   }
   return roles_[method];
 }

@@ -7,6 +7,7 @@
 
 #include "runners/dotnet/agent/messages.h"
 #include "runners/dotnet/agent/tables.h"
+#include "runners/dotnet/agent/timekeeper.h"
 
 namespace heaplight::agent::dotnet {
 
@@ -22,7 +23,7 @@ struct StackOwner {
 
 class StackOwners {
  public:
-  explicit StackOwners(const Tables& tables) : tables_(tables) {}
+  StackOwners(const Tables& tables, Timekeeper& time) : tables_(tables), time_(time) {}
 
   StackOwner owner_of(std::uint32_t shared_node);
 
@@ -30,6 +31,7 @@ class StackOwners {
   Role role_of(std::uint32_t method);
 
   const Tables& tables_;
+  Timekeeper& time_;
   std::mutex mutex_;
   std::vector<Role> roles_;  ///< By method.
 };

@@ -23,6 +23,9 @@ void TestHooks::add_module(ModuleId module) {
   const std::string path = runtime_.module_path(module);
   if (path.empty() || path.find(managed::framework_folder) != std::string::npos) return;
   Answer answer(Topic::test_hooks, 0, 0, path);
+  std::array<std::uint64_t, 1> is_framework{};
+  // Without tiering, optimizing code that runs once and is not counted would double the time to start.
+  if (answer.read(is_framework) && is_framework[0] != 0) runtime_.metadata_of(module, true).forbid_optimizing();
   for (std::array<std::uint64_t, sizeof(TestHook) / sizeof(std::uint64_t)> words{}; answer.read(words);) {
     const auto hook = std::bit_cast<TestHook>(words);
     const auto token = static_cast<std::uint32_t>(hook.token);

@@ -77,7 +77,7 @@ bool TestWindow::is_task(std::uintptr_t object) {
     parent = grandparent;
   }
   if (task_class_ == ClassId::none) {
-    task_state_offset_ = runtime_.field_offset(type, u"m_stateFlags");
+    time_.off_the_clock([&] { task_state_offset_ = runtime_.field_offset(type, u"m_stateFlags"); });
     if (task_state_offset_ != 0) task_class_ = type;
   }
   return type == task_class_;

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -34,6 +35,8 @@ struct ThreadState {
   StackWalker walker{};
   StackTrie trie;
   CodeCache code;
+  /// By depth, the latest return address in the runtime that had a plain frame pointer.
+  std::array<std::uintptr_t, 12> runtime_frames{};
   Sampler sampler{};
   /// From the runtime's id to the shared one.
   IdMap types;

@@ -9,20 +9,27 @@ Timekeeper::Timekeeper(const Tables& tables) : tables_(tables) {
 }
 
 void Timekeeper::run_clock() {
-  const std::scoped_lock lock(mutex_);
-  if (runs_++ != 0) return;
-  shared::Header& header = *tables_.header;
-  if (auto& origin = tables_.managed.header->origin_ns; origin == 0) origin = header.clock_stopped_ns.load();
+  std::uint64_t none = 0;
+  tables_.managed.header->origin_ns.compare_exchange_strong(none, tables_.header->clock_ns());
   take_reading();
-  header.waited_ns = shared::monotonic_ns() - header.clock_stopped_ns;
-  header.clock_stopped_ns = 0;
+  change(runs_, 1);
 }
 
 void Timekeeper::stop_clock() {
-  const std::scoped_lock lock(mutex_);
-  if (--runs_ != 0) return;
-  tables_.header->clock_stopped_ns = tables_.header->clock_ns();
+  change(runs_, -1);
   take_reading();
+}
+
+void Timekeeper::change(std::atomic<int>& count, int step) {
+  const std::scoped_lock lock(mutex_);
+  count += step;
+  shared::Header& header = *tables_.header;
+  if (runs_ == 0 || waits_ != 0) {
+    header.clock_stopped_ns = header.clock_ns();
+  } else if (header.clock_stopped_ns != 0) {
+    header.waited_ns = shared::monotonic_ns() - header.clock_stopped_ns;
+    header.clock_stopped_ns = 0;
+  }
 }
 
 void Timekeeper::publish(ThreadState& thread) {

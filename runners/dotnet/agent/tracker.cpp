@@ -27,7 +27,20 @@ constexpr auto relaxed = std::memory_order_relaxed;
   return node;
 }
 
-StackTrie::Index walk_stack(Agent& agent, ThreadState& thread, const Registers& caller) {
+/// They are much the same for every allocation, and the walker is fastest when the leaf tells stacks apart.
+void skip_runtime_frames(const Agent& agent, ThreadState& thread, Registers& registers) {
+  for (std::uintptr_t& skipped_before : thread.runtime_frames) {
+    if (registers.ip != skipped_before) {
+      const auto [place, rule] = thread.code.find(registers.ip, agent.tables);
+      const bool is_chained = rule.kind == FrameKind::from_bp && rule.offset == 2 && rule.saved_bp == 2;
+      if (place != agent.descriptions.native_place() || !is_chained) return;
+      skipped_before = registers.ip;
+    }
+    registers = {registers.bp[1], registers.bp + 2, reinterpret_cast<const std::uintptr_t*>(registers.bp[0])};
+  }
+}
+
+StackTrie::Index walk_stack(Agent& agent, ThreadState& thread, Registers caller) {
   if (const std::uint32_t unloads = agent.unloads.load(std::memory_order_acquire); unloads != thread.unloads) {
     empty_caches(thread, unloads);
   }
@@ -37,6 +50,7 @@ StackTrie::Index walk_stack(Agent& agent, ThreadState& thread, const Registers& 
   if (agent.is_suspending.load(relaxed)) [[unlikely]] {
     agent.runtime.restore_return_addresses();
   }
+  skip_runtime_frames(agent, thread, caller);
   const StackTrie::Index node = thread.walker.walk(caller, thread.trie, thread.code, agent.tables);
   return node != StackWalker::lost ? node : snapshot_stack(agent, thread);
 }

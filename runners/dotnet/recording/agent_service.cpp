@@ -115,7 +115,7 @@ AgentAnswer AgentService::attach(const AgentQuestion& question) {
 }
 
 std::vector<std::uint64_t> AgentService::hooks_in(const std::string& path) const {
-  std::vector<std::uint64_t> words;
+  std::vector<std::uint64_t> words{origin_of(path, true) == Origin::test_framework ? 1U : 0U};
   if (const auto found = hooks_.find(std::filesystem::path(path).filename()); found != hooks_.end()) {
     for (const auto& hook : found->second) append_words(words, hook);
   }
@@ -128,6 +128,7 @@ Role AgentService::role_of(Process& process, std::uint32_t method) const {
   if (module == nullptr) return Role::plumbing;
   if (module->origin == Origin::test_framework) return Role::framework;
   if (module->origin == Origin::runtime) return role_in_runtime(process.modules.name_of(*entry).name);
+  if (serves_test_host(module->path)) return Role::library;
   const auto hooks = hooks_.find(std::filesystem::path(module->path).filename());
   const bool is_hook =
       hooks != hooks_.end() && std::ranges::count(hooks->second, entry->token, &agent::dotnet::TestHook::token) != 0;

@@ -32,6 +32,8 @@ Origin origin_of(std::string_view path, bool has_lines) {
   return is_like_runtime && !has_lines ? Origin::runtime : Origin::user;
 }
 
+bool serves_test_host(std::string_view path) { return path.ends_with("/Newtonsoft.Json.dll"); }
+
 bool is_stub(std::string_view generated_name) {
   return generated_name.empty() || has_prefix_among(generated_name, {"IL_STUB_", "InvokeStub_"});
 }
@@ -47,7 +49,12 @@ agent::dotnet::Role role_in_runtime(std::string_view method) {
       method, {"System.Threading.Thread", "System.Threading.Timer", "System.Threading.ExecutionContext.",
                "System.Threading.Lock", "System.Threading.LowLevel", "System.Threading.WaitSubsystem.",
                "System.Runtime.", "System.GC."});
-  return is_plumbing || is_allocator(method) ? Role::plumbing : Role::library;
+  // The frameworks wait for a test with these. Only `WhenAll` allocates a result as it goes on.
+  const bool continues_tasks = has_prefix_among(method, {"System.Threading.Tasks.Task.", "System.Threading.Tasks.Task<",
+                                                         "System.Threading.Tasks.TaskFactory.",
+                                                         "System.Threading.Tasks.AwaitTaskContinuation."}) &&
+                               method.find("WhenAll") == std::string_view::npos;
+  return is_plumbing || continues_tasks || is_allocator(method) ? Role::plumbing : Role::library;
 }
 
 bool is_allocator(std::string_view method) {

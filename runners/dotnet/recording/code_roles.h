@@ -13,6 +13,9 @@ enum class Origin : std::uint8_t { runtime, test_framework, user };
 /// `path` is only a name if the module has no file.
 Origin origin_of(std::string_view path, bool has_lines);
 
+/// Whether it is a package that the test host uses too, so that only its caller tells whose work it does.
+bool serves_test_host(std::string_view path);
+
 /// Whether a generated method is one of the runtime's transitions, and not code that a library has made.
 bool is_stub(std::string_view generated_name);
 
