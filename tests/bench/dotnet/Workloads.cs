@@ -49,7 +49,8 @@ static class Workloads
 
     /// <summary>No allocation has the stack of the one before.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static Order Tree(int depth) => depth == 0 ? new Order() : new Order { Left = Tree(depth - 1), Right = Tree(depth - 1) };
+    static Order Tree(int depth) =>
+        depth == 0 ? new Order() : new Order { Left = Tree(depth - 1), Right = Tree(depth - 1) };
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void Count(string trace)
