@@ -130,6 +130,8 @@ class Adviser {
     const SummaryLine* line = first_of(summary_.in_use_lines);
     if (line == nullptr) return;
     const bool is_collected = profile_.knows_collections;
+    // A runtime with a collector always keeps a little for itself, such as cached delegates, and that is no fault.
+    if (is_collected && line->total < least_bytes) return;
     given_.insert(
         line->total >= least_bytes ? given_.begin() : given_.end(),
         {fmt::format("{}: {}", is_collected ? "Still in use at the end" : "Never freed",

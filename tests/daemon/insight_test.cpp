@@ -66,6 +66,12 @@ TEST(Advice, CallsMemoryNeverFreedOnlyIfTheRunHadItsChance) {
   }
 }
 
+TEST(Advice, LetsACollectedHeapKeepALittle) {
+  std::vector<Record> records = detailed_records_of("keep@7 300 3 300");
+  records.front().mutable_header()->set_knows_collections(true);
+  check_advice(records, "");
+}
+
 TEST(Advice, TellsALeakFromACache) {
   std::vector<Record> records = detailed_records_of("cache@3 20000 1 20000\nlose@7 20000 3 300");
   records::Header& header = *records.front().mutable_header();

@@ -20,6 +20,7 @@ export function dotnetSteps(step: Step): void {
     const { workbench, panel } = desk;
     await profile(desk, "ArchivesAWeek");
     await expectText(panel.header, /Orders\.Tests · Release · net10\.0/);
+    await panel.hoverBlock("OrderLog.Parse");
     await workbench.screenshot("dotnet-flame");
     await panel.showTab("Collections");
     await panel.rows("Collections").filter({ hasText: "forced" }).nth(5).click();

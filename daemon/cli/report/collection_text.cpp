@@ -34,6 +34,8 @@ std::string share_text(std::optional<double> percent) { return percent ? fmt::fo
 /// The phases that tell `time`, joined by "+". Where the parts of one tell it, they stand for it, joined by "/".
 std::string phases_text(const std::vector<Phase>& phases, PhaseTime time,
                         const std::function<std::string(const Phase&)>& text_of) {
+  // An only phase would repeat the totals.
+  if (phases.size() == 1) return "";
   std::vector<std::string> terms;
   bool is_split = false;
   for (const Phase& phase : phases) {

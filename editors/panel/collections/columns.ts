@@ -65,6 +65,8 @@ const fieldColumns: CollectionColumn[] = [
 const processors = figure("processors", ["Procs", ""], formatCount, "The processors in use", 7);
 
 function phaseColumns({ phases }: CollectionRow): CollectionColumn[] {
+  // An only phase would repeat the totals.
+  if (phases.length === 1) return [];
   return phases.flatMap(({ name, is_part, is_pause }, index) => {
     const whole = phases.findLast((phase, at) => at <= index && !phase.is_part)?.name ?? "";
     const tooltip = printable(is_part ? `A part of ${whole}` : is_pause ? `${name}: the program stood still` : name);

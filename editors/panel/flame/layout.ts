@@ -103,20 +103,25 @@ export class FlameLayout {
 function foldContinuations({ nodes, zoomed }: Flame): Set<number> {
   // A `main` that came prebuilt with the framework is in the user's executable, but has no source.
   const isOwn = (node: FlameNode) => node.is_user && node.source !== undefined;
-  const lastUserFrame = nodes.findLastIndex(isOwn);
-  const continuations = new Set<number>();
-  let run: number[] = [];
-  // Nodes come depth first, so those that fill the width are the first ones, each the parent of the next.
-  for (let index = 1; index <= lastUserFrame; index++) {
+  const fillsWidth = (node: FlameNode) => node.width >= 1 - 1e-9;
+  // Nodes come depth first, so a parent is before its children.
+  const isUnderOwn: boolean[] = [];
+  for (const node of nodes) isUnderOwn.push(isOwn(node) || (isUnderOwn[node.parent] ?? false));
+  const leadsToOwn = new Set<number>();
+  for (let index = nodes.length - 1; index > 0; index--) {
     const node = nodes[index];
-    const fillsWidth = node !== undefined && node.width >= 1 - 1e-9 && node.parent === index - 1;
-    if (fillsWidth && !isOwn(node) && !node.is_match && node.self === 0 && index !== zoomed) {
-      run.push(index);
-      continue;
-    }
-    if (run.length >= shortestFold) for (const member of run.slice(1)) continuations.add(member);
-    run = [];
-    if (!fillsWidth) break;
+    if (node && (isOwn(node) || leadsToOwn.has(index))) leadsToOwn.add(node.parent);
   }
-  return continuations;
+
+  const runs: number[][] = [];
+  nodes.forEach((node, index) => {
+    if (index === 0 || index === zoomed || isOwn(node) || node.is_match || node.self !== 0) return;
+    // Each thread, and each resumption of an async method, has frames of its own before the user's.
+    if (!leadsToOwn.has(index) || (isUnderOwn[index] && !fillsWidth(node))) return;
+    const run = runs.at(-1);
+    const isAsWide = fillsWidth(node) || node.width >= (nodes[node.parent]?.width ?? 0) - 1e-9;
+    if (run?.at(-1) === node.parent && isAsWide) run.push(index);
+    else runs.push([index]);
+  });
+  return new Set(runs.flatMap((run) => (run.length >= shortestFold ? run.slice(1) : [])));
 }

@@ -5,6 +5,7 @@ import { printable } from "../text.js";
 import { barsName } from "./collection_bars.js";
 
 const paletteSize = 8;
+const usualCurves = ["live_bytes", "live_objects", "objects_change", "rss_bytes"];
 
 /** Which of the theme's `--series-N` a curve has. */
 export function paletteIndex(curve: number): number {
@@ -28,8 +29,9 @@ export class Legend {
   }
 
   show({ series, collections }: Timeline): void {
-    // A fourth curve is one too many for a strip. RSS dwarfs a test's heap, unless a collector holds memory back.
-    const isMinor = (name: string) => name === "objects_change" || (name === "rss_bytes" && !collections);
+    // A fourth curve is one too many for a strip. RSS dwarfs a test's heap, but not a runtime's own curves.
+    const hasOwnCurves = series.some(({ name }) => !usualCurves.includes(name));
+    const isMinor = (name: string) => name === "objects_change" || (name === "rss_bytes" && !hasOwnCurves);
     this.hiddenAtFirst = new Set(series.flatMap(({ name, is_hidden }) => ((is_hidden ?? isMinor(name)) ? name : [])));
     const entries = series.map(({ name, label }, index) => ({ name, label, style: `series-${paletteIndex(index)}` }));
     if (collections) entries.push({ name: barsName, label: "Collections", style: "series-bars" });

@@ -22,6 +22,22 @@ test("the frames that only lead to the user's code share a row", () => {
   );
 });
 
+test("each thread's frames before the user's code share a row", () => {
+  checkRows(
+    sampleFlame({ [`${framework};body`]: 900, "p::a;p::b;p::c;p::d;resumed": 90, "f::a;f::b;f::c": 10 }),
+    "3 framework frames 4 framework frames f::a",
+    "body resumed f::b",
+    "f::c",
+  );
+  checkRows(
+    sampleFlame({ [`${framework};body`]: 900, "t::a;u::b;setup": 100 }),
+    "t::a",
+    "t::b u::b",
+    "t::c setup",
+    "body",
+  );
+});
+
 test("the user's main stays between two folds, and a prebuilt one joins them", () => {
   const flame = sampleFlame({ [`c::a;c::b;c::c;main;${framework};body`]: 100 });
   checkRows(flame, "3 framework frames", "main", "3 framework frames", "body");
