@@ -30,5 +30,7 @@ set_target_properties(
              UNITY_BUILD ${HEAPLIGHT_UNITY}
              UNITY_BUILD_BATCH_SIZE 0
              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HEAPLIGHT_AGENT_DIR})
+# The linter looks for its settings above the batch.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 install(TARGETS heaplight_dotnet_agent LIBRARY DESTINATION ${HEAPLIGHT_AGENT_DIR})

@@ -9,13 +9,13 @@
 
 namespace heaplight::agent::dotnet {
 
-TestHooks* TestHooks::instance_ = nullptr;
-constinit thread_local TestHooks::Call TestHooks::call_{};
-constinit thread_local const TestHooks::Compiled* TestHooks::compiling_ = nullptr;
+TestHooks* TestHooks::instance = nullptr;
+constinit thread_local TestHooks::Call TestHooks::own_call{};
+constinit thread_local const TestHooks::Compiled* TestHooks::own_compilation = nullptr;
 
 TestHooks::TestHooks(const Runtime& runtime, TestWindow& window, std::uint64_t events)
     : runtime_(runtime), window_(window), events_(events) {
-  instance_ = this;
+  instance = this;
   runtime.set_hooks(map_function, enter, leave, tail_call);
 }
 
@@ -49,64 +49,64 @@ void TestHooks::begin_compiling(FunctionId function) {
   const std::scoped_lock lock(mutex_);
   const auto method = definition ? methods_.find(*definition) : methods_.end();
   if (method == methods_.end()) return;
-  const bool has_asked = compiling_ != nullptr;
-  compiling_ = &compiled_.emplace_back(Compiled{&method->second, function});
+  const bool has_asked = own_compilation != nullptr;
+  own_compilation = &compiled_.emplace_back(Compiled{&method->second, function});
   if (!has_asked && threads_compiling_++ == 0) runtime_.listen_to(events_ | events::enter_and_leave);
 }
 
 void TestHooks::end_compiling() {
-  if (std::exchange(compiling_, nullptr) == nullptr) return;
+  if (std::exchange(own_compilation, nullptr) == nullptr) return;
   const std::scoped_lock lock(mutex_);
   if (--threads_compiling_ == 0) runtime_.listen_to(events_);
 }
 
 std::uintptr_t TestHooks::map_function(FunctionId function, void* /*data*/, std::int32_t* is_hooked) {
-  const Compiled* const compiled = compiling_;
+  const Compiled* const compiled = own_compilation;
   *is_hooked = compiled != nullptr && compiled->function == function ? 1 : 0;
   if (*is_hooked == 0) return static_cast<std::uintptr_t>(function);
   // The compiler has its flags now, and has yet to load what the method refers to.
-  instance_->end_compiling();
+  instance->end_compiling();
   return reinterpret_cast<std::uintptr_t>(compiled);
 }
 
-void TestHooks::notice_throw() { call_.may_have_thrown = call_.compiled != nullptr; }
+void TestHooks::notice_throw() { own_call.may_have_thrown = own_call.compiled != nullptr; }
 
-bool TestHooks::may_have_thrown() { return call_.may_have_thrown; }
+bool TestHooks::may_have_thrown() { return own_call.may_have_thrown; }
 
 void TestHooks::notice_outside() {
-  if (const Compiled* const left = std::exchange(call_, {}).compiled) window_.end(left->method->hook);
+  if (const Compiled* const left = std::exchange(own_call, {}).compiled) window_.end(left->method->hook);
 }
 
 void TestHooks::enter(std::uintptr_t compiled, std::uintptr_t /*call*/) {
   const auto* const entered = reinterpret_cast<const Compiled*>(compiled);
-  if (call_.compiled == nullptr) {
-    call_.compiled = entered;
-    instance_->window_.begin(entered->method->hook);
+  if (own_call.compiled == nullptr) {
+    own_call.compiled = entered;
+    instance->window_.begin(entered->method->hook);
   }
-  if (call_.compiled == entered) ++call_.depth;
+  if (own_call.compiled == entered) ++own_call.depth;
 }
 
 const TestHooks::Compiled* TestHooks::pop(std::uintptr_t compiled) {
-  if (call_.compiled != reinterpret_cast<const Compiled*>(compiled) || --call_.depth != 0) return nullptr;
-  return std::exchange(call_, {}).compiled;
+  if (own_call.compiled != reinterpret_cast<const Compiled*>(compiled) || --own_call.depth != 0) return nullptr;
+  return std::exchange(own_call, {}).compiled;
 }
 
 void TestHooks::leave(std::uintptr_t compiled, std::uintptr_t call) {
   const Compiled* const left = pop(compiled);
   if (left == nullptr) return;
   const auto& [hook, result] = *left->method;
-  const std::uintptr_t task = result == Result::task ? instance_->runtime_.returned_word(left->function, call) : 0;
+  const std::uintptr_t task = result == Result::task ? instance->runtime_.returned_word(left->function, call) : 0;
   if (task != 0) {
-    instance_->window_.end_with(hook, task);
+    instance->window_.end_with(hook, task);
   } else if (result == Result::unknown_task) {
-    instance_->window_.end_later(hook);
+    instance->window_.end_later(hook);
   } else {
-    instance_->window_.end(hook);
+    instance->window_.end(hook);
   }
 }
 
 void TestHooks::tail_call(std::uintptr_t compiled, std::uintptr_t /*call*/) {
-  if (const Compiled* const left = pop(compiled)) instance_->window_.end_later(left->method->hook);
+  if (const Compiled* const left = pop(compiled)) instance->window_.end_later(left->method->hook);
 }
 
 }  // namespace heaplight::agent::dotnet

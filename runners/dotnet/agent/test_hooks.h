@@ -58,10 +58,10 @@ class TestHooks {
   /// Null unless that is the end of the thread's outermost call.
   static const Compiled* pop(std::uintptr_t compiled);
 
-  static TestHooks* instance_;
-  static constinit thread_local Call call_;
+  static TestHooks* instance;
+  static constinit thread_local Call own_call;
   /// What this thread is about to compile, if it has asked for hooks.
-  static constinit thread_local const Compiled* compiling_;
+  static constinit thread_local const Compiled* own_compilation;
 
   const Runtime& runtime_;
   TestWindow& window_;

@@ -7,7 +7,7 @@
 
 namespace heaplight::agent::dotnet {
 
-constinit thread_local ThreadState* own_state = nullptr;
+constinit thread_local ThreadState* ThreadStates::own_state = nullptr;
 
 ThreadStates::ThreadStates(const Tables& tables, CodeMap& code) : tables_(tables), code_(code) {
   pthread_key_create(&owner_, [](void* state) {

@@ -63,21 +63,22 @@ class ThreadStates {
  public:
   ThreadStates(const Tables& tables, CodeMap& code);
 
-  /// For the calling thread, until it ends. Null if there is no room.
-  ThreadState* adopt();
+  /// The calling thread's, until it ends. Null if there is no room.
+  ThreadState* own() { return own_state != nullptr ? own_state : adopt(); }
 
   /// Only for the collector, since no thread allocates while that runs.
   [[nodiscard]] const std::vector<std::unique_ptr<ThreadState>>& all() const { return states_; }
 
  private:
+  ThreadState* adopt();
+
+  static constinit thread_local ThreadState* own_state;
+
   const Tables& tables_;
   CodeMap& code_;
   pthread_key_t owner_{};
   std::mutex mutex_;
   std::vector<std::unique_ptr<ThreadState>> states_;
 };
-
-/// Null until the thread has adopted one.
-extern constinit thread_local ThreadState* own_state;
 
 }  // namespace heaplight::agent::dotnet

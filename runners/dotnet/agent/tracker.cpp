@@ -61,9 +61,10 @@ StackOwner owner_of(Agent& agent, StackTrie::Node& node) {
   return std::bit_cast<StackOwner>(node.counter);
 }
 
-[[gnu::noinline]] void look_for_hook(Agent& agent, TestHooks& hooks, ThreadState& thread, const Registers& caller) {
-  const StackTrie::Index node = walk_stack(agent, thread, caller);
-  if (node != StackTrie::root && !owner_of(agent, thread.trie[node]).is_in_hook) hooks.notice_outside();
+[[gnu::noinline]] void look_for_hook(Agent& agent, TestHooks& hooks, const Registers& caller) {
+  ThreadState* const thread = agent.threads.own();
+  const StackTrie::Index node = thread != nullptr ? walk_stack(agent, *thread, caller) : StackTrie::root;
+  if (node != StackTrie::root && !owner_of(agent, thread->trie[node]).is_in_hook) hooks.notice_outside();
 }
 
 /// The compiler puts string literals and the like outside the heap, and the runtime counts them as no allocation.
@@ -126,18 +127,16 @@ void add_object(Agent& agent, ThreadState& thread, const LiveObject& object) {
 
 void count_allocation(Agent& agent, std::uintptr_t object, ClassId type, const Registers& caller) {
   using State = TestWindow::State;
-  ThreadState* thread = own_state;
   State state = State::open;
   if (agent.hooks) {
-    if (TestHooks::may_have_thrown() && (thread != nullptr || (thread = agent.threads.adopt()) != nullptr)) {
-      look_for_hook(agent, *agent.hooks, *thread, caller);
-    }
+    if (TestHooks::may_have_thrown()) look_for_hook(agent, *agent.hooks, caller);
     state = agent.window.state_at_allocation();
   }
   if (state == State::closed || agent.is_over.load(relaxed) || agent.tables.header->is_paused.load(relaxed) != 0) {
     return;
   }
-  if (thread == nullptr && (thread = agent.threads.adopt()) == nullptr) return;
+  ThreadState* const thread = agent.threads.own();
+  if (thread == nullptr) return;
 
   const std::uint64_t size = agent.runtime.object_size(object);
   if (agent.sample_bytes != 0 && !thread->sampler.picks(size, agent.sample_bytes)) return;
