@@ -56,6 +56,12 @@ std::size_t last_dot_outside_brackets(std::string_view method) {
   return found;
 }
 
+/// By convention, as in `IList`.
+bool starts_with_interface(std::string_view text) {
+  return text.size() > 2 && text[0] == 'I' && std::isupper(static_cast<unsigned char>(text[1])) != 0 &&
+         std::islower(static_cast<unsigned char>(text[2])) != 0;
+}
+
 }  // namespace
 
 bool is_assembly(std::string_view module) { return module.ends_with(".dll"); }
@@ -83,7 +89,13 @@ std::string without_namespaces(std::string_view type) {
 std::string short_method_name(std::string_view method) {
   const std::size_t dot = last_dot_outside_brackets(method);
   if (dot == std::string_view::npos) return std::string(method);
-  return without_namespaces(method.substr(0, dot)) + '.' + without_namespaces(method.substr(dot + 1));
+  const std::string_view owner = method.substr(0, dot);
+  const std::string own = '.' + without_namespaces(method.substr(dot + 1));
+  // An explicit implementation has its interface after its type: `Cart.IDisposable.Dispose`.
+  const std::size_t outer = last_dot_outside_brackets(owner);
+  if (outer == std::string_view::npos || !starts_with_interface(owner.substr(outer + 1)))
+    return without_namespaces(owner) + own;
+  return without_namespaces(owner.substr(0, outer)) + '.' + without_namespaces(owner.substr(outer + 1)) + own;
 }
 
 }  // namespace heaplight::profile

@@ -90,9 +90,18 @@ std::vector<profile::Weight> box_weights(const Selection& selection) {
   return weights;
 }
 
+/// A merge has no collections left to tell by.
+bool has_collector(const Profile& profile) {
+  for (std::size_t i = 0; i < profile.types.size(); ++i) {
+    if (profile::is_assembly(profile.types[static_cast<profile::TypeId>(i)].module)) return true;
+  }
+  return profile.knows_collections;
+}
+
 class Adviser {
  public:
-  Adviser(const Profile& profile, const messages::Summary& summary) : profile_(profile), summary_(summary) {}
+  Adviser(const Profile& profile, const messages::Summary& summary)
+      : profile_(profile), summary_(summary), is_collected_(has_collector(profile)) {}
 
   /// A leak is a fault whatever its size, so it goes before all that was given so far.
   void consider_leaks() {
@@ -129,15 +138,14 @@ class Adviser {
     if (in_use == nullptr || in_use->kind != profile::Metric::Kind::level || !has_ended_by_itself) return;
     const SummaryLine* line = first_of(summary_.in_use_lines);
     if (line == nullptr) return;
-    const bool is_collected = profile_.knows_collections;
     // A runtime with a collector always keeps a little for itself, such as cached delegates, and that is no fault.
-    if (is_collected && line->total < least_bytes) return;
+    if (is_collected_ && line->total < least_bytes) return;
     given_.insert(
         line->total >= least_bytes ? given_.begin() : given_.end(),
-        {fmt::format("{}: {}", is_collected ? "Still in use at the end" : "Never freed",
+        {fmt::format("{}: {}", is_collected_ ? "Still in use at the end" : "Never freed",
                      amount(bytes_text(total_of("inuse_space")))),
          fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, {}.", share_text(*line),
-                     is_collected ? "drop the reference that keeps it alive" : "give it an owner that frees it"),
+                     is_collected_ ? "drop the reference that keeps it alive" : "give it an owner that frees it"),
          *line});
   }
 
@@ -147,9 +155,8 @@ class Adviser {
     add(*line, fmt::format("A growing container accounts for {} of the bytes", percent_text(line->percent)),
         fmt::format("It allocated {} {} here, {} in all, moving to a larger one each time it was full. If the final "
                     "size is known, {}.",
-                    amount(count_text(line->total_objects.value_or(0))),
-                    profile_.knows_collections ? "arrays" : "blocks", bytes_text(line->total),
-                    profile_.knows_collections ? "create it with that capacity" : "reserve it first"));
+                    amount(count_text(line->total_objects.value_or(0))), is_collected_ ? "arrays" : "blocks",
+                    bytes_text(line->total), is_collected_ ? "create it with that capacity" : "reserve it first"));
   }
 
   /// `objects` selects the allocated objects.
@@ -195,15 +202,15 @@ class Adviser {
         !line->average_size || *line->average_size > largest_small_block_bytes) {
       return;
     }
-    const bool is_collected = profile_.knows_collections;
-    const char* const noun = is_collected ? "objects" : "blocks";
+    const char* const noun = is_collected_ ? "objects" : "blocks";
     add(*line, fmt::format("Small {} from one line are {} of the allocations", noun, percent_text(line->percent)),
         fmt::format("It allocated {} {} of {:.0f} bytes on average. {}", amount(count_text(line->total)), noun,
                     *line->average_size,
-                    is_collected ? "Each is work for the garbage collector. Reuse them, or keep them as values side by "
-                                   "side in one array."
-                                 : "If they are copies of a container, move it or pass a reference. Otherwise keep "
-                                   "such objects side by side in one array or pool."));
+                    is_collected_
+                        ? "Each is work for the garbage collector. Reuse them, or keep them as values side by "
+                          "side in one array."
+                        : "If they are copies of a container, move it or pass a reference. Otherwise keep "
+                          "such objects side by side in one array or pool."));
   }
 
   std::vector<Advice> take() { return std::move(given_); }
@@ -241,6 +248,7 @@ class Adviser {
 
   const Profile& profile_;
   const messages::Summary& summary_;
+  bool is_collected_;
   std::set<std::pair<std::string, std::int64_t>> advised_;
   std::vector<Advice> given_;
 };

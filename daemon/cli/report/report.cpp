@@ -227,6 +227,9 @@ class Report {
     if (options_.json) return print_json(list);
     print_heading("Garbage collections of " + run_.title);
     print_collections(console_, list);
+    if (list.types && run_.sample_bytes) {
+      console_.line(console_.styled(Style::faint, "What was collected and what survived are estimates from samples."));
+    }
     print_remarks_on_log();
   }
 

@@ -57,6 +57,8 @@ TEST(ManagedName, OfAMethodKeepsItsType) {
            {"Program.<Main>$", "Program.<Main>$"},
            {"Shop.Cart.Total.get", "Cart.Total.get"},
            {"Shop.Cart.this[].set.{lambda#2}", "Cart.this[].set.{lambda#2}"},
+           {"Shop.Cart.IList<Shop.Order>.Count.get", "Cart.IList<Order>.Count.get"},
+           {"System.Net.IPAddress.Parse", "IPAddress.Parse"},
            {"Shop.Cart.getter", "Cart.getter"},
            {"Shop.Cart.{static constructor}", "Cart.{static constructor}"},
            {"Main", "Main"},
