@@ -53,7 +53,7 @@ const ProjectReport* own_report(const Target& target, const std::vector<ProjectR
 
 fs::path root_of(const Target& target, const std::vector<ProjectReport>& reports) {
   const fs::path folder = target.project.parent_path();
-  const fs::path solution = solution_folder_of(folder).value_or(folder);
+  fs::path solution = solution_folder_of(folder).value_or(folder);
   for (const fs::path& root : folders_from(solution)) {
     const auto is_under = [&](const ProjectReport& report) {
       return report.project.native().starts_with((root / "").native());
