@@ -61,7 +61,7 @@ TEST_F(DotnetPrograms, SaysWhatKeepsItFromBuilding) {
   EXPECT_THAT(check_run(test + " --env PATH=/nowhere", 2), HasSubstr("no `dotnet` on PATH"));
 
   folder.write("elsewhere/.git/HEAD", "");
-  EXPECT_THAT(check_run("cp Xunit3/TillTests.cs ../elsewhere && heaplight test ../elsewhere/TillTests.cs", 2),
+  EXPECT_THAT(check_run("cp Xunit3/TillTests.cs ../elsewhere && heaplight test ../elsewhere/TillTests.cs:10", 2),
               HasSubstr("is in no project"));
 
   write("nuget.config",
