@@ -112,10 +112,14 @@ describe("the flame graph", needs(tools.chromium), () => {
   });
 
   it("starts at the user's code, and scrolls through a stack of any depth", async () => {
-    const deep = (name: string) => Array.from({ length: 300 }, (_, index) => `${name}${index}`).join(";");
+    const deep = (name: string, length = 300) => Array.from({ length }, (_, index) => `${name}${index}`).join(";");
+    // Frames that allocate are not folded.
+    const allocating = Object.fromEntries(
+      Array.from({ length: 150 }, (_, index) => [deep("lib::f", 2 * index + 1), 1]),
+    );
     const stage = await open(
       [sampleRun()],
-      flameOf(() => ({ [`${deep("lib::f")};body;${deep("step")}`]: 900, "thread::start": 100 })),
+      flameOf(() => ({ [`${deep("lib::f")};body;${deep("step")}`]: 900, ...allocating })),
     );
     const expectInView = () =>
       eventually(async () => {
