@@ -54,7 +54,9 @@ agent::dotnet::Role role_in_runtime(std::string_view method) {
                                                          "System.Threading.Tasks.TaskFactory.",
                                                          "System.Threading.Tasks.AwaitTaskContinuation."}) &&
                                method.find("WhenAll") == std::string_view::npos;
-  return is_plumbing || continues_tasks || is_allocator(method) ? Role::plumbing : Role::library;
+  // The test host polls for the end of its parent, which is no child that the system would tell it of.
+  const bool polls_process = method.starts_with("System.Diagnostics.ProcessWaitState.");
+  return is_plumbing || continues_tasks || polls_process || is_allocator(method) ? Role::plumbing : Role::library;
 }
 
 bool is_allocator(std::string_view method) {
