@@ -4,5 +4,6 @@ add_subdirectory(counting)
 add_subdirectory(native)
 add_subdirectory(go)
 add_subdirectory(dotnet)
+add_subdirectory(dart)
 
 heaplight_library(runners SOURCES registry.cpp LINKS heaplight_dotnet_runner heaplight_go_runner heaplight_native_runner)

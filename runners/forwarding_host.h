@@ -15,6 +15,7 @@ class ForwardingHost : public RunHost {
   void program_output(std::string_view text) override { host_.program_output(text); }
   std::size_t ask(const Question& question) override { return host_.ask(question); }
   std::optional<std::string> take_control() override { return host_.take_control(); }
+  std::shared_ptr<Inquiry> take_inquiry() override { return host_.take_inquiry(); }
   [[nodiscard]] StopLevel stop_level() const override { return host_.stop_level(); }
   [[nodiscard]] bool shares_terminal() const override { return host_.shares_terminal(); }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ class Record;
 }
 
 namespace heaplight::runners {
+
+class Inquiry;
 
 struct FoundTest {
   std::string name;  ///< As the framework spells it.
@@ -51,6 +54,8 @@ struct Launch {
   std::vector<std::string> build_flags;
   bool warm_up = false;  ///< Run the test once unrecorded first, in the same process.
   std::optional<CustomBuild> custom_build;
+  /// Where a runtime gives stacks only for chosen types: the names of those to trace besides the project's own.
+  std::vector<std::string> traced_types;
   /// The editor's values of the runner's `editor_settings`, each as a list of words; none outside an editor.
   std::map<std::string, std::vector<std::string>> editor_settings;
   std::filesystem::path settings_folder;  ///< That of heaplight.toml; empty if there is none.
@@ -72,6 +77,13 @@ struct ProgramRequest {
   std::vector<std::string> command;
   std::uint64_t sample_bytes = 0;
   Launch launch;  ///< Its arguments are in `command` already.
+};
+
+/// A program that is running already, and goes on after the run.
+struct AttachRequest {
+  std::string address;                 ///< As the user gave it.
+  std::filesystem::path project_root;  ///< Where the user works.
+  std::vector<std::string> traced_types;
 };
 
 /// A choice that only the user can make.
@@ -110,6 +122,8 @@ class RunHost {
   /// The next of the header's controls that the user has used, oldest first. Polled many times a second, and
   /// once before the launch: a "stop" that is waiting then makes the run start paused.
   virtual std::optional<std::string> take_control() { return std::nullopt; }
+  /// The oldest that waits, or null. Polled many times a second, if the header says that the run knows instances.
+  virtual std::shared_ptr<Inquiry> take_inquiry() { return nullptr; }
   /// Whether the program inherits Heaplight's standard streams and process group.
   [[nodiscard]] virtual bool shares_terminal() const = 0;
 };
@@ -141,6 +155,9 @@ class Runner {
 
   virtual void profile_test(const TestRequest& request, RunHost& host) const = 0;
   virtual void profile_program(const ProgramRequest& request, RunHost& host) const = 0;
+
+  /// Records until the host stops the run or the program ends. False, at once, if the runner cannot attach.
+  virtual bool attach(const AttachRequest& /*request*/, RunHost& /*host*/) const { return false; }
 };
 
 }  // namespace heaplight::runners

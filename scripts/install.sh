@@ -71,6 +71,7 @@ test  | have_catch2_3                        |                                  
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
 go    | have_go                              |                                           | go-nocgo>=1.$go_minor_version
+dart  | have dart                            |                                           | dart-sdk
 dotnet | have_dotnet                         |                                           | dotnet-sdk>=$dotnet_version
 test  | have code-server                     |                                           | code-server
 bench | have heaptrack                       | heaptrack                                 |

@@ -16,6 +16,7 @@
 #include "protocol/generated/messages.h"
 
 namespace heaplight::records {
+class Census;
 class Table;
 }
 
@@ -156,6 +157,8 @@ struct Profile {
   bool knows_types = false;
   bool knows_sizes = false;
   bool knows_collections = false;
+  bool knows_instances = false;
+  bool takes_censuses = false;  ///< As in run.proto.
   bool has_lines = false;
   bool has_addresses = false;
   bool has_native_code = false;
@@ -176,6 +179,8 @@ struct Profile {
   std::vector<Gauge> gauges;
   std::vector<Mark> marks;
   Collections collections;
+  /// In order of time. Their ids are valid, and their columns as run.proto says.
+  std::vector<std::shared_ptr<const records::Census>> censuses;
   GrowingTable<RemarkId, Remark> remarks;
   /// The user's files as they were when they ran, where that was recorded.
   std::map<FileId, std::shared_ptr<const LineHashes>> line_hashes;

@@ -125,6 +125,10 @@ struct Knowledge {
   bool machine_code{};
   /// Whether it tells of garbage collections.
   std::optional<bool> collections;
+  /// Whether it has a class table, or can be given one by a control.
+  std::optional<bool> snapshots;
+  /// Whether objects can be listed and classes traced, which needs the state `running` too.
+  std::optional<bool> instances;
   /// False for a collector's log, which has only a timeline and collections. True if absent.
   std::optional<bool> stacks;
 };
@@ -489,6 +493,8 @@ struct ProfileTestParams {
   std::optional<std::vector<std::string>> build_flags;
   /// Run the test once unrecorded first, in the same process.
   std::optional<bool> warm_up;
+  /// The names of classes to trace besides the project's own.
+  std::optional<std::vector<std::string>> traced_types;
 };
 
 /// One run.
@@ -876,6 +882,151 @@ struct CollectionRow {
   std::optional<std::int64_t> survived_bytes;
 };
 
+/// A moment at which the objects of each class were counted.
+struct SnapshotInfo {
+  /// From 1.
+  std::int64_t number{};
+  double time_ms{};
+  /// Such as `Snapshot`, `Reset`, `GC` or `End`.
+  std::string label;
+  /// A collection came just before, so it holds no garbage.
+  bool is_collected{};
+};
+
+/// Of the query, the filter applies to the names of classes, and the thread applies.
+struct ClassesParams : PageParams {
+  /// The latest if absent.
+  std::optional<std::int64_t> snapshot;
+  /// Another snapshot, to compare with.
+  std::optional<std::int64_t> against;
+  /// `name` or a numeric field of a row; `bytes` if absent.
+  std::optional<std::string> sort;
+  /// If absent, true for `name` alone.
+  std::optional<bool> ascending;
+};
+
+/// One class in a snapshot.
+struct ClassRow {
+  /// As in the Types view.
+  std::string key;
+  std::string name;
+  /// Shortened.
+  std::string label;
+  /// Its library; may be empty.
+  std::string module;
+  /// Of live objects.
+  std::int64_t count{};
+  std::int64_t bytes{};
+  /// Since the last reset: all that was allocated if it is traced, otherwise the change in `count`.
+  std::int64_t accumulated_count{};
+  /// Likewise.
+  std::int64_t accumulated_bytes{};
+  /// Its allocations are recorded, with their stacks.
+  bool is_traced{};
+  /// From the snapshot `against`.
+  std::optional<std::int64_t> count_change;
+  std::optional<std::int64_t> bytes_change;
+};
+
+/// A page of the class table. Its totals are those of all the rows that match.
+struct ClassTable {
+  /// All that the run has.
+  std::vector<SnapshotInfo> snapshots;
+  /// The one that is shown; absent if there is none yet.
+  std::optional<std::int64_t> snapshot;
+  /// When its accumulators started, if not with the run.
+  std::optional<double> reset_ms;
+  std::vector<ClassRow> rows;
+  /// The number of classes.
+  std::int64_t row_count{};
+  std::int64_t count{};
+  std::int64_t bytes{};
+  std::optional<std::int64_t> count_change;
+  std::optional<std::int64_t> bytes_change;
+};
+
+/// A class of a running program.
+struct InstancesParams {
+  std::string run;
+  /// Its key or name.
+  std::string type;
+  std::optional<std::int64_t> thread;
+  /// 100 if absent.
+  std::optional<std::int64_t> limit;
+};
+
+/// An object, or a plain value.
+struct Value {
+  /// For `heaplight/instance`; absent if there is nothing in it to see.
+  std::optional<std::string> id;
+  /// May be empty.
+  std::string type;
+  /// Such as `42`, `null` or the start of a string; may be empty.
+  std::string text;
+};
+
+/// The first live objects of a class.
+struct InstanceList {
+  std::vector<Value> instances;
+  /// Of all of them.
+  std::int64_t count{};
+};
+
+/// An object of a running program.
+struct InstanceParams {
+  std::string run;
+  std::string id;
+};
+
+/// A field or an element.
+struct Member {
+  /// Such as `next` or `[3]`.
+  std::string name;
+  Value value{};
+};
+
+/// An object that keeps the one before it alive.
+struct Retainer {
+  Value holder{};
+  /// Its field or index that does so; may be empty.
+  std::string through;
+  /// Where that is declared.
+  std::optional<SourceLine> source;
+};
+
+/// One live object.
+struct Instance {
+  Value value{};
+  /// Its own size.
+  std::optional<std::int64_t> bytes;
+  /// The first hundreds.
+  std::vector<Member> members;
+  /// Of all of them.
+  std::int64_t member_count{};
+  /// From its nearest holder towards a root.
+  std::vector<Retainer> retaining_path;
+  /// More than the path holds if that is cut short.
+  std::int64_t path_length{};
+  /// What keeps the last holder alive, such as `static fields table`; absent if nothing does.
+  std::optional<std::string> root;
+};
+
+/// A class of a running program.
+struct TraceParams {
+  std::string run;
+  /// Its key or name.
+  std::string type;
+  bool is_traced{};
+};
+
+/// A running program.
+struct AttachParams {
+  /// The address of its VM service.
+  std::string url;
+  /// The names of classes to trace besides the project's own.
+  std::optional<std::vector<std::string>> traced_types;
+};
+
 /// One type's share of some objects.
 struct TypeSlice {
   /// Empty for all the types that have no slice of their own.
@@ -936,6 +1087,7 @@ inline constexpr Command<PinParams, RunInfo> pin{"heaplight.pin"};
 inline constexpr Command<DocumentParams, Ranking> profile_all{"heaplight.profileAll"};
 inline constexpr Command<DocumentParams, RunInfo> pick_test{"heaplight.pickTest"};
 inline constexpr Command<NoParams, RunList> clear_marks{"heaplight.clearMarks"};
+inline constexpr Command<AttachParams, RunInfo> attach{"heaplight.attach"};
 inline constexpr Command<MonitorParams, RunInfo> monitor{"heaplight.monitor"};
 }  // namespace commands
 
@@ -966,6 +1118,10 @@ inline constexpr Request<NoParams, WatchList> watched{"heaplight/watched"};
 inline constexpr Request<CursorParams, FunctionPlace> locate{"heaplight/locate"};
 inline constexpr Request<NodeParams, NodeLines> node_lines{"heaplight/nodeLines"};
 inline constexpr Request<CollectionsParams, CollectionList> collections{"heaplight/collections"};
+inline constexpr Request<ClassesParams, ClassTable> classes{"heaplight/classes"};
+inline constexpr Request<InstancesParams, InstanceList> instances{"heaplight/instances"};
+inline constexpr Request<InstanceParams, Instance> instance{"heaplight/instance"};
+inline constexpr Request<TraceParams, RunInfo> trace{"heaplight/trace"};
 }  // namespace requests
 
 namespace notifications {

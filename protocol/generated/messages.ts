@@ -102,6 +102,10 @@ export interface Knowledge {
   machine_code: boolean;
   /** Whether it tells of garbage collections. */
   collections?: boolean;
+  /** Whether it has a class table, or can be given one by a control. */
+  snapshots?: boolean;
+  /** Whether objects can be listed and classes traced, which needs the state `running` too. */
+  instances?: boolean;
   /** False for a collector's log, which has only a timeline and collections. True if absent. */
   stacks?: boolean;
 }
@@ -474,6 +478,8 @@ export interface ProfileTestParams {
   build_flags?: string[];
   /** Run the test once unrecorded first, in the same process. */
   warm_up?: boolean;
+  /** The names of classes to trace besides the project's own. */
+  traced_types?: string[];
 }
 
 /** One run. */
@@ -861,6 +867,151 @@ export interface CollectionRow {
   survived_bytes?: number;
 }
 
+/** A moment at which the objects of each class were counted. */
+export interface SnapshotInfo {
+  /** From 1. */
+  number: number;
+  time_ms: number;
+  /** Such as `Snapshot`, `Reset`, `GC` or `End`. */
+  label: string;
+  /** A collection came just before, so it holds no garbage. */
+  is_collected: boolean;
+}
+
+/** Of the query, the filter applies to the names of classes, and the thread applies. */
+export interface ClassesParams extends PageParams {
+  /** The latest if absent. */
+  snapshot?: number;
+  /** Another snapshot, to compare with. */
+  against?: number;
+  /** `name` or a numeric field of a row; `bytes` if absent. */
+  sort?: string;
+  /** If absent, true for `name` alone. */
+  ascending?: boolean;
+}
+
+/** One class in a snapshot. */
+export interface ClassRow {
+  /** As in the Types view. */
+  key: string;
+  name: string;
+  /** Shortened. */
+  label: string;
+  /** Its library; may be empty. */
+  module: string;
+  /** Of live objects. */
+  count: number;
+  bytes: number;
+  /** Since the last reset: all that was allocated if it is traced, otherwise the change in `count`. */
+  accumulated_count: number;
+  /** Likewise. */
+  accumulated_bytes: number;
+  /** Its allocations are recorded, with their stacks. */
+  is_traced: boolean;
+  /** From the snapshot `against`. */
+  count_change?: number;
+  bytes_change?: number;
+}
+
+/** A page of the class table. Its totals are those of all the rows that match. */
+export interface ClassTable {
+  /** All that the run has. */
+  snapshots: SnapshotInfo[];
+  /** The one that is shown; absent if there is none yet. */
+  snapshot?: number;
+  /** When its accumulators started, if not with the run. */
+  reset_ms?: number;
+  rows: ClassRow[];
+  /** The number of classes. */
+  row_count: number;
+  count: number;
+  bytes: number;
+  count_change?: number;
+  bytes_change?: number;
+}
+
+/** A class of a running program. */
+export interface InstancesParams {
+  run: string;
+  /** Its key or name. */
+  type: string;
+  thread?: number;
+  /** 100 if absent. */
+  limit?: number;
+}
+
+/** An object, or a plain value. */
+export interface Value {
+  /** For `heaplight/instance`; absent if there is nothing in it to see. */
+  id?: string;
+  /** May be empty. */
+  type: string;
+  /** Such as `42`, `null` or the start of a string; may be empty. */
+  text: string;
+}
+
+/** The first live objects of a class. */
+export interface InstanceList {
+  instances: Value[];
+  /** Of all of them. */
+  count: number;
+}
+
+/** An object of a running program. */
+export interface InstanceParams {
+  run: string;
+  id: string;
+}
+
+/** A field or an element. */
+export interface Member {
+  /** Such as `next` or `[3]`. */
+  name: string;
+  value: Value;
+}
+
+/** An object that keeps the one before it alive. */
+export interface Retainer {
+  holder: Value;
+  /** Its field or index that does so; may be empty. */
+  through: string;
+  /** Where that is declared. */
+  source?: SourceLine;
+}
+
+/** One live object. */
+export interface Instance {
+  value: Value;
+  /** Its own size. */
+  bytes?: number;
+  /** The first hundreds. */
+  members: Member[];
+  /** Of all of them. */
+  member_count: number;
+  /** From its nearest holder towards a root. */
+  retaining_path: Retainer[];
+  /** More than the path holds if that is cut short. */
+  path_length: number;
+  /** What keeps the last holder alive, such as `static fields table`; absent if nothing does. */
+  root?: string;
+}
+
+/** A class of a running program. */
+export interface TraceParams {
+  run: string;
+  /** Its key or name. */
+  type: string;
+  is_traced: boolean;
+}
+
+/** A running program. */
+export interface AttachParams {
+  /** The address of its VM service. */
+  url: string;
+  /** The names of classes to trace besides the project's own. */
+  traced_types?: string[];
+}
+
 /** One type's share of some objects. */
 export interface TypeSlice {
   /** Empty for all the types that have no slice of their own. */
@@ -929,6 +1080,8 @@ export interface Commands {
   "heaplight.pickTest": { params: DocumentParams; result: RunInfo };
   /** Removes every hint, total and diagnostic from the source. The runs stay. */
   "heaplight.clearMarks": { params: undefined; result: RunList };
+  /** Records a running program until that is stopped, which leaves the program running. Replies once it is reached. */
+  "heaplight.attach": { params: AttachParams; result: RunInfo };
   /** Polls the heap profile of a service into a run, until that is stopped. Replies once the first has arrived. */
   "heaplight.monitor": { params: MonitorParams; result: RunInfo };
 }
@@ -993,6 +1146,14 @@ export interface Requests {
   "heaplight/nodeLines": { params: NodeParams; result: NodeLines };
   /** The garbage collections. */
   "heaplight/collections": { params: CollectionsParams; result: CollectionList };
+  /** The class table of a snapshot. */
+  "heaplight/classes": { params: ClassesParams; result: ClassTable };
+  /** Asks the running program for objects of a class. */
+  "heaplight/instances": { params: InstancesParams; result: InstanceList };
+  /** Asks the running program for an object's fields, and the path that keeps it alive. */
+  "heaplight/instance": { params: InstanceParams; result: Instance };
+  /** Starts or stops recording a class's allocations in the running program. */
+  "heaplight/trace": { params: TraceParams; result: RunInfo };
 }
 
 /** From the daemon to a client. */

@@ -181,6 +181,8 @@ void encode(const Knowledge& value, Json& json) {
   write_field(json, "lines", value.lines);
   write_field(json, "machine_code", value.machine_code);
   write_field(json, "collections", value.collections);
+  write_field(json, "snapshots", value.snapshots);
+  write_field(json, "instances", value.instances);
   write_field(json, "stacks", value.stacks);
 }
 
@@ -193,6 +195,8 @@ void decode(const JsonReader& json, Knowledge& value) {
   read_field(json, "lines", value.lines);
   read_field(json, "machine_code", value.machine_code);
   read_field(json, "collections", value.collections);
+  read_field(json, "snapshots", value.snapshots);
+  read_field(json, "instances", value.instances);
   read_field(json, "stacks", value.stacks);
 }
 
@@ -673,6 +677,7 @@ void encode(const ProfileTestParams& value, Json& json) {
   write_field(json, "timeout_ms", value.timeout_ms);
   write_field(json, "build_flags", value.build_flags);
   write_field(json, "warm_up", value.warm_up);
+  write_field(json, "traced_types", value.traced_types);
 }
 
 void decode(const JsonReader& json, ProfileTestParams& value) {
@@ -689,6 +694,7 @@ void decode(const JsonReader& json, ProfileTestParams& value) {
   read_field(json, "timeout_ms", value.timeout_ms);
   read_field(json, "build_flags", value.build_flags);
   read_field(json, "warm_up", value.warm_up);
+  read_field(json, "traced_types", value.traced_types);
 }
 
 void encode(const RunParams& value, Json& json) {
@@ -1299,6 +1305,210 @@ void decode(const JsonReader& json, CollectionRow& value) {
   read_field(json, "collected_bytes", value.collected_bytes);
   read_field(json, "survived_objects", value.survived_objects);
   read_field(json, "survived_bytes", value.survived_bytes);
+}
+
+void encode(const SnapshotInfo& value, Json& json) {
+  make_object(json);
+  write_field(json, "number", value.number);
+  write_field(json, "time_ms", value.time_ms);
+  write_field(json, "label", value.label);
+  write_field(json, "is_collected", value.is_collected);
+}
+
+void decode(const JsonReader& json, SnapshotInfo& value) {
+  read_field(json, "number", value.number);
+  read_field(json, "time_ms", value.time_ms);
+  read_field(json, "label", value.label);
+  read_field(json, "is_collected", value.is_collected);
+}
+
+void encode(const ClassesParams& value, Json& json) {
+  encode(static_cast<const PageParams&>(value), json);
+  write_field(json, "snapshot", value.snapshot);
+  write_field(json, "against", value.against);
+  write_field(json, "sort", value.sort);
+  write_field(json, "ascending", value.ascending);
+}
+
+void decode(const JsonReader& json, ClassesParams& value) {
+  decode(json, static_cast<PageParams&>(value));
+  read_field(json, "snapshot", value.snapshot);
+  read_field(json, "against", value.against);
+  read_field(json, "sort", value.sort);
+  read_field(json, "ascending", value.ascending);
+}
+
+void encode(const ClassRow& value, Json& json) {
+  make_object(json);
+  write_field(json, "key", value.key);
+  write_field(json, "name", value.name);
+  write_field(json, "label", value.label);
+  write_field(json, "module", value.module);
+  write_field(json, "count", value.count);
+  write_field(json, "bytes", value.bytes);
+  write_field(json, "accumulated_count", value.accumulated_count);
+  write_field(json, "accumulated_bytes", value.accumulated_bytes);
+  write_field(json, "is_traced", value.is_traced);
+  write_field(json, "count_change", value.count_change);
+  write_field(json, "bytes_change", value.bytes_change);
+}
+
+void decode(const JsonReader& json, ClassRow& value) {
+  read_field(json, "key", value.key);
+  read_field(json, "name", value.name);
+  read_field(json, "label", value.label);
+  read_field(json, "module", value.module);
+  read_field(json, "count", value.count);
+  read_field(json, "bytes", value.bytes);
+  read_field(json, "accumulated_count", value.accumulated_count);
+  read_field(json, "accumulated_bytes", value.accumulated_bytes);
+  read_field(json, "is_traced", value.is_traced);
+  read_field(json, "count_change", value.count_change);
+  read_field(json, "bytes_change", value.bytes_change);
+}
+
+void encode(const ClassTable& value, Json& json) {
+  make_object(json);
+  write_field(json, "snapshots", value.snapshots);
+  write_field(json, "snapshot", value.snapshot);
+  write_field(json, "reset_ms", value.reset_ms);
+  write_field(json, "rows", value.rows);
+  write_field(json, "row_count", value.row_count);
+  write_field(json, "count", value.count);
+  write_field(json, "bytes", value.bytes);
+  write_field(json, "count_change", value.count_change);
+  write_field(json, "bytes_change", value.bytes_change);
+}
+
+void decode(const JsonReader& json, ClassTable& value) {
+  read_field(json, "snapshots", value.snapshots);
+  read_field(json, "snapshot", value.snapshot);
+  read_field(json, "reset_ms", value.reset_ms);
+  read_field(json, "rows", value.rows);
+  read_field(json, "row_count", value.row_count);
+  read_field(json, "count", value.count);
+  read_field(json, "bytes", value.bytes);
+  read_field(json, "count_change", value.count_change);
+  read_field(json, "bytes_change", value.bytes_change);
+}
+
+void encode(const InstancesParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "run", value.run);
+  write_field(json, "type", value.type);
+  write_field(json, "thread", value.thread);
+  write_field(json, "limit", value.limit);
+}
+
+void decode(const JsonReader& json, InstancesParams& value) {
+  read_field(json, "run", value.run);
+  read_field(json, "type", value.type);
+  read_field(json, "thread", value.thread);
+  read_field(json, "limit", value.limit);
+}
+
+void encode(const Value& value, Json& json) {
+  make_object(json);
+  write_field(json, "id", value.id);
+  write_field(json, "type", value.type);
+  write_field(json, "text", value.text);
+}
+
+void decode(const JsonReader& json, Value& value) {
+  read_field(json, "id", value.id);
+  read_field(json, "type", value.type);
+  read_field(json, "text", value.text);
+}
+
+void encode(const InstanceList& value, Json& json) {
+  make_object(json);
+  write_field(json, "instances", value.instances);
+  write_field(json, "count", value.count);
+}
+
+void decode(const JsonReader& json, InstanceList& value) {
+  read_field(json, "instances", value.instances);
+  read_field(json, "count", value.count);
+}
+
+void encode(const InstanceParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "run", value.run);
+  write_field(json, "id", value.id);
+}
+
+void decode(const JsonReader& json, InstanceParams& value) {
+  read_field(json, "run", value.run);
+  read_field(json, "id", value.id);
+}
+
+void encode(const Member& value, Json& json) {
+  make_object(json);
+  write_field(json, "name", value.name);
+  write_field(json, "value", value.value);
+}
+
+void decode(const JsonReader& json, Member& value) {
+  read_field(json, "name", value.name);
+  read_field(json, "value", value.value);
+}
+
+void encode(const Retainer& value, Json& json) {
+  make_object(json);
+  write_field(json, "holder", value.holder);
+  write_field(json, "through", value.through);
+  write_field(json, "source", value.source);
+}
+
+void decode(const JsonReader& json, Retainer& value) {
+  read_field(json, "holder", value.holder);
+  read_field(json, "through", value.through);
+  read_field(json, "source", value.source);
+}
+
+void encode(const Instance& value, Json& json) {
+  make_object(json);
+  write_field(json, "value", value.value);
+  write_field(json, "bytes", value.bytes);
+  write_field(json, "members", value.members);
+  write_field(json, "member_count", value.member_count);
+  write_field(json, "retaining_path", value.retaining_path);
+  write_field(json, "path_length", value.path_length);
+  write_field(json, "root", value.root);
+}
+
+void decode(const JsonReader& json, Instance& value) {
+  read_field(json, "value", value.value);
+  read_field(json, "bytes", value.bytes);
+  read_field(json, "members", value.members);
+  read_field(json, "member_count", value.member_count);
+  read_field(json, "retaining_path", value.retaining_path);
+  read_field(json, "path_length", value.path_length);
+  read_field(json, "root", value.root);
+}
+
+void encode(const TraceParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "run", value.run);
+  write_field(json, "type", value.type);
+  write_field(json, "is_traced", value.is_traced);
+}
+
+void decode(const JsonReader& json, TraceParams& value) {
+  read_field(json, "run", value.run);
+  read_field(json, "type", value.type);
+  read_field(json, "is_traced", value.is_traced);
+}
+
+void encode(const AttachParams& value, Json& json) {
+  make_object(json);
+  write_field(json, "url", value.url);
+  write_field(json, "traced_types", value.traced_types);
+}
+
+void decode(const JsonReader& json, AttachParams& value) {
+  read_field(json, "url", value.url);
+  read_field(json, "traced_types", value.traced_types);
 }
 
 void encode(const TypeSlice& value, Json& json) {

@@ -1,0 +1,1 @@
+# The tests of each folder of runners/dart.
