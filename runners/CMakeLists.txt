@@ -1,3 +1,4 @@
+add_subdirectory(json)
 add_subdirectory(process)
 add_subdirectory(storage)
 add_subdirectory(counting)

@@ -1,7 +1,12 @@
-// Asks a VM about its live objects. Both functions throw as VmService::call does.
+// Asks a VM about its live objects. Its methods throw as VmService::call does.
+//
+// The VM keeps an object alive for as long as it has an id, so looking would change what there is to see. The ids are
+// therefore in zones of our own, and `release` lets go of them.
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -16,10 +21,28 @@ struct IsolateClass {
   std::string id;
 };
 
-/// Isolates of one group share a heap, so give one of each group.
-messages::InstanceList instances_of(std::span<const IsolateClass> classes, std::int64_t limit, VmService& vm);
+class Inspector {
+ public:
+  explicit Inspector(VmService& vm) : vm_(vm) {}
 
-/// `id` is from a Value that one of these two gave. Throws UserError if the object is gone.
-messages::Instance describe_instance(const std::string& id, VmService& vm);
+  /// Isolates of one group share a heap, so give one of each group. It releases first. Throws UserError if the VM is
+  /// too old.
+  messages::InstanceList instances_of(std::span<const IsolateClass> classes, std::int64_t limit);
+
+  /// `id` is from a Value that this gave. Throws UserError if it has been released.
+  messages::Instance describe(const std::string& id);
+
+  /// Call it before each census and each forced collection, and before leaving the VM. It waits for no isolate.
+  void release();
+
+ private:
+  Json ask(const std::string& isolate, const char* method, Json params);
+  std::optional<messages::SourceLine> source_of(const std::string& isolate, const Json& location);
+
+  VmService& vm_;
+  std::map<std::string, std::string> zones_;  ///< By isolate.
+  /// Part of each id, since the VM hands the same ones out again.
+  std::uint64_t releases_ = 0;
+};
 
 }  // namespace heaplight::runners::dart

@@ -51,6 +51,9 @@ class VmService {
   /// Nothing if the reply has not come within `time`.
   std::optional<Json> take_result(std::int64_t id, std::chrono::milliseconds time);
 
+  /// A call whose reply nobody waits for.
+  void tell(std::string_view method, const Json& params);
+
   /// The oldest event of the streams that were listened to; nothing if none comes within `time`. Throws VmGone.
   std::optional<Json> take_event(std::chrono::milliseconds time);
 

@@ -7,8 +7,8 @@
 #include <variant>
 
 #include "protocol/framing.h"
-#include "runners/dotnet/testing/json_fields.h"
 #include "runners/dotnet/testing/platform.h"
+#include "runners/json/fields.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "protocol/text.h"
-#include "runners/dotnet/testing/json_fields.h"
 #include "runners/dotnet/testing/platform.h"
+#include "runners/json/fields.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

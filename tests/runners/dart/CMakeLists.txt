@@ -1,1 +1,2 @@
 # The tests of each folder of runners/dart.
+add_subdirectory(service)

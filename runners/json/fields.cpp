@@ -1,8 +1,8 @@
-#include "runners/dotnet/testing/json_fields.h"
+#include "runners/json/fields.h"
 
 #include <nlohmann/json.hpp>
 
-namespace heaplight::runners::dotnet {
+namespace heaplight::runners {
 
 const nlohmann::json& field(const nlohmann::json& object, const char* key) {
   static const nlohmann::json none;
@@ -20,4 +20,9 @@ int number_field(const nlohmann::json& object, const char* key) {
   return value.is_number_integer() ? value.get<int>() : 0;
 }
 
-}  // namespace heaplight::runners::dotnet
+std::int64_t integer_field(const nlohmann::json& object, const char* key) {
+  const nlohmann::json& value = field(object, key);
+  return value.is_number_integer() ? value.get<std::int64_t>() : 0;
+}
+
+}  // namespace heaplight::runners

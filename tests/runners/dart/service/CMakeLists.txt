@@ -1,0 +1,1 @@
+heaplight_test(dart_service SOURCES service_test.cpp LINKS heaplight_dart_service heaplight_process)
