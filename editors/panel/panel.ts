@@ -1,13 +1,13 @@
 // The panel: a run's header, one toolbar and the views. It draws what the daemon computed, and computes nothing.
 
-import type { CursorParams, Note, RunInfo, TimelineCollection } from "../../protocol/generated/messages.js";
+import type { ClassRow, CursorParams, Note, RunInfo, TimelineCollection } from "../../protocol/generated/messages.js";
 import { Abilities } from "./abilities.js";
 import { Choices } from "./choices.js";
 import { element } from "./dom.js";
 import { metricOf } from "./figures.js";
 import type { Host } from "./host.js";
 import { LoopControls } from "./loop/loop_controls.js";
-import { type Absence, Placeholder } from "./placeholder.js";
+import { type Absence, failureOf, Placeholder } from "./placeholder.js";
 import { Chips } from "./query/chips.js";
 import { QueryState } from "./query/query_state.js";
 import { Toolbar } from "./query/toolbar.js";
@@ -64,6 +64,8 @@ class Panel {
       onError: (error) => this.showFailure(error, render),
       onCollection: (selected) => this.timeline.markCollection(selected),
       onType: (name) => this.act(this.showType(name)),
+      onAllocations: (type) => this.showAllocations(type),
+      onAction: (reply) => this.act(reply),
     });
     this.timeline = new TimelineStrip(services, this.query, (bar) => this.act(this.showCollection(bar)));
     this.toolbar = new Toolbar(this.query, enterView);
@@ -130,8 +132,8 @@ class Panel {
     this.header.show({ run, runs, rerun, metric: query.metric, comparison, problem, failure });
     this.loop?.show(run, query.metric);
     this.timeline.show(run);
-    this.toolbar.show(run, this.workbench.tabs.current.searchLabel);
-    this.chips.show(query);
+    this.toolbar.show(run, this.workbench.tabs.current);
+    this.chips.show(query, this.workbench.tabs.current);
     this.showAbsence(absence);
     if (!absence) this.workbench.show({ run, query });
     if (wantedFunction && this.runs.isLoaded) this.act(this.showFunction({ ...wantedFunction, run: run.run, query }));
@@ -163,13 +165,26 @@ class Panel {
     if (!(await this.workbench.showType(name))) throw new Error(`${name} is not among the types that are shown.`);
   }
 
-  /** Whoever runs a test watches its flame graph grow. Whoever opens a profile wants to know what to fix. */
+  private showAllocations({ key, label }: ClassRow): void {
+    this.workbench.turnTo("flame");
+    // The filter was for classes, and would now be taken for a search among functions.
+    this.toolbar.clearSearch();
+    this.query.narrow({ type: { key, label } });
+    this.workbench.tabs.current.enter();
+  }
+
+  /**
+   * Whoever runs a test watches its flame graph grow. Whoever opens a profile wants to know what to fix, and whoever
+   * attaches to a program what it holds.
+   */
   private chooseFirstView(run: RunInfo): void {
     const arrival = this.runs.takeArrival();
     if (!arrival) return;
     if (arrival !== "found") this.loop?.cover(false);
     const isTestRun = arrival === "started" || (arrival === "found" && this.abilities.runsTests && run.test);
-    if (!isTestRun || run.title !== this.repeatedTest) this.workbench.turnTo(isTestRun ? "flame" : "summary");
+    const isAttached = !run.test && run.state === "running" && run.knows?.instances;
+    if (isAttached) this.workbench.turnTo("classes");
+    else if (!isTestRun || run.title !== this.repeatedTest) this.workbench.turnTo(isTestRun ? "flame" : "summary");
     this.repeatedTest = undefined;
   }
 
@@ -180,7 +195,7 @@ class Panel {
 
   /** Hides the view, since what it shows answers an earlier question. */
   private showFailure(error: unknown, retry: () => void): void {
-    this.showAbsence({ icon: "error", heading: "This could not be loaded", cause: messageOf(error), retry });
+    this.showAbsence(failureOf(error, retry));
   }
 
   private runAgain(run: RunInfo, build: BuildChoice | undefined): void {

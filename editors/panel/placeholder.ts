@@ -1,6 +1,6 @@
 import { button, element, setText } from "./dom.js";
 import { type IconName, setIcon } from "./icons.js";
-import { printableLines } from "./text.js";
+import { messageOf, printableLines } from "./text.js";
 
 /** Why there is nothing to draw. */
 export interface Absence {
@@ -9,7 +9,13 @@ export interface Absence {
   /** The daemon's own words, which may quote a compiler. */
   cause?: string;
   advice?: string;
-  retry?: () => void;
+  /** A button that may put an end to it. */
+  offer?: { label: string; act: () => void };
+}
+
+export function failureOf(error: unknown, retry: () => void): Absence {
+  const offer = { label: "Try Again", act: retry };
+  return { icon: "error", heading: "This could not be loaded", cause: messageOf(error), offer };
 }
 
 /** Stands in for the views. */
@@ -18,11 +24,11 @@ export class Placeholder {
   private readonly heading = element("h2");
   private readonly cause = element("p", { class: "placeholder-cause" });
   private readonly advice = element("p");
-  private readonly retry = button("button", () => this.absence?.retry?.(), "Try Again");
+  private readonly offer = button("button", () => this.absence?.offer?.act());
   readonly element = element(
     "div",
     { class: "placeholder", role: "status" },
-    element("div", { class: "placeholder-body" }, this.icon, this.heading, this.cause, this.advice, this.retry),
+    element("div", { class: "placeholder-body" }, this.icon, this.heading, this.cause, this.advice, this.offer),
   );
   private absence: Absence | undefined;
 
@@ -34,6 +40,7 @@ export class Placeholder {
     setText(this.heading, absence.heading);
     setText(this.cause, printableLines(absence.cause ?? ""));
     setText(this.advice, printableLines(absence.advice ?? ""));
-    this.retry.hidden = !absence.retry;
+    this.offer.hidden = !absence.offer;
+    setText(this.offer, absence.offer?.label ?? "");
   }
 }

@@ -43,6 +43,8 @@ export interface View {
   readonly element: HTMLElement;
   /** What the toolbar's text box does in this view. Undefined if it is not about stacks, and so has no use for that. */
   readonly searchLabel: string | undefined;
+  /** The parts of the query that apply to it; all if absent. */
+  readonly queryParts?: readonly (keyof Query)[];
   /** How to use the view, said while nothing is selected. */
   readonly hint: string;
   /** Its own button for what is selected. */
@@ -54,6 +56,10 @@ export interface View {
   show(input: ViewInput): void;
   /** Takes the keyboard, on the next match where the view has that notion. */
   enter(): void;
+}
+
+export function heeds(view: View, part: keyof Query): boolean {
+  return view.queryParts?.includes(part) ?? true;
 }
 
 /** Zoom and selection carry over to another run of the same test, and mean nothing in that of another. */

@@ -1,4 +1,5 @@
-import type { CollectionRow, RunInfo, TimelineCollection } from "../../protocol/generated/messages.js";
+import type { ClassRow, CollectionRow, RunInfo, TimelineCollection } from "../../protocol/generated/messages.js";
+import { ClassesView } from "./classes/classes_view.js";
 import { CollectionsView } from "./collections/collections_view.js";
 import { DetailsPane } from "./details/details_pane.js";
 import { element } from "./dom.js";
@@ -21,6 +22,8 @@ interface WorkbenchEvents {
   onError: (error: unknown) => void;
   onCollection: (selected: CollectionRow | undefined) => void;
   onType: (name: string) => void;
+  onAllocations: (type: ClassRow) => void;
+  onAction: (reply: Promise<unknown>) => void;
 }
 
 /** The views, what is selected in each, and the details of that. */
@@ -30,6 +33,7 @@ export class Workbench {
   private readonly summary: View;
   private readonly flame: FlameView;
   private readonly types: TypesView;
+  private readonly classes: ClassesView;
   private readonly collections: CollectionsView;
   private readonly details: DetailsPane;
   private readonly selectionBar: SelectionBar;
@@ -41,7 +45,7 @@ export class Workbench {
   constructor(
     private readonly services: Services,
     private readonly query: QueryState,
-    { onTabChange, onError, onCollection, onType }: WorkbenchEvents,
+    { onTabChange, onError, onCollection, onType, onAllocations, onAction }: WorkbenchEvents,
   ) {
     const open = (subject: Subject, mode: OpenMode) => this.open(subject, mode);
     const create = <Made extends View>(Kind: new (context: ViewContext) => Made): Made => {
@@ -58,10 +62,13 @@ export class Workbench {
     this.flame = create(FlameView);
     this.types = create(TypesView);
     const others = [create(CallTreeView), create(FunctionsView), this.types, create(GraphView)];
+    this.classes = create(ClassesView);
+    this.classes.onAllocations = onAllocations;
+    this.classes.onAction = onAction;
     this.collections = create(CollectionsView);
     this.collections.onSelect = onCollection;
     this.collections.onType = onType;
-    this.tabs = new Tabs("Views", [this.summary, this.flame, ...others, this.collections], () => {
+    this.tabs = new Tabs("Views", [this.summary, this.flame, ...others, this.classes, this.collections], () => {
       this.detailSubject = undefined;
       onTabChange();
     });
@@ -78,7 +85,7 @@ export class Workbench {
     this.element = element("div", { class: "view" }, split, this.selectionBar.element);
   }
 
-  turnTo(view: "summary" | "flame" | "types" | "collections"): void {
+  turnTo(view: "summary" | "flame" | "types" | "classes" | "collections"): void {
     this.tabs.turnTo(this[view]);
   }
 
@@ -97,7 +104,7 @@ export class Workbench {
 
   /** The other views have nothing to show until something has been allocated. */
   get showsStacks(): boolean {
-    return this.tabs.current !== this.collections;
+    return this.tabs.current !== this.classes && this.tabs.current !== this.collections;
   }
 
   offerViews(run: RunInfo): void {

@@ -30,7 +30,11 @@ export function omissionsNote({ run, variants, collections, collection_types = [
     collections?.types && typed < collections.rows.length && `the types of all but the first ${typed} collections`,
     lostMetrics.length > 0 && `the metrics ${lostMetrics.map(({ name }) => name).join(", ")}`,
   ].filter(Boolean);
-  const limits = `It cannot narrow the views to a time range or a thread, or filter the graph. ${wholeProfileAdvice}`;
+  const limits = [
+    "It cannot narrow the views to a time range or a thread, or filter the graph.",
+    ...(run.knows?.snapshots ? ["It has no snapshots of classes."] : []),
+    wholeProfileAdvice,
+  ].join(" ");
   if (omissions.length === 0) return { level: "info", cause: "This is an exported copy.", next_step: limits };
   return {
     level: "info",

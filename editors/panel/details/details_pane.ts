@@ -1,9 +1,9 @@
 import type { RunInfo } from "../../../protocol/generated/messages.js";
 import { iconButton } from "../controls.js";
 import { element, setText } from "../dom.js";
-import { Placeholder } from "../placeholder.js";
+import { failureOf, Placeholder } from "../placeholder.js";
 import { Tabs } from "../tabs.js";
-import { messageOf, printable } from "../text.js";
+import { printable } from "../text.js";
 import type { Subject, ViewContext, ViewInput } from "../view.js";
 import { ListingPage } from "./listing_page.js";
 import type { DetailsPage } from "./page.js";
@@ -85,8 +85,7 @@ export class DetailsPane {
   }
 
   private showFailure(error: unknown): void {
-    const retry = () => this.render();
-    this.placeholder.show({ icon: "error", heading: "This could not be loaded", cause: messageOf(error), retry });
+    this.placeholder.show(failureOf(error, () => this.render()));
     this.tabs.pages.inert = true;
   }
 }

@@ -3,6 +3,7 @@ import { iconButton } from "../controls.js";
 import { element, setText } from "../dom.js";
 import { formatTimeRange } from "../figures.js";
 import { printable } from "../text.js";
+import { heeds, type View } from "../view.js";
 import { rangeStart } from "./baseline_choice.js";
 import type { QueryState } from "./query_state.js";
 
@@ -34,7 +35,7 @@ export class Chips {
     this.element.append(this.remark);
   }
 
-  show(query: Query): void {
+  show(query: Query, view: View): void {
     const { range, type, within } = this.state.narrowing;
     const texts = {
       range: range && formatTimeRange(range.fromMs, range.toMs),
@@ -46,7 +47,7 @@ export class Chips {
       setText(value, printable(texts[part] ?? ""));
       value.title = value.textContent;
     }
-    this.element.hidden = !range && !type && !within;
+    this.element.hidden = (!range && !type && !within) || !heeds(view, "from_ms");
     setText(this.remark, range ? remarkOnRange(query) : "");
   }
 }

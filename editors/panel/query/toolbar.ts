@@ -3,6 +3,7 @@ import { Checkbox } from "../controls.js";
 import { element, setOptions } from "../dom.js";
 import { icon } from "../icons.js";
 import { printable } from "../text.js";
+import { heeds, type View } from "../view.js";
 import type { QueryState, Switch } from "./query_state.js";
 
 /** Edits the query that every view shares. */
@@ -39,7 +40,7 @@ export class Toolbar {
     this.addSwitch("show_native_code", "Show Native Code", "Show the runtime's own machine code in stacks");
   }
 
-  show(run: RunInfo, searchLabel: string | undefined): void {
+  show(run: RunInfo, view: View): void {
     const { state } = this;
     const query = state.queryFor(run);
     const metrics = run.totals.map((metric) => ({ value: metric.name, text: printable(metric.label) }));
@@ -48,6 +49,9 @@ export class Toolbar {
     const threads = (run.threads ?? []).map(({ id, label }) => ({ value: String(id), text: printable(label) }));
     setOptions(this.thread, [{ value: "", text: "All threads" }, ...threads], String(query.thread ?? ""));
     this.thread.hidden = !state.isOffered("thread", run);
+    this.metric.disabled = !heeds(view, "metric");
+    this.switchGroup.inert = !heeds(view, "just_my_code");
+    const { searchLabel } = view;
     // It keeps its room, so that the tabs do not move under the pointer.
     this.element.inert = searchLabel === undefined;
     this.search.placeholder = this.search.ariaLabel = searchLabel ?? "Filter";
@@ -56,6 +60,11 @@ export class Toolbar {
       checkbox.isChecked = state.isOn(name);
       checkbox.element.hidden = !state.isOffered(name, run);
     }
+  }
+
+  clearSearch(): void {
+    this.search.value = "";
+    this.state.setFilter("");
   }
 
   /** Returns whether there is a search box. */

@@ -1,12 +1,12 @@
 import uPlot from "uplot";
 
-import type { Timeline, TimelineCollection } from "../../../protocol/generated/messages.js";
+import type { Timeline, TimelineCollection, TimelineMark } from "../../../protocol/generated/messages.js";
 import { element } from "../dom.js";
 import { formatTime, formatValue } from "../figures.js";
 import type { TimeRange } from "../query/query_state.js";
-import { printable } from "../text.js";
 import { barNear, barsName, paintBars } from "./collection_bars.js";
 import { paletteIndex } from "./legend.js";
+import { markElement } from "./marks.js";
 
 export interface ChartPicture {
   timeline: Timeline;
@@ -77,10 +77,17 @@ export class Chart {
 
   /** The collection that a pointer at this moment means. */
   barAt(timeMs: number): TimelineCollection | undefined {
+    return barNear(this.bars, timeMs, this.reachMs);
+  }
+
+  marksAt(timeMs: number): TimelineMark[] {
+    return this.picture?.timeline.marks.filter(({ time_ms }) => Math.abs(time_ms - timeMs) <= this.reachMs) ?? [];
+  }
+
+  /** How far the pointer may miss. */
+  private get reachMs(): number {
     const { picture, plot } = this;
-    if (!picture || !plot) return undefined;
-    const msPerPixel = (picture.window.toMs - picture.window.fromMs) / plot.over.clientWidth;
-    return barNear(this.bars, timeMs, 4 * msPerPixel);
+    return picture && plot ? (4 * (picture.window.toMs - picture.window.fromMs)) / plot.over.clientWidth : 0;
   }
 
   private get bars(): TimelineCollection[] {
@@ -182,16 +189,7 @@ export class Chart {
 
   private showOverlay({ timeline, window, range, marked }: ChartPicture): void {
     const percentAt = (timeMs: number) => ((timeMs - window.fromMs) / (window.toMs - window.fromMs)) * 100;
-    const parts = timeline.marks.map(({ time_ms, label }) => {
-      const mark = element(
-        "div",
-        { class: "timeline-mark", title: printable(label) },
-        element("span", {}, printable(label)),
-      );
-      mark.classList.toggle("is-late", percentAt(time_ms) > 80);
-      mark.style.left = `${percentAt(time_ms)}%`;
-      return mark;
-    });
+    const parts = timeline.marks.map((mark) => markElement(mark, percentAt(mark.time_ms)));
     for (const [className, span] of Object.entries({ "timeline-marked": marked, "timeline-range": range })) {
       if (!span) continue;
       const band = element("div", { class: className });

@@ -1,11 +1,13 @@
-import type { Series, TimelineCollection } from "../../../protocol/generated/messages.js";
+import type { Series } from "../../../protocol/generated/messages.js";
 import { element } from "../dom.js";
 import { type Certainty, formatMeasured, formatPercent, formatTime } from "../figures.js";
 import { printable } from "../text.js";
-import type { ChartPicture } from "./chart.js";
+import type { Chart, ChartPicture } from "./chart.js";
 import { paletteIndex } from "./legend.js";
+import { markReading } from "./marks.js";
 
 const margin = 12;
+const mostMarks = 5;
 /** The system or the runtime counts the other curves, whatever the agent samples or misses. */
 const agentCurves = ["live_bytes", "live_objects", "objects_change"];
 
@@ -13,8 +15,8 @@ const agentCurves = ["live_bytes", "live_objects", "objects_change"];
 export class Readout {
   readonly element = element("div", { class: "hover-card timeline-readout", role: "status", hidden: "" });
 
-  /** `cursor` is in window coordinates. */
-  show(picture: ChartPicture, timeMs: number, cursor: DOMRect, certainty: Certainty, bar?: TimelineCollection): void {
+  show(chart: Chart, picture: ChartPicture, timeMs: number, certainty: Certainty): void {
+    const [cursor, bar] = [chart.lineAt(timeMs), chart.barAt(timeMs)];
     const { timeline, window: span, isShown } = picture;
     const point = timeline.times_ms.findLastIndex((time) => time <= timeMs);
     const rowOf = ({ name, label, unit, values }: Series, index: number) => {
@@ -28,6 +30,7 @@ export class Readout {
     const time = element("b", {}, formatTime(timeMs, (span.toMs - span.fromMs) / 10));
     this.element.replaceChildren(time, element("table", {}, ...timeline.series.flatMap(rowOf)));
     if (bar) this.element.append(element("div", { class: "swatch series-bars" }, printable(bar.label)));
+    this.element.append(...chart.marksAt(timeMs).slice(0, mostMarks).map(markReading));
     this.element.hidden = false;
     const { width } = this.element.getBoundingClientRect();
     const fitsRight = cursor.left + margin + width <= window.innerWidth - margin;

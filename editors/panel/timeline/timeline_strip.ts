@@ -191,8 +191,7 @@ export class TimelineStrip {
   private showReadout(): void {
     const { run, picture, cursorMs } = this;
     if (!run || !picture || cursorMs === undefined) this.readout.hide();
-    else
-      this.readout.show(picture, cursorMs, this.chart.lineAt(cursorMs), certaintyOf(run), this.chart.barAt(cursorMs));
+    else this.readout.show(this.chart, picture, cursorMs, certaintyOf(run));
   }
 
   private setOpen(isOpen: boolean): void {

@@ -88,7 +88,7 @@ function loopActions({ daemon, profiler, watchStatus }: Parts): Actions {
 }
 
 function showingActions({ profiler, panel }: Parts): Actions {
-  const last = { profile: "", service: "" };
+  const last = { profile: "", service: "", app: "" };
   return {
     "heaplight.openRun": async (given?: vscode.Uri | string) => {
       const source = given ?? (await vscode.window.showOpenDialog({ title: "Open a Profile" }))?.[0];
@@ -108,6 +108,11 @@ function showingActions({ profiler, panel }: Parts): Actions {
       const url = given ?? (await askForUrl("Watch a Running Service", "http://localhost:6060", last.service));
       if (url) await profiler.monitor((last.service = url));
     },
+    "heaplight.attachToApp": async (given?: string) => {
+      const title = "Attach to a Running Dart or Flutter App";
+      const url = given ?? (await askForUrl(title, "http://127.0.0.1:8181/AbCdEf12345=/", last.app, vmService));
+      if (url) await profiler.attach((last.app = url));
+    },
     "heaplight.openFile": (file: vscode.Uri) =>
       vscode.commands.executeCommand("vscode.openWith", file, profileEditors[0]),
     "heaplight.showPanel": () => panel.focus(),
@@ -119,13 +124,25 @@ function showingActions({ profiler, panel }: Parts): Actions {
   };
 }
 
-async function askForUrl(title: string, placeHolder: string, value: string): Promise<string | undefined> {
+const webAddress = { pattern: /^https?:\/\/\S+$/i, advice: "Give an http or https address." };
+/** The whole line that the VM prints will do, and so will a link to DevTools. */
+const vmService = {
+  pattern: /(http|ws)s?:\/\/\S/i,
+  advice: "Give the address of the VM service, as the app prints it.",
+};
+
+async function askForUrl(
+  title: string,
+  placeHolder: string,
+  value: string,
+  { pattern, advice } = webAddress,
+): Promise<string | undefined> {
   const url = await vscode.window.showInputBox({
     title,
     placeHolder,
     value,
     ignoreFocusOut: true,
-    validateInput: (text) => (/^https?:\/\/\S+$/i.test(text.trim()) ? undefined : "Give an http or https address."),
+    validateInput: (text) => (pattern.test(text.trim()) ? undefined : advice),
   });
   return url?.trim();
 }

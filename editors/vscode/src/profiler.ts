@@ -101,6 +101,14 @@ export class Profiler implements vscode.Disposable {
     this.panel.showRun(run.run);
   }
 
+  /** Resolves once the program is reached. The run goes on until it is stopped, which leaves the program running. */
+  async attach(url: string): Promise<void> {
+    const run = await withProgress("Reaching the app", (token) =>
+      this.daemon.execute("heaplight.attach", { url }, token),
+    );
+    this.panel.showRun(run.run);
+  }
+
   showOutput(): void {
     this.output.show(true);
   }

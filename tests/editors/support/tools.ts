@@ -32,6 +32,7 @@ export const tools = {
   codeServer: onPath("code-server"),
   cmake: onPath("cmake"),
   go: onPath("go"),
+  dart: onPath("dart"),
   java: onPath("java"),
   javac: onPath("javac"),
   gson: installed("/usr/share/java/gson.jar"),

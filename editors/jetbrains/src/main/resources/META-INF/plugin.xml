@@ -48,6 +48,8 @@
               icon="AllIcons.Actions.MenuOpen"/>
       <action id="Heaplight.OpenUrl" class="heaplight.ide.Command$OpenUrl" text="Open a Profile from a URL…"/>
       <action id="Heaplight.Monitor" class="heaplight.ide.Command$Monitor" text="Watch a Running Service…"/>
+      <action id="Heaplight.Attach" class="heaplight.ide.Command$Attach"
+              text="Attach to a Running Dart or Flutter App…"/>
       <separator/>
       <action id="Heaplight.OpenInBrowser" class="heaplight.ide.Command$OpenInBrowser"
               text="Open the Panel in a Browser" icon="AllIcons.General.Web"/>

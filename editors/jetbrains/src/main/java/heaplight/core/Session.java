@@ -100,6 +100,12 @@ public final class Session implements AutoCloseable {
                 "Reaching the service", "heaplight.monitor", Json.of("url", url.strip())));
   }
 
+  /** Records a running program until that is stopped, which leaves the program running. */
+  public void attach(String url) {
+    loop.post(
+        () -> commands.load("Reaching the app", "heaplight.attach", Json.of("url", url.strip())));
+  }
+
   /** Stops every run, and keeps its profile so far. */
   public void stopRuns() {
     loop.post(

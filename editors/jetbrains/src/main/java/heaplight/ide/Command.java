@@ -171,6 +171,14 @@ public abstract class Command extends AnAction implements DumbAware {
     }
   }
 
+  /** Records a program that is running already. */
+  public static final class Attach extends Command {
+    @Override
+    void perform(Session session, AnActionEvent event) {
+      askForUrl(event, "The address of the app's VM service, as it prints it:", session::attach);
+    }
+  }
+
   /** Shows the panel in the user's browser. */
   public static final class OpenInBrowser extends Command {
     @Override
