@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
-#include <charconv>
 #include <string>
 
 #include "protocol/error.h"
+#include "protocol/percent_coding.h"
 #include "protocol/text.h"
 
 namespace heaplight::rpc {
@@ -17,15 +16,7 @@ std::optional<std::filesystem::path> path_of_uri(std::string_view uri) {
     uri.remove_prefix(start.size());
     if (start == "file:/" && uri.starts_with('/')) break;
 
-    // Unlike in a form, `+` is itself. So is a `%` that escapes nothing, which lax clients send.
-    std::string path = "/";
-    while (!uri.empty()) {
-      unsigned char byte = 0;
-      const bool is_escape =
-          uri.size() >= 3 && uri[0] == '%' && std::from_chars(&uri[1], &uri[2] + 1, byte, 16).ptr == &uri[2] + 1;
-      path += is_escape ? static_cast<char>(byte) : uri[0];
-      uri.remove_prefix(is_escape ? 3 : 1);
-    }
+    std::string path = '/' + percent_decoded(uri);
     if (path.find('\0') == std::string::npos) return path;
     break;
   }
@@ -37,15 +28,6 @@ std::filesystem::path local_path(std::string_view uri) {
   throw UserError(fmt::format("{} is not a file on the daemon's machine.", uri), "Save it in your project.");
 }
 
-std::string uri_of(const std::filesystem::path& absolute) {
-  std::string uri = "file://";
-  for (const char letter : absolute.native()) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool is_plain =
-        (byte < 0x80 && std::isalnum(byte) != 0) || std::string_view("/-._~").find(letter) != std::string_view::npos;
-    uri += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
-  }
-  return uri;
-}
+std::string uri_of(const std::filesystem::path& absolute) { return "file://" + percent_encoded(absolute.native()); }
 
 }  // namespace heaplight::rpc
