@@ -31,6 +31,7 @@ bool holds_sources(const fs::path& folder) {
   if (name.starts_with('.') || name == "node_modules" || name == "_deps" || name == "CMakeFiles") return false;
   if (is_output_of_dotnet(folder)) return false;
   std::error_code ignored;
+  if (name == "build" && fs::exists(folder.parent_path() / "pubspec.yaml", ignored)) return false;
   const auto has = [&](const char* file) { return fs::exists(folder / file, ignored); };
   // A project that was configured in place has its cache beside its sources.
   return has("CMakeLists.txt") || !(has("CMakeCache.txt") || has("build.ninja") || has("CACHEDIR.TAG"));

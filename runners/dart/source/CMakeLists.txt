@@ -1,0 +1,1 @@
+heaplight_library(dart_source SOURCES file_tests.cpp lexer.cpp string_value.cpp)

@@ -1,0 +1,1 @@
+enum Timeout { none }

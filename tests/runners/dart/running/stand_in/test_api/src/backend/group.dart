@@ -1,0 +1,7 @@
+class Group {
+  Group(this.entries, this.setUpAll, this.tearDownAll);
+
+  final List<Object> entries;
+  final Object? setUpAll;
+  final Object? tearDownAll;
+}

@@ -1,0 +1,1 @@
+enum OperatingSystem { linux }

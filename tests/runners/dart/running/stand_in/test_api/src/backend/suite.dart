@@ -1,0 +1,6 @@
+import '../../backend.dart';
+import 'group.dart';
+
+class Suite {
+  Suite(Group root, SuitePlatform platform);
+}

@@ -1,0 +1,1 @@
+heaplight_test(dart_source SOURCES file_tests_test.cpp LINKS heaplight_dart_source)
