@@ -44,14 +44,14 @@ void Growth::add(const Record& record, std::size_t size_bytes) {
     replaced_bytes_ += std::exchange(table_bytes_[record.table().column().metric()], size_bytes);
   } else if (record.has_gauges()) {
     readings_[record.gauges().name()] += record.gauges().values_size();
-  } else if (record.has_collections()) {
+  } else if (record.has_collections() || record.has_census()) {
     collection_bytes_ += size_bytes;
   }
 }
 
 bool Growth::is_compaction_due() const {
   constexpr std::size_t negligible_bytes = 256 << 10;
-  // Collections are copied as they are, so a file that holds little else would be rewritten often for nothing.
+  // Collections and censuses are copied as they are, so a file of little else would be rewritten often for nothing.
   if (collection_bytes_ > std::max(negligible_bytes, bytes_ / 10 * 9)) return false;
   return epochs_ > epoch_limit(epochs_, epoch_sites_) || replaced_bytes_ > std::max(negligible_bytes, bytes_ / 2) ||
          std::ranges::any_of(readings_, [](const auto& gauge) { return gauge.second > most_readings; });

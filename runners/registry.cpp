@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "protocol/error.h"
 #include "runners/dotnet/dotnet_runner.h"
 #include "runners/go/go_runner.h"
 #include "runners/native/native_runner.h"
@@ -27,6 +28,13 @@ const Runner& runner_for_command(const std::vector<std::string>& command) {
     if (runner->handles_command(command)) return *runner;
   }
   return native::runner();
+}
+
+void attach(const AttachRequest& request, RunHost& host) {
+  for (const Runner* runner : all_runners()) {
+    if (runner->attach(request, host)) return;
+  }
+  throw UserError("No runner can attach to that address.", "For a Go service, use `heaplight monitor`.");
 }
 
 std::vector<std::string> all_editor_settings() {

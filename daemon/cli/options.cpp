@@ -70,6 +70,12 @@ void add_duration_option(CLI::App& command, const char* name, std::optional<std:
       ->type_name("DURATION");
 }
 
+void add_trace_option(CLI::App& command, std::vector<std::string>& types) {
+  command.add_option("--trace", types, "Record this class's allocations too, where only some are; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("CLASS");
+}
+
 void add_launch_options(CLI::App& command, workspace::LaunchChoice& launch) {
   command.add_option("--env", launch.environment, "Set a variable for it; may be repeated")
       ->allow_extra_args(false)
@@ -77,6 +83,7 @@ void add_launch_options(CLI::App& command, workspace::LaunchChoice& launch) {
   command.add_option("--working-folder,--cwd", launch.working_folder, "Where it runs")->type_name("FOLDER");
   add_duration_option(command, "--timeout", launch.timeout_ms,
                       "Stop it and count it as failed after this long, such as 30s; 0 for never");
+  add_trace_option(command, launch.traced_types);
 }
 
 void add_build_option(CLI::App& command, std::string& build) {
@@ -155,6 +162,15 @@ void add_monitor(CLI::App& app, Options& chosen) {
   add_run_file_option(command, options.output);
 }
 
+void add_attach(CLI::App& app, Options& chosen) {
+  auto [command, options] =
+      add_command<AttachOptions>(app, chosen, "attach", "Record a running program, and leave it running");
+  command.add_option("URL", options.address, "The address of its VM service")->required()->type_name("");
+  add_trace_option(command, options.traced_types);
+  add_duration_option(command, "--duration", options.duration_ms, "End after this long; by default at Ctrl-C");
+  add_run_file_option(command, options.output);
+}
+
 void add_list(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ListOptions>(app, chosen, "list", "List the tests in a file or folder");
   command.add_option("PATH", options.path, "By default the current folder")->type_name("");
@@ -185,6 +201,9 @@ void add_report(CLI::App& app, Options& chosen) {
       ->type_name("COLUMN");
   command.add_option("--collection", options.collection, "For collections: show the types of this one, not the first")
       ->type_name("NUMBER");
+  command.add_option("--snapshot", options.snapshot, "For classes: show this snapshot, not the last")
+      ->type_name("NUMBER");
+  command.add_option("--against", options.against, "For classes: compare with this snapshot")->type_name("NUMBER");
   command.add_flag("--invert", options.invert, "For trees: start from the functions that allocate");
   command.add_flag("--fold-recursion", options.fold_recursion, "For trees: merge recursive calls");
   command.add_flag("--hot-path", options.hot_path, "For trees: open only the hot path");
@@ -296,8 +315,8 @@ Options parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "heaplight " HEAPLIGHT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   Options chosen;
-  for (const auto add : {add_test, add_check, add_run, add_monitor, add_list, add_report, add_export, add_diff,
-                         add_history, add_merge, add_view, add_serve})
+  for (const auto add : {add_test, add_check, add_run, add_monitor, add_attach, add_list, add_report, add_export,
+                         add_diff, add_history, add_merge, add_view, add_serve})
     add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(

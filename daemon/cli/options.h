@@ -55,6 +55,13 @@ struct MonitorOptions {
   std::optional<std::string> output;
 };
 
+struct AttachOptions {
+  std::string address;
+  std::vector<std::string> traced_types;
+  std::optional<std::int64_t> duration_ms;
+  std::optional<std::string> output;
+};
+
 struct ListOptions {
   std::string path = ".";
   std::string build;
@@ -75,6 +82,8 @@ struct ReportOptions {
   std::optional<double> to_ms;
   std::optional<std::string> sort;
   std::optional<std::int64_t> collection;
+  std::optional<std::int64_t> snapshot;
+  std::optional<std::int64_t> against;
   std::optional<std::string> baseline;  ///< A source, or `previous` or `pinned`.
   std::optional<double> hide_below_percent;
   bool just_my_code = false;
@@ -129,8 +138,8 @@ struct Information {
 };
 
 using Options =
-    std::variant<TestOptions, CheckOptions, RunOptions, MonitorOptions, ListOptions, ReportOptions, ExportOptions,
-                 DiffOptions, HistoryOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
+    std::variant<TestOptions, CheckOptions, RunOptions, MonitorOptions, AttachOptions, ListOptions, ReportOptions,
+                 ExportOptions, DiffOptions, HistoryOptions, MergeOptions, ViewOptions, ServeOptions, Information>;
 
 /// Throws UserError.
 Options parse_options(int argc, const char* const* argv);

@@ -13,6 +13,7 @@
 #include "daemon/cli/signals.h"
 #include "daemon/cli/terminal_host.h"
 #include "daemon/views/summary.h"
+#include "daemon/workspace/attachment.h"
 #include "daemon/workspace/budgets/overruns.h"
 #include "daemon/workspace/settings/launches.h"
 #include "daemon/workspace/tests.h"
@@ -110,6 +111,18 @@ int execute(const RunOptions& options) {
   // A program that shuts down well at its timeout has failed all the same.
   return outcome->exit_code == 0 && outcome->result == messages::RunResult::failed ? failed_test_status
                                                                                    : outcome->exit_code;
+}
+
+int execute(const AttachOptions& options) {
+  const runners::AttachRequest request{options.address, fs::current_path(), options.traced_types};
+  const std::chrono::milliseconds duration(options.duration_ms.value_or(0));
+  const auto outcome =
+      record(options.output, {}, workspace::attached_title, Streams::heaplight, [&](runners::RunHost& host) {
+        workspace::record_attached(request, duration, host, [&] {
+          host.program_output("Attached. Press Ctrl-C to stop recording; the program goes on.\n");
+        });
+      });
+  return outcome ? 0 : error_status;
 }
 
 }  // namespace heaplight::cli

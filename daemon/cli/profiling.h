@@ -11,5 +11,7 @@ inline constexpr int error_status = 2;
 int execute(const TestOptions& options);
 /// The status is the program's own.
 int execute(const RunOptions& options);
+/// Ctrl-C is how it is meant to end, so that is a success.
+int execute(const AttachOptions& options);
 
 }  // namespace heaplight::cli

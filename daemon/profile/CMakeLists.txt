@@ -2,6 +2,7 @@ heaplight_library(
   profile
   SOURCES builder.cpp
           call_tree.cpp
+          census_builder.cpp
           counter_builder.cpp
           line_match.cpp
           managed_names.cpp

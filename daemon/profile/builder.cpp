@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "daemon/profile/census_builder.h"
 #include "daemon/profile/counter_builder.h"
 #include "daemon/profile/managed_names.h"
 #include "daemon/profile/record_checks.h"
@@ -109,6 +110,7 @@ class Builder::State {
 
   [[nodiscard]] const Profile& profile() const { return profile_; }
   [[nodiscard]] bool has_header() const { return has_header_; }
+  [[nodiscard]] std::uint32_t number_in_records(TypeId type) const { return type_numbers_[index(type)]; }
 
   void add(const records::Record& record) {
     if (record.has_header() == has_header()) reject(has_header() ? "repeats the header" : "comes before the header");
@@ -124,6 +126,8 @@ class Builder::State {
     if (record.has_mark()) add_mark(profile_, record.mark());
     if (record.has_collections()) add_collections(profile_, record.collections(), type_ids_);
     if (are_too_many(profile_.collections)) add_note(drop_old_collections(profile_.collections));
+    if (record.has_census()) add_census(profile_, record.census(), type_ids_);
+    if (profile_.censuses.size() > most_censuses) add_note(drop_old_census(profile_));
     for (const records::LineRemark& remark : record.line_remarks().remarks()) add_remark(remark);
     if (record.has_source_file()) add_source_file(record.source_file());
     if (record.has_sites()) add_sites(record.sites());
@@ -172,6 +176,8 @@ class Builder::State {
     profile_.knows_types = header.knows_types();
     profile_.knows_sizes = header.knows_sizes();
     profile_.knows_collections = header.knows_collections();
+    profile_.knows_instances = header.knows_instances();
+    profile_.takes_censuses = header.takes_censuses();
     profile_.is_warmed_up = header.is_warmed_up();
     profile_.build_flags.assign(header.build().flags().begin(), header.build().flags().end());
     user_code_ = {.project_root = header.project_root(), .build_folder = header.build().folder()};
@@ -253,6 +259,7 @@ class Builder::State {
       type.label = is_assembly(type.module) ? without_namespaces(type.name) : short_type_name(type.name);
       if (is_box(type)) type.label += box_suffix;
       entry->second = profile_.types.add(std::move(type));
+      type_numbers_.push_back(static_cast<std::uint32_t>(type_ids_.size()));
     }
     type_ids_.push_back(entry->second);
   }
@@ -313,6 +320,7 @@ class Builder::State {
   std::vector<Frame> definitions_;
   std::unordered_map<std::string, TypeId> types_;
   std::vector<TypeId> type_ids_{TypeId::unknown};  ///< By the number of the record.
+  std::vector<std::uint32_t> type_numbers_{0};     ///< The other way round.
   std::unordered_set<std::uint64_t> remarks_;      ///< The hashes of their records.
 };
 
@@ -324,6 +332,7 @@ void Builder::add(const records::Record& record) { state_->add(record); }
 void Builder::add_note(messages::Note note) { state_->add_note(std::move(note)); }
 
 std::set<std::string> Builder::user_files() const { return state_->user_files(); }
+std::uint32_t Builder::number_in_records(TypeId type) const { return state_->number_in_records(type); }
 
 std::shared_ptr<const Profile> Builder::snapshot() const {
   if (!state_->has_header()) return nullptr;

@@ -44,6 +44,8 @@ class Builder {
   [[nodiscard]] std::shared_ptr<const Profile> snapshot() const;
   /// The files that the user's frames are in, as the records name them.
   [[nodiscard]] std::set<std::string> user_files() const;
+  /// The number of the first record that defined it.
+  [[nodiscard]] std::uint32_t number_in_records(TypeId type) const;
 
  private:
   class State;

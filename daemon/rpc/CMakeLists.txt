@@ -5,6 +5,7 @@ heaplight_library(
           code_lenses.cpp
           editor_settings.cpp
           event_loop.cpp
+          inquiry_service.cpp
           lsp.cpp
           mark_service.cpp
           reply.cpp

@@ -9,6 +9,7 @@
 #include "daemon/rpc/editor_settings.h"
 #include "daemon/rpc/run_messages.h"
 #include "daemon/rpc/uri.h"
+#include "daemon/workspace/attachment.h"
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/monitor/monitor.h"
 #include "daemon/workspace/profile_source.h"
@@ -58,7 +59,8 @@ workspace::TestChoice test_choice(const messages::ProfileTestParams& params, con
                      .working_folder = working_folder,
                      .timeout_ms = params.timeout_ms,
                      .build_flags = params.build_flags,
-                     .warm_up = params.warm_up}};
+                     .warm_up = params.warm_up,
+                     .traced_types = params.traced_types.value_or(std::vector<std::string>())}};
 }
 
 RunService::RunService(Client& client, workspace::Workbench& workbench, MarkService& marks)
@@ -71,6 +73,9 @@ RunService::RunService(Client& client, workspace::Workbench& workbench, MarkServ
   client.command(messages::commands::monitor,
                  [this](const messages::MonitorParams& params, const OptionalToken& /*token*/,
                         const SharedReply& reply) { monitor(params, reply); });
+  client.command(messages::commands::attach,
+                 [this](const messages::AttachParams& params, const OptionalToken& /*token*/,
+                        const SharedReply& reply) { attach(params, reply); });
   Router& router = client.router;
   router.request(requests::open, std::bind_front(&RunService::open, this));
   router.request(requests::runs,
@@ -126,6 +131,44 @@ void RunService::start_polling(const std::shared_ptr<workspace::Monitor>& monito
   run->start(poll, {workbench_.documents.editor_paths(), workbench_.documents.folders()}, ending_of(*run));
   // The request's progress would end with its reply, so the run has one of its own.
   follow(run, "Monitoring " + monitor->title(), {.reply = reply});
+}
+
+void RunService::attach(const messages::AttachParams& params, const SharedReply& reply) {
+  const std::vector<std::string>& folders = workbench_.documents.folders();
+  const runners::AttachRequest request{params.url, folders.empty() ? "" : folders.front(),
+                                       params.traced_types.value_or(std::vector<std::string>())};
+  const SharedRun run = workbench_.runs.add_live(workspace::attached_title);
+  const std::string& id = run->id();
+  const auto on_reached = [this, id, reply] { client_.loop.post([this, id, reply] { on_attached(id, reply); }); };
+  run->start(
+      [request, on_reached](runners::RunHost& host) { workspace::record_attached(request, {}, host, on_reached); },
+      {workbench_.documents.editor_paths(), folders},
+      [this, id, reply] { client_.loop.post([this, id, reply] { on_attachment_end(id, reply); }); });
+  attaching_[id] = run;
+  client_.background.hold();
+  reply->on_cancel([this, id] {
+    if (const auto waiting = attaching_.find(id); waiting != attaching_.end()) waiting->second->stop();
+  });
+}
+
+void RunService::on_attached(const std::string& id, const SharedReply& reply) {
+  const SharedRun run = std::move(attaching_.extract(id).mapped());
+  reply->send(run->info());
+  follow(run, "Recording " + run->info().title, {});
+  client_.background.release();
+}
+
+void RunService::on_attachment_end(const std::string& id, const SharedReply& reply) {
+  const auto unreached = attaching_.extract(id);
+  if (unreached.empty()) return conclude(id);
+  if (const std::optional<messages::Note> error = unreached.mapped()->info().error) {
+    reply->fail(UserError(error->cause, error->next_step));
+  } else {
+    reply->on_cancel(nullptr);
+    reply->cancel();
+  }
+  workbench_.runs.forget(id);
+  client_.background.release();
 }
 
 std::function<void()> RunService::ending_of(const Run& run) {

@@ -50,6 +50,9 @@ class RunService {
 
   void monitor(const messages::MonitorParams& params, const SharedReply& reply);
   void start_polling(const std::shared_ptr<workspace::Monitor>& monitor, const SharedReply& reply);
+  void attach(const messages::AttachParams& params, const SharedReply& reply);
+  void on_attached(const std::string& id, const SharedReply& reply);
+  void on_attachment_end(const std::string& id, const SharedReply& reply);
   /// What the run's thread is to call last.
   std::function<void()> ending_of(const workspace::Run& run);
   /// Tells the client of a run that has just started, until it ends.
@@ -65,6 +68,8 @@ class RunService {
   workspace::Workbench& workbench_;
   MarkService& marks_;
   std::map<std::string, Live> live_;
+  /// The client hears of these only once their program is reached, so a wrong address leaves nothing behind.
+  std::map<std::string, SharedRun> attaching_;
 };
 
 }  // namespace heaplight::rpc

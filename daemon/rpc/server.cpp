@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "daemon/rpc/inquiry_service.h"
 #include "daemon/rpc/test_service.h"
 #include "daemon/rpc/transport.h"
 #include "daemon/rpc/uri.h"
@@ -22,6 +23,7 @@ class Server {
     bind_lifecycle();
     bind_documents();
     serve_views(client_, workbench_);
+    serve_inquiries(client_, workbench_);
   }
 
   int run() {

@@ -7,6 +7,7 @@
 #include "daemon/profile/moment.h"
 #include "daemon/rpc/uri.h"
 #include "daemon/views/blocks.h"
+#include "daemon/views/classes.h"
 #include "daemon/views/collections.h"
 #include "daemon/views/flame.h"
 #include "daemon/views/function_views.h"
@@ -100,6 +101,7 @@ void serve_views(Client& client, Workbench& workbench) {
   bind(requests::sizes, views::sizes);
   bind(requests::timeline, views::timeline);
   bind(requests::collections, views::collections);
+  bind(requests::classes, views::classes);
   bind(requests::graph, views::graph);
   bind(requests::peek, views::peek);
   bind(requests::source, views::source_listing);

@@ -3,6 +3,7 @@ heaplight_library(
   SOURCES advice.cpp
           blocks.cpp
           charged_lines.cpp
+          classes.cpp
           collection_types.cpp
           collections.cpp
           comparison.cpp

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "daemon/views/classes.h"
 #include "daemon/views/query_scope.h"
 #include "daemon/views/rows.h"
 #include "daemon/views/selection.h"
@@ -95,12 +96,16 @@ messages::TypeList type_list(const profile::Profile& recorded, const messages::M
                     [&](const TypeSum& sum) { return SortValues(profile.types[sum.type], sum.weight, sum.weight); });
 
   messages::TypeList list{.metric = selection.metric().name, .row_count = std::ssize(sums)};
+  const std::vector<bool> is_traced = traced_types(recorded);
   for (const TypeSum& sum : Page(params).of(sums)) {
     const profile::Type& type = profile.types[sum.type];
     TypeRow row{selection.costs(sum.weight, sum.weight), type.key, type.name, type.label, type.kind, type.module};
     for (std::size_t field = 0; field < metric_fields.size(); ++field) {
       if (profile.find_metric(metric_fields[field].first) != nullptr)
         row.*metric_fields[field].second = sum.values[field];
+    }
+    if (row.alloc_objects == 0 && index(sum.type) < is_traced.size() && !is_traced[index(sum.type)]) {
+      row.alloc_objects = row.alloc_space = std::nullopt;
     }
     list.rows.push_back(std::move(row));
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <string>
 
+#include "daemon/views/classes.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/run_info.h"
 #include "daemon/views/selection.h"
@@ -84,6 +85,11 @@ std::vector<messages::Note> comparison_notes(const Profile& profile, const Profi
     warn(fmt::format("Only {} had a warm-up, so only the other holds the costs of first use.",
                      profile.is_warmed_up ? "this run" : "the baseline"),
          "Profile both with a warm-up, or both without.");
+  }
+  if (const std::vector<std::string> types = traced_in_only_one(profile, baseline); !types.empty()) {
+    warn(fmt::format("Only one of the runs traced {}{}, so the other lacks those allocations.", types.front(),
+                     types.size() > 1 ? fmt::format(" and {} more", types.size() - 1) : ""),
+         "Trace the same classes in both.");
   }
   if (const std::int64_t now = operations_of(profile), before = operations_of(baseline);
       now > 0 && before > 0 && now != before) {

@@ -63,6 +63,11 @@ void require_types(const Profile& profile) {
   }
 }
 
+void require_thread(const Profile& profile, std::optional<std::int64_t> id) {
+  if (!id || (*id >= 1 && std::cmp_less(*id, profile.threads.size()))) return;
+  throw UserError(fmt::format("This run has no thread {}.", *id), "Use an id from the run's list of threads.");
+}
+
 profile::TypeId find_type(const Profile& profile, const std::string& wanted) {
   require_types(profile);
   for (const auto field : {&profile::Type::key, &profile::Type::name, &profile::Type::label}) {

@@ -23,5 +23,7 @@ profile::ThreadId find_thread(const profile::Profile& profile, const std::string
 std::vector<messages::ThreadInfo> thread_list(const profile::Profile& profile);
 
 void require_types(const profile::Profile& profile);
+/// `id` is from the run's list of threads; none is fine.
+void require_thread(const profile::Profile& profile, std::optional<std::int64_t> id);
 
 }  // namespace heaplight::views

@@ -75,6 +75,8 @@ messages::RunInfo run_info(const profile::Profile& profile) {
                                    .lines = profile.has_lines,
                                    .machine_code = profile.has_addresses,
                                    .collections = profile.knows_collections,
+                                   .snapshots = !profile.censuses.empty(),
+                                   .instances = profile.knows_instances,
                                    .stacks = !profile.lacks_stacks()},
       .threads = thread_list(profile)};
   if (profile.sample_bytes > 0) info.sample_bytes = static_cast<std::int64_t>(profile.sample_bytes);

@@ -121,10 +121,7 @@ Selection::Selection(const profile::Profile& recorded, const std::optional<messa
 }
 
 void Selection::select_sites(const profile::Profile& recorded, const messages::Query& query) {
-  if (query.thread && (*query.thread < 1 || std::cmp_greater_equal(*query.thread, recorded.threads.size()))) {
-    throw UserError(fmt::format("This run has no thread {}.", *query.thread),
-                    "Use an id from the run's list of threads.");
-  }
+  require_thread(recorded, query.thread);
   const profile::TypeId type = query.type ? find_type(recorded, *query.type) : profile::TypeId::unknown;
   const std::vector<bool> is_within =
       query.within ? stacks_within(recorded, *query.within) : std::vector(recorded.stacks.size(), true);

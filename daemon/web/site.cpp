@@ -22,12 +22,14 @@ constexpr std::string_view api_prefix = "/api/";
 constexpr const char* json_type = "application/json";
 
 /// Named one by one, so that a method added to the daemon is closed to browsers until someone decides otherwise.
-constexpr std::array read_only_methods{requests::runs.name,    requests::summary.name,    requests::flame.name,
-                                       requests::tree.name,    requests::methods.name,    requests::callers.name,
-                                       requests::callees.name, requests::functions.name,  requests::lines.name,
-                                       requests::types.name,   requests::sizes.name,      requests::timeline.name,
-                                       requests::graph.name,   requests::peek.name,       requests::source.name,
-                                       requests::disasm.name,  requests::collections.name};
+/// The runs here are stored ones, so the last three only tell that they need the live program.
+constexpr std::array read_only_methods{requests::runs.name,      requests::summary.name,     requests::flame.name,
+                                       requests::tree.name,      requests::methods.name,     requests::callers.name,
+                                       requests::callees.name,   requests::functions.name,   requests::lines.name,
+                                       requests::types.name,     requests::sizes.name,       requests::timeline.name,
+                                       requests::graph.name,     requests::peek.name,        requests::source.name,
+                                       requests::disasm.name,    requests::collections.name, requests::classes.name,
+                                       requests::instances.name, requests::instance.name,    requests::trace.name};
 
 const std::map<std::string, std::string> protective_headers{
     {"Content-Security-Policy",

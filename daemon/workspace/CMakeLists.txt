@@ -1,8 +1,11 @@
 heaplight_library(
   workspace
-  SOURCES disassembler.cpp
+  SOURCES attachment.cpp
+          counter_census.cpp
+          disassembler.cpp
           documents.cpp
           output_buffer.cpp
+          pending_inquiry.cpp
           profile_source.cpp
           recording.cpp
           run.cpp

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "daemon/views/controls.h"
 #include "daemon/views/run_info.h"
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/history/source_hashes.h"
@@ -30,6 +32,7 @@ void Recording::add(const records::Record& record) {
   } else {
     append(record);
   }
+  if (views::takes_snapshot(record.mark().control())) add_census(record.mark().control(), record.mark().time_ns());
   if (record.has_header()) ran_here_ = record.header().runner() != monitor_runner;
   if (record.header().has_test()) {
     test_file_ = record.header().test().file();
@@ -49,7 +52,15 @@ void Recording::append(const records::Record& record) {
   }
 }
 
+void Recording::add_census(const std::string& control, std::uint64_t time_ns) {
+  if (needs_counter_census(*snapshot())) append(census_.take(builder_, control, time_ns));
+}
+
 void Recording::finish(const records::Record& outcome) {
+  // Only for a run that has others to compare it with: by itself it would repeat the types view.
+  if (const auto run = snapshot(); run && !run->censuses.empty()) {
+    add_census("", std::max(outcome.outcome().duration_ns(), run->duration_ns));
+  }
   const auto using_history = [&](const auto& action) {
     try {
       if (!test_id_.empty()) action();

@@ -12,12 +12,13 @@
 #include <vector>
 
 #include "daemon/profile/builder.h"
+#include "daemon/workspace/counter_census.h"
 #include "protocol/run_file.h"
 
 namespace heaplight::workspace {
 
-/// Takes the records of a live run, adds the hashes of its source files, and puts a test's run in its history.
-/// It is made before the build starts. One thread at a time may use it.
+/// Takes the records of a live run, adds the hashes of its source files and any censuses that its runner cannot take,
+/// and puts a test's run in its history. It is made before the build starts. One thread at a time may use it.
 class Recording {
  public:
   /// Without a path, the run goes to the cache. Throws UserError now if the file could not be written later.
@@ -30,12 +31,14 @@ class Recording {
 
   /// Null before the header.
   [[nodiscard]] std::shared_ptr<const profile::Profile> snapshot() const { return builder_.snapshot(); }
+  [[nodiscard]] std::uint32_t number_in_records(profile::TypeId type) const { return builder_.number_in_records(type); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Whether the file holds every record so far.
   [[nodiscard]] bool is_saved() const { return writer_.has_value(); }
 
  private:
   void append(const records::Record& record);
+  void add_census(const std::string& control, std::uint64_t time_ns);
   void finish(const records::Record& outcome);
 
   std::chrono::system_clock::time_point made_ = std::chrono::system_clock::now();
@@ -46,6 +49,7 @@ class Recording {
   bool ran_here_ = false;
   std::optional<records::RunFileWriter> writer_;
   profile::Builder builder_;
+  CounterCensus census_;
 };
 
 /// A file that is cut off or damaged after its header gives the profile up to there, with a note that says so.

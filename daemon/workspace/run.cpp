@@ -8,6 +8,7 @@
 #include "daemon/views/controls.h"
 #include "daemon/views/run_info.h"
 #include "daemon/workspace/history/history.h"
+#include "daemon/workspace/pending_inquiry.h"
 #include "daemon/workspace/recording.h"
 
 namespace heaplight::workspace {
@@ -122,7 +123,10 @@ void Run::end(std::optional<messages::Note> error) {
     publish_profile();
   }
   recording_.reset();
+  // Dropping them, once the lock is released, tells their askers.
+  decltype(inquiries_) unanswered;
   const std::scoped_lock lock(mutex_);
+  unanswered.swap(inquiries_);
   error_ = std::move(error);
   has_ended_ = true;
 }
@@ -161,6 +165,9 @@ messages::RunInfo Run::info() const {
     info.state = profile_ ? RunState::running : RunState::preparing;
     if (!activity_.empty()) info.activity = activity_;
     if (stop_level_ != StopLevel::none) info.activity = "Stopping";
+    if (info.knows && profile_->knows_types && std::ranges::count(profile_->controls, "snapshot") > 0) {
+      info.knows->snapshots = true;
+    }
     if (profile_ && stop_level_ == StopLevel::none) {
       info.controls.emplace();
       info.actions.emplace();
@@ -261,6 +268,31 @@ std::optional<std::string> Run::take_control() {
   if (controls_.empty()) return std::nullopt;
   std::string oldest = std::move(controls_.front());
   controls_.pop_front();
+  return oldest;
+}
+
+void Run::require_live_program() const {
+  const std::shared_ptr<const profile::Profile> so_far = profile();
+  if (!so_far->knows_instances) {
+    throw UserError(fmt::format("The runtime of {} cannot be asked about its objects.", so_far->title),
+                    "Use the types view to see where each type is allocated.");
+  }
+  if (has_ended()) throw needs_live_program();
+}
+
+void Run::inquire(std::shared_ptr<PendingInquiry> inquiry) {
+  const std::scoped_lock lock(mutex_);
+  if (has_ended_) return;
+  std::erase_if(inquiries_, [](const auto& waiting) { return waiting->is_cancelled(); });
+  inquiries_.push_back(std::move(inquiry));
+}
+
+std::shared_ptr<runners::Inquiry> Run::take_inquiry() {
+  const std::scoped_lock lock(mutex_);
+  if (inquiries_.empty()) return nullptr;
+  std::shared_ptr<PendingInquiry> oldest = std::move(inquiries_.front());
+  inquiries_.pop_front();
+  if (std::uint32_t* type = oldest->type()) *type = recording_->number_in_records(profile::TypeId{*type});
   return oldest;
 }
 

@@ -23,6 +23,7 @@
 
 namespace heaplight::workspace {
 
+class PendingInquiry;
 class Recording;
 
 /// How a live run is to be recorded.
@@ -83,6 +84,10 @@ class Run : private runners::RunHost {
 
   /// Passes one of the profile's controls to the runner. Throws UserError if the run cannot take it now.
   void control(const std::string& name);
+  /// Throws UserError unless the run can take an inquiry now.
+  void require_live_program() const;
+  /// Passes it to the runner; a type in it is the profile's id. It is dropped if the run ends first.
+  void inquire(std::shared_ptr<PendingInquiry> inquiry);
   /// Asks the run to end, and keeps the profile so far.
   void stop();
   /// Stops it, or if that has been asked already, kills it.
@@ -98,6 +103,7 @@ class Run : private runners::RunHost {
   std::size_t ask(const runners::Question& question) override;
   [[nodiscard]] runners::StopLevel stop_level() const override { return stop_level_; }
   std::optional<std::string> take_control() override;
+  std::shared_ptr<runners::Inquiry> take_inquiry() override;
   [[nodiscard]] bool shares_terminal() const override { return false; }
 
   void profile_test(TestChoice choice, const RunSetup& setup);
@@ -128,6 +134,7 @@ class Run : private runners::RunHost {
   bool is_rerun_ = false;
   bool is_paused_ = false;  ///< Once the runner has taken every control.
   std::deque<std::string> controls_;
+  std::deque<std::shared_ptr<PendingInquiry>> inquiries_;
   OutputBuffer output_;
   std::optional<runners::Question> question_;
   bool is_asking_ = false;

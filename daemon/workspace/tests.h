@@ -35,7 +35,7 @@ using EditorSettings = std::map<std::string, std::vector<std::string>>;
 /// Waits for the editor to tell its settings, but not for long, nor once `is_stopped`. Nothing if it stayed silent.
 using AskedSettings = std::function<std::optional<EditorSettings>(const std::function<bool()>& is_stopped)>;
 
-/// What the user gave for this one run. Each overrides heaplight.toml, and the environment adds to it.
+/// What the user gave for this one run. Each overrides heaplight.toml, but the two plain lists add to it.
 struct LaunchChoice {
   std::optional<std::vector<std::string>> arguments;
   std::vector<std::string> environment;  ///< NAME=VALUE
@@ -43,6 +43,7 @@ struct LaunchChoice {
   std::optional<std::int64_t> timeout_ms;
   std::optional<std::vector<std::string>> build_flags;
   std::optional<bool> warm_up;
+  std::vector<std::string> traced_types;
   EditorSettings editor_settings;
 };
 

@@ -50,6 +50,8 @@ Session::Session(const Scratch& folder, const std::string& script, Line line) {
 
 Session::~Session() {
   if (pid_ > 0) {
+    // It may have no group of its own yet.
+    kill(pid_, SIGKILL);
     kill(-pid_, SIGKILL);
     wait();
   }

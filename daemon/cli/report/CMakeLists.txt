@@ -3,6 +3,7 @@ target_sources(
   PRIVATE cells.cpp
           change_text.cpp
           chart_text.cpp
+          class_text.cpp
           collection_text.cpp
           compared_runs.cpp
           diff.cpp

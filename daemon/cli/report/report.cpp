@@ -9,11 +9,13 @@
 #include <string_view>
 #include <utility>
 
+#include "daemon/cli/report/class_text.h"
 #include "daemon/cli/report/compared_runs.h"
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/profile/moment.h"
 #include "daemon/views/blocks.h"
+#include "daemon/views/classes.h"
 #include "daemon/views/collections.h"
 #include "daemon/views/figures.h"
 #include "daemon/views/flame.h"
@@ -60,7 +62,7 @@ void encode(const WithCollector& value, messages::Json& json) {
 
 std::optional<messages::SortColumn> sort_column(const std::optional<std::string>& wanted) {
   using enum messages::SortColumn;
-  constexpr std::pair<std::string_view, messages::SortColumn> columns[] = {
+  constexpr std::pair<std::string_view, messages::SortColumn> sortable[] = {
       {"name", name},
       {"module", module},
       {"self", self},
@@ -77,7 +79,7 @@ std::optional<messages::SortColumn> sort_column(const std::optional<std::string>
   };
   if (!wanted) return std::nullopt;
   std::string names;
-  for (const auto& [known, column] : columns) {
+  for (const auto& [known, column] : sortable) {
     if (known == *wanted) return column;
     names += fmt::format("{}{}", names.empty() ? "" : ", ", known);
   }
@@ -233,6 +235,18 @@ class Report {
     print_remarks_on_log();
   }
 
+  void classes() {
+    if (profile_->censuses.empty()) {
+      throw UserError("This run has no snapshots.", "Press Snapshot in an editor while it runs, or use --view types.");
+    }
+    const std::string sort = options_.sort.value_or(options_.against ? "bytes_change" : "bytes");
+    const messages::ClassTable table =
+        views::classes(*profile_, {rows_, options_.snapshot, options_.against, sort}, context_);
+    if (options_.json) return print_json(table);
+    print_heading(fmt::format("Classes of {}{}", run_.title, run_.sample_bytes ? ", estimated from samples" : ""));
+    print_classes(console_, table, options_.against);
+  }
+
  private:
   /// What a log's figures mean. Its warnings are out already.
   void print_remarks_on_log() {
@@ -323,6 +337,7 @@ constexpr NamedView named_views[] = {
     {"disasm", &Report::disasm, "", Compared::nothing, FunctionRole::subject},
     {"timeline", &Report::timeline, "", Compared::nothing, FunctionRole::none},
     {"collections", &Report::collections, "--sort --collection", Compared::nothing, FunctionRole::none},
+    {"classes", &Report::classes, "--sort --snapshot --against", Compared::nothing, FunctionRole::none},
 };
 
 /// Of the views that take `flag`; of all for an empty one.
@@ -338,9 +353,14 @@ std::string names_of_views(std::string_view flag) {
 /// A flag that is silently ignored makes the output look like an answer to it.
 void check_flags(const ReportOptions& options, const NamedView& view) {
   const std::pair<std::string_view, bool> flags[] = {
-      {"--sort", options.sort.has_value()}, {"--hide-below", options.hide_below_percent.has_value()},
-      {"--hot-path", options.hot_path},     {"--fold-recursion", options.fold_recursion},
-      {"--invert", options.invert},         {"--collection", options.collection.has_value()},
+      {"--sort", options.sort.has_value()},
+      {"--hide-below", options.hide_below_percent.has_value()},
+      {"--hot-path", options.hot_path},
+      {"--fold-recursion", options.fold_recursion},
+      {"--invert", options.invert},
+      {"--collection", options.collection.has_value()},
+      {"--snapshot", options.snapshot.has_value()},
+      {"--against", options.against.has_value()},
   };
   for (const auto& [flag, is_given] : flags) {
     if (!is_given || view.flags.find(flag) != std::string_view::npos) continue;
@@ -351,10 +371,15 @@ void check_flags(const ReportOptions& options, const NamedView& view) {
     throw UserError(fmt::format("The {} view takes no --baseline.", view.name),
                     "Use `heaplight diff`, or another view.");
   }
-  if (!options.baseline && options.sort.value_or("").ends_with("_change")) {
-    throw UserError("There are no changes to sort by.", "Add --baseline.");
+  const bool is_of_snapshot = view.print == &Report::classes;
+  if (!options.baseline && !options.against && options.sort.value_or("").ends_with("_change")) {
+    throw UserError("There are no changes to sort by.", is_of_snapshot ? "Add --against." : "Add --baseline.");
   }
-  if (view.function_role == FunctionRole::none && narrows_stacks(options)) {
+  if (is_of_snapshot && (options.type || options.function || options.metric || options.from_ms || options.to_ms)) {
+    throw UserError("The classes view takes no --type, --function, --metric, --from or --to.",
+                    "Use --filter, --thread and --snapshot.");
+  }
+  if (!is_of_snapshot && view.function_role == FunctionRole::none && narrows_stacks(options)) {
     throw UserError(view.print == &Report::timeline ? "The timeline is that of the whole run."
                                                     : "The collections are those of the whole run.",
                     "Leave out --thread, --type, --function and --filter.");

@@ -148,6 +148,7 @@ class Merger::State {
       header_.clear_metrics();
       header_.clear_controls();
       header_.clear_knows_collections();
+      header_.clear_knows_instances();
     }
     if (header.runner() != header_.runner()) header_.clear_runner();
     if (header.title() != header_.title()) header_.clear_title();

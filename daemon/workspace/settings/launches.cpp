@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -71,7 +72,7 @@ std::uint64_t read_sample_bytes(const Setting& sample) {
 
 Entry read_entry(const Setting& table) {
   table.allow_only(std::to_array<std::string_view>({"name", "file", "arguments", "environment", "working_folder",
-                                                    "timeout", "build_flags", "warm_up", "sample", "build"}));
+                                                    "timeout", "build_flags", "warm_up", "sample", "trace", "build"}));
   Entry entry{.selector = Selector::read(table), .working_folder = table.find("working_folder")};
   LaunchChoice& choice = entry.choice;
   if (const Setting* arguments = table.find("arguments")) choice.arguments = arguments->texts(true);
@@ -86,6 +87,7 @@ Entry read_entry(const Setting& table) {
     choice.warm_up = warm_up->flag();
     if (table.key == "program") warm_up->reject("A program cannot run twice in one process.", "Remove `warm_up`.");
   }
+  if (const Setting* trace = table.find("trace")) choice.traced_types = trace->texts();
   if (const Setting* sample = table.find("sample")) entry.sample_bytes = read_sample_bytes(*sample);
   if (const Setting* build = table.find("build")) entry.build = read_build(*build);
   return entry;
@@ -112,6 +114,9 @@ void apply(const LaunchChoice& choice, Launch& launch) {
   if (choice.timeout_ms) launch.timeout = std::chrono::milliseconds(std::max<std::int64_t>(*choice.timeout_ms, 0));
   if (choice.build_flags) launch.build_flags = *choice.build_flags;
   if (choice.warm_up) launch.warm_up = *choice.warm_up;
+  for (const std::string& type : choice.traced_types) {
+    if (std::ranges::count(launch.traced_types, type) == 0) launch.traced_types.push_back(type);
+  }
   launch.editor_settings = choice.editor_settings;
 }
 

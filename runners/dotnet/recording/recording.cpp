@@ -26,7 +26,7 @@ class Recording {
     header.set_knows_types(true);
     header.set_knows_sizes(true);
     header.set_knows_collections(true);
-    for (const char* control : {"start", "stop", "collect"}) header.add_controls(control);
+    for (const char* control : {"start", "stop", "snapshot", "reset", "collect"}) header.add_controls(control);
   }
 
   Recorded run(const Command& command, records::Header header) {
@@ -46,7 +46,8 @@ class Recording {
       if (const StopLevel level = host_.stop_level(); level != StopLevel::terminate || has_collected_to_stop()) {
         child->stop(level);
       }
-      if (const auto control = host_.take_control()) obey(*control);
+      // Later controls wait for a collection, so that each sees what it left.
+      if (const auto control = has_marked_collection() ? host_.take_control() : std::nullopt) obey(*control);
       if (collector_) {
         schedule.sample_if_due([&] { collector_->sample(); });
         schedule.collect_if_due([&] { collector_->collect(false); });
@@ -79,14 +80,24 @@ class Recording {
     return header.has_collected(stopping_->ticket) || Clock::now() > stopping_->deadline;
   }
 
+  /// Marks a forced collection once it is over. False while one goes on.
+  bool has_marked_collection() {
+    if (!forced_ticket_ || !collector_) return true;
+    if (!collector_->memory().managed_header().has_collected(*forced_ticket_)) return false;
+    forced_ticket_.reset();
+    mark("collect");
+    return true;
+  }
+
   void obey(const std::string& control) {
     if (control == (is_paused_ ? "start" : "stop")) {
       is_paused_ = !is_paused_;
       service_.set_paused(is_paused_);
       mark(control);
-    } else if (control == "collect" && collector_) {
+    } else if (control == "snapshot" || control == "reset") {
       mark(control);
-      collector_->memory().managed_header().ask_for_collection();
+    } else if (control == "collect" && collector_) {
+      forced_ticket_ = collector_->memory().managed_header().ask_for_collection();
     }
   }
 
@@ -103,6 +114,7 @@ class Recording {
                       .was_attached = service_.was_attached()};
     if (collector_) {
       collector_->collect(true);
+      has_marked_collection();
       recorded.duration_ns = timeline_.since_origin(collector_->now_ns());
       recorded.tests_begun = static_cast<int>(collector_->memory().managed_header().tests_begun);
       recorded.tests_ended = static_cast<int>(collector_->memory().managed_header().tests_ended);
@@ -146,6 +158,7 @@ class Recording {
   AgentService service_;
   std::optional<Collector> collector_;
   std::optional<Stopping> stopping_;
+  std::optional<std::uint32_t> forced_ticket_;
   bool is_paused_ = false;
 };
 

@@ -36,7 +36,7 @@ constexpr std::size_t deepest_stack = 1000;
 
 enum class CountReason : std::uint8_t { refresh, discard, after_collection, at_death };
 
-enum class Control : char { snapshot = 's', collect = 'c', prepare_to_stop = 'p' };
+enum class Control : char { snapshot = 's', reset = 'r', collect = 'c', prepare_to_stop = 'p' };
 
 /// Gives its fields in order. Past its end they are zero or empty.
 class Message {

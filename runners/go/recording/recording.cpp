@@ -24,6 +24,9 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+constexpr std::pair<const char*, Control> named_controls[] = {
+    {"snapshot", Control::snapshot}, {"reset", Control::reset}, {"collect", Control::collect}};
+
 /// The N of the last `-test.benchtime=Nx`; 0 if the benchmark runs for a time.
 std::uint64_t iterations_of(const Command& command) {
   constexpr std::string_view flag = "-test.benchtime=";
@@ -155,10 +158,9 @@ class Listener {
   void hear_obeyed(Message obeyed) {
     const std::uint64_t time = obeyed.word();
     const auto control = static_cast<Control>(obeyed.word());
-    if (control == Control::prepare_to_stop) {
-      is_prepared_to_stop_ = is_collected_ = true;
-    } else if (is_recording_) {
-      timeline_.mark(time, control == Control::collect ? "collect" : "snapshot");
+    if (control == Control::prepare_to_stop) is_prepared_to_stop_ = is_collected_ = true;
+    for (const auto& [name, known] : named_controls) {
+      if (is_recording_ && known == control) timeline_.mark(time, name);
     }
   }
 
@@ -239,7 +241,10 @@ void emit_header(records::Header header, const Command& command, const Order& or
   header.set_knows_collections(true);
   header.set_is_warmed_up(order.warms_up);
   // Until its round ends, what a benchmark has allocated may yet turn out to be its set-up.
-  if (!order.test.starts_with("Benchmark")) header.add_controls("snapshot");
+  if (!order.test.starts_with("Benchmark")) {
+    header.add_controls("snapshot");
+    if (header.knows_types()) header.add_controls("reset");
+  }
   header.add_controls("collect");
   for (const std::string& argument : command.arguments) header.add_command(argument);
   const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -256,8 +261,9 @@ ExitStatus follow(Child& child, AgentLink& link, Listener& listener, RunHost& ho
   for (;;) {
     if (const auto status = child.wait_for(10ms)) return *status;
     listener.read(link);
-    if (const auto control = host.take_control(); control == "snapshot" || control == "collect") {
-      link.send(control == "collect" ? Control::collect : Control::snapshot);
+    const std::optional<std::string> asked = host.take_control();
+    for (const auto& [name, control] : named_controls) {
+      if (asked == name) link.send(control);
     }
     const StopLevel level = host.stop_level();
     if (level == StopLevel::terminate && listener.is_recording() && !listener.is_prepared_to_stop()) {

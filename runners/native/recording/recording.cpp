@@ -61,8 +61,7 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   Collector collector(header, scope == Scope::test, binaries, notes, host);
   AgentService service(scope == Scope::test ? agent::Scope::test : agent::Scope::program, order, header.sample_bytes(),
                        preload, binaries, notes);
-  header.add_controls("start");
-  header.add_controls("stop");
+  for (const char* control : {"start", "stop", "snapshot", "reset"}) header.add_controls(control);
   bool is_paused = host.take_control() == "stop";
   service.set_paused(is_paused);
 
@@ -80,11 +79,15 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   while (!(status = child->wait_for(Schedule::shortest_interval))) {
     child->stop(host.stop_level());
     add_new_processes();
-    if (const auto control = host.take_control(); control == (is_paused ? "start" : "stop")) {
+    const std::string control = host.take_control().value_or("");
+    const bool is_switched = control == (is_paused ? "start" : "stop");
+    if (is_switched) {
       is_paused = !is_paused;
       service.set_paused(is_paused);
+    }
+    if (is_switched || control == "snapshot" || control == "reset") {
       collector.collect(false);
-      collector.mark(*control);
+      collector.mark(control);
     }
     schedule.sample_if_due([&] { collector.sample(); });
     schedule.collect_if_due([&] { collector.collect(false); });

@@ -101,14 +101,14 @@ describe("collections in the panel", needs(tools.chromium, tools.go, tools.heapl
     await stage.showTab("Collections");
     const forced = stage.rows(table).filter({ hasText: "forced" });
     const before = await forced.count();
-    await stage.button("Collect Garbage").click();
+    await stage.button("GC").click();
     await eventually(async () => assert.ok((await forced.count()) > before));
     await visit(address, 100);
-    await stage.button("Refresh").click();
+    await stage.button("Snapshot").click();
     await stage.showTab("Method List");
     await expectText(stage.rows("Method List").filter({ hasText: "NewWriterSize" }), / 3\.\d MB/);
     await stage.button("Stop").click();
-    await stage.button("Collect Garbage").waitFor({ state: "hidden" });
+    await stage.button("GC").waitFor({ state: "hidden" });
     await stage.search.fill("NewBoard");
     await stage.selectRow("Method List", "NewBoard");
     await stage.showTab("Source");
