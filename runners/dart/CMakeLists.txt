@@ -1,5 +1,6 @@
 add_subdirectory(service)
 add_subdirectory(building)
+add_subdirectory(recording)
 add_subdirectory(source)
 
 heaplight_library(

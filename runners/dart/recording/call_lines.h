@@ -28,7 +28,7 @@ class CallLines {
     std::string target;
     std::string constructed_class;
   };
-  using Key = std::pair<std::string, std::string>;  ///< A group, and an id in it.
+  using Key = std::pair<std::string, std::string>;      ///< A group, and an id in it.
   using Lines = std::map<std::int64_t, std::uint32_t>;  ///< By token position.
 
   template <class Predicate>

@@ -53,7 +53,8 @@ void find_origins(const Isolate& isolate, const Heap& heap, VmService& vm, Journ
                    "Look at their allocations, or at the path that keeps an instance alive.");
       return;
     }
-    const Json set = ask_isolate(vm, isolate.id, "getInstances", {{"objectId", each->id}, {"limit", each->live.objects}});
+    const Json set =
+        ask_isolate(vm, isolate.id, "getInstances", {{"objectId", each->id}, {"limit", each->live.objects}});
     if (!set.is_null()) origins[each] = origins_of(*each, field(set, "instances"));
   }
 }

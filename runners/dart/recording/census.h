@@ -9,7 +9,7 @@
 namespace heaplight::runners::dart {
 
 struct CensusOrder {
-  std::string control;  ///< Empty at the end of the run.
+  std::string control;   ///< Empty at the end of the run.
   bool is_test = false;  ///< What was there at the start is then not in use.
 };
 

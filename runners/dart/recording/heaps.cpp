@@ -151,7 +151,8 @@ bool Heaps::trace(const Isolate& isolate, const std::vector<HeapClass*>& classes
   }
   for (HeapClass* each : classes) {
     each->is_traced = is_traced;
-    calls.push_back(vm_.send("setTraceClassAllocation", trace_order(isolate, *each, is_traced || each->is_traced_by_others)));
+    calls.push_back(
+        vm_.send("setTraceClassAllocation", trace_order(isolate, *each, is_traced || each->is_traced_by_others)));
   }
   bool is_done = true;
   for (std::size_t index = 0; index < classes.size(); ++index) {

@@ -22,8 +22,8 @@ struct HeapClass {
 
   std::string id;
   std::string name;
-  std::string library;  ///< Its URI; empty for the VM's own classes.
-  std::uint32_t type = 0;  ///< 0 until it is in the records.
+  std::string library;              ///< Its URI; empty for the VM's own classes.
+  std::uint32_t type = 0;           ///< 0 until it is in the records.
   std::int64_t instance_bytes = 0;  ///< 0 until it is known.
   bool is_traced = false;
   bool is_traced_by_others = false;
@@ -33,7 +33,7 @@ struct HeapClass {
 };
 
 struct Heap {
-  std::uint32_t thread = 0;  ///< Of the first isolate, which stands for all.
+  std::uint32_t thread = 0;                  ///< Of the first isolate, which stands for all.
   std::map<std::string, HeapClass> classes;  ///< By id.
 };
 

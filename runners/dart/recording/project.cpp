@@ -23,8 +23,12 @@ bool Project::owns(std::string_view uri, const fs::path& file) const {
 }
 
 bool Project::is_system(std::string_view uri, const fs::path& file) const {
-  constexpr std::array prefixes{"dart:",           "org-dartlang-sdk:",   "package:test/",
-                                "package:test_api/", "package:test_core/", "package:matcher/",
+  constexpr std::array prefixes{"dart:",
+                                "org-dartlang-sdk:",
+                                "package:test/",
+                                "package:test_api/",
+                                "package:test_core/",
+                                "package:matcher/",
                                 "package:stack_trace/"};
   return lies_in(file, wrapper_folder) ||
          std::ranges::any_of(prefixes, [&](const char* prefix) { return uri.starts_with(prefix); });

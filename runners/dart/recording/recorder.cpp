@@ -38,7 +38,8 @@ Recorder::Recorder(const std::string& address, Mode mode, const Subject& subject
       is_test_(subject.is_test),
       on_wait_(std::move(on_wait)),
       journal_(host),
-      chart_(address, [this] { check_patience(); }, journal_),
+      chart_(
+          address, [this] { check_patience(); }, journal_),
       vm_(address, [this] { wait(); }),
       isolates_(vm_, mode == Mode::launched),
       heaps_(vm_, project_, journal_),
@@ -116,7 +117,8 @@ void Recorder::note_early_end() {
   constexpr const char* missing =
       "so the last allocations are missing, and what is in use is as of the last snapshot, if there was one.";
   if (host_.stop_level() != StopLevel::none) {
-    journal_.note(Notes::Level::undercount, fmt::format("The run was stopped before the Dart VM's last answer, {}", missing),
+    journal_.note(Notes::Level::undercount,
+                  fmt::format("The run was stopped before the Dart VM's last answer, {}", missing),
                   "Take a snapshot first. Ctrl-C in a terminal ends a Dart program at once.");
   } else {
     journal_.note(Notes::Level::undercount, fmt::format("The Dart VM went away during the run, {}", missing),

@@ -23,19 +23,11 @@ using namespace std::chrono_literals;
 
 /// The user's own options come later, and so win.
 std::vector<std::string> service_options(const std::filesystem::path& address_file) {
-  return {"--enable-vm-service=0/127.0.0.1",
-          "--no-dds",
-          "--no-serve-devtools",
-          "-DSILENT_VM_SERVICE=true",
-          "-DSILENT_OBSERVATORY=true",
-          "--write-service-info=" + address_file.string(),
-          "--pause-isolates-on-start",
-          "--pause-isolates-on-exit",
-          "--profiler",
+  return {"--enable-vm-service=0/127.0.0.1", "--no-dds", "--no-serve-devtools", "-DSILENT_VM_SERVICE=true",
+          "-DSILENT_OBSERVATORY=true", "--write-service-info=" + address_file.string(), "--pause-isolates-on-start",
+          "--pause-isolates-on-exit", "--profiler",
           // One CPU sample a second leaves the ring to allocations. These three give it 1,200,000 slots.
-          "--profile-period=1000000",
-          "--max-profile-depth=255",
-          "--sample-buffer-duration=150000",
+          "--profile-period=1000000", "--max-profile-depth=255", "--sample-buffer-duration=150000",
           // Otherwise objects that do not escape are allocated only until the optimizer gets to their function.
           "--compiler-passes=-AllocationSinking_Sink"};
 }
@@ -48,7 +40,8 @@ class LaunchedVm {
     const std::filesystem::path parent = cache_folder() / "dart";
     make_folder(parent);
     // The address holds the VM's secret, and only the user can read this folder.
-    if (command.scratch_folder.empty()) command.scratch_folder = parent / fmt::format("vm-{:08x}{:08x}", random(), random());
+    if (command.scratch_folder.empty())
+      command.scratch_folder = parent / fmt::format("vm-{:08x}{:08x}", random(), random());
     address_file_ = command.scratch_folder / "service.json";
     const std::vector<std::string> options = service_options(address_file_);
     command.arguments.insert(command.arguments.begin() + 1, options.begin(), options.end());

@@ -100,9 +100,11 @@ std::int64_t Traces::drain(Isolate& isolate) {
     if (is_new) {
       heaps_.instance_bytes(isolate, of);
       const std::uint32_t stack = stacks_.stack_of(isolate, site->first.second, field(reply, "functions"), of.id);
-      site->second = journal_.definitions.site_of({.thread = isolate.thread, .stack = stack, .type = heaps_.type_of(of)});
+      site->second =
+          journal_.definitions.site_of({.thread = isolate.thread, .stack = stack, .type = heaps_.type_of(of)});
       if (is_set(sample, "truncated")) {
-        journal_.note(Notes::Level::info, "Some stacks are deeper than Dart records, so they lack their outermost frames.",
+        journal_.note(Notes::Level::info,
+                      "Some stacks are deeper than Dart records, so they lack their outermost frames.",
                       "Dart keeps 128 frames, and at most 255 with --max-profile-depth, which Heaplight gives it.");
       }
     }

@@ -1,4 +1,5 @@
-// Drains the VM's allocation traces. It keeps them in a ring that all isolates share, and does not say what it overwrote.
+// Drains the VM's allocation traces. It keeps them in a ring that all isolates share, and does not say what it
+// overwrote.
 #pragma once
 
 #include <cstdint>
@@ -37,7 +38,7 @@ class Traces {
   Stacks stacks_;
   std::int64_t ring_slots_ = 0;
   std::int64_t used_slots_ = 0;
-  std::int64_t start_us_ = 0;  ///< By the VM's clock.
+  std::int64_t start_us_ = 0;   ///< By the VM's clock.
   std::uint64_t start_ns_ = 0;  ///< The same moment, by the run's.
   std::size_t birth_count_ = 0;
   std::map<std::uint64_t, AmountBySite> epochs_;  ///< By their ends.
