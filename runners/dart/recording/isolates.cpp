@@ -1,6 +1,7 @@
 #include "runners/dart/recording/isolates.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "runners/dart/recording/calls.h"
@@ -16,6 +17,18 @@ const Json& library_with(const Json& isolate, const char* key, std::string_view 
     if (text_field(library, key) == value) return library;
   }
   return none;
+}
+
+/// The VM lists none until one of them is compiled, and until then it aborts on an id that was guessed.
+Json functions_of(const std::string& library, const std::string& isolate, VmService& vm) {
+  const Json contents = ask_isolate(vm, isolate, "getObject", {{"objectId", library}});
+  if (!field(contents, "functions").empty()) return field(contents, "functions");
+  for (const Json& script : field(contents, "scripts")) {
+    ask_isolate(
+        vm, isolate, "getSourceReport",
+        {{"reports", Json::array({"PossibleBreakpoints"})}, {"scriptId", field(script, "id")}, {"forceCompile", true}});
+  }
+  return field(ask_isolate(vm, isolate, "getObject", {{"objectId", library}}), "functions");
 }
 
 }  // namespace
@@ -128,16 +141,18 @@ Halt Isolates::halt_for(const Json& event, const Isolate& isolate) const {
 void Isolates::set_breakpoints(Isolate& isolate) {
   isolate.has_breakpoints = true;
   const Json described = ask_isolate(vm_, isolate.id, "getIsolate");
-  const auto break_at = [&](const Json& library, const char* function) {
+  const auto break_at = [&](const Json& library, const std::set<std::string>& names) {
     if (library.is_null()) return;
     const std::string id = text_field(library, "id");
     ask_isolate(vm_, isolate.id, "setLibraryDebuggable", {{"libraryId", id}, {"isDebuggable", true}});
-    ask_isolate(vm_, isolate.id, "addBreakpointAtEntry", {{"functionId", id + "/functions/" + function}});
+    for (const Json& function : functions_of(id, isolate.id, vm_)) {
+      if (!names.contains(text_field(function, "name"))) continue;
+      ask_isolate(vm_, isolate.id, "addBreakpointAtEntry", {{"functionId", field(function, "id")}});
+    }
   };
   // It ends the process without the pause at an isolate's end.
-  break_at(library_with(described, "uri", "dart:io"), "exit");
-  break_at(test_window_of(described), "beginTest");
-  break_at(test_window_of(described), "endTest");
+  break_at(library_with(described, "uri", "dart:io"), {"exit"});
+  break_at(test_window_of(described), {"beginTest", "endTest"});
 }
 
 }  // namespace heaplight::runners::dart

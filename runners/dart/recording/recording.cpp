@@ -115,6 +115,7 @@ void connect(std::optional<Recorder>& recorder, LaunchedVm& vm, const Subject& s
   } catch (const GaveUp&) {
     throw Cancelled();
   } catch (const std::runtime_error&) {
+    recorder.reset();
     // The service starts before the program is compiled.
     const bool has_ended = vm.is_ending();
     throw_if_stopped(host);
@@ -130,6 +131,7 @@ Recorded record(const Command& command, const Subject& subject, records::Header 
   std::optional<Recorder> recorder;
   connect(recorder, vm, subject, header, host);
   emit_header(std::move(header), command, host);
+  bool is_cut_off = false;
   try {
     while (!vm.wait(0ms)) {
       if (recorder->is_asked_to_stop()) recorder->finish();
@@ -137,16 +139,17 @@ Recorded record(const Command& command, const Subject& subject, records::Header 
       recorder->step();
     }
   } catch (const VmGone&) {
-    recorder->note_early_end();
-    // Without its service, nothing would end its next pause.
-    if (!recorder->has_finished() && !vm.is_ending()) vm.terminate();
+    is_cut_off = !recorder->has_finished();
   } catch (const GaveUp&) {
     vm.obey_stop();
   }
   recorder->note_early_end();
-  const ExitStatus status = vm.final_status();
   Recorded recorded = recorder->recorded();
-  recorded.status = status;
+  // A VM that is ending waits for its connections to close.
+  recorder.reset();
+  // Without them, nothing would end its next pause.
+  if (is_cut_off && !vm.is_ending()) vm.terminate();
+  recorded.status = vm.final_status();
   return recorded;
 }
 

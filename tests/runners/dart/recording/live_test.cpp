@@ -135,7 +135,7 @@ TEST(DartAttach, ReportsWhatTheVmDropped) {
     return true;
   });
   runners::dart::record_attached(shop.address, {}, {}, host);
-  EXPECT_LT(host.run.total("alloc_objects", "drop"), 200'000);
+  EXPECT_LT(host.run.total("alloc_objects", "keep"), 100'000);
   EXPECT_THAT(host.run.notes, HasSubstr("undercount: The VM's buffer of about 60000 traces filled up"));
 }
 

@@ -29,7 +29,7 @@ TEST(DartProgram, HasExactCountsSizesAndLines) {
   EXPECT_EQ(frames.back().file, shop_file());
   EXPECT_EQ(frames.back().line, shop_line("return Order(id, null)"));
   EXPECT_EQ(frames.rbegin()[1].line, shop_line("crate.pack()"));
-  EXPECT_EQ(frames.rbegin()[2].line, shop_line("drop(300)"));
+  EXPECT_EQ(run.site_in("hold").frames.rbegin()[1].line, shop_line("hold();"));
   EXPECT_FALSE(frames.back().is_system);
   EXPECT_TRUE(frames.front().is_system);
   EXPECT_EQ(run.site_in("twice").frames.back().line, shop_line("void twice()"));

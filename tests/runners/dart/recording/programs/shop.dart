@@ -65,7 +65,7 @@ Future<void> serve(File orders) async {
     orders.deleteSync();
     if (order == 'keep') keep(700);
     if (order == 'forget') kept = null;
-    if (order == 'flood') drop(100000);
+    if (order == 'flood') keep(100000);
     print('did $order');
     if (order == 'sleep') sleep(const Duration(minutes: 5));
     if (order == 'die') Process.killPid(pid, ProcessSignal.sigkill);
