@@ -7,4 +7,7 @@ add_subdirectory(go)
 add_subdirectory(dotnet)
 add_subdirectory(dart)
 
-heaplight_library(runners SOURCES registry.cpp LINKS heaplight_dotnet_runner heaplight_go_runner heaplight_native_runner)
+heaplight_library(
+  runners
+  SOURCES registry.cpp
+  LINKS heaplight_dart_runner heaplight_dotnet_runner heaplight_go_runner heaplight_native_runner)

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "protocol/error.h"
+#include "runners/dart/dart_runner.h"
 #include "runners/dotnet/dotnet_runner.h"
 #include "runners/go/go_runner.h"
 #include "runners/native/native_runner.h"
@@ -12,7 +13,7 @@ namespace heaplight::runners {
 namespace {
 
 /// The native runner stays last, since it takes any command.
-auto all_runners() { return std::array{&dotnet::runner(), &go::runner(), &native::runner()}; }
+auto all_runners() { return std::array{&dart::runner(), &dotnet::runner(), &go::runner(), &native::runner()}; }
 
 }  // namespace
 

@@ -59,7 +59,7 @@ void take_options(std::span<const std::string>& words, std::vector<std::string>&
 }
 
 /// `word` is PACKAGE:EXECUTABLE, of which either part may be left out.
-fs::path package_executable(const std::string& word, const fs::path& folder) {
+fs::path package_executable(const std::string& word, const fs::path& folder, std::vector<std::string>& options) {
   const Packages packages = packages_for(folder);
   if (packages.folder.empty()) {
     throw UserError(fmt::format("{} is in no Dart package{}.", folder.string(),
@@ -74,11 +74,14 @@ fs::path package_executable(const std::string& word, const fs::path& folder) {
         fmt::format("Found no file or package called {}.", package),
         fmt::format("For bin/{0}.dart, write `dart run :{0}`. A dependency takes `dart pub get`.", package));
   }
+  // A dependency lies in pub's cache, where no list of packages is above it.
+  if (package != own) options.insert(options.begin(), "--packages=" + packages.config.string());
   const fs::path root = package == own ? packages.folder : packages.roots.at(package);
   return root / "bin" / ((colon < word.size() ? word.substr(colon + 1) : package) + ".dart");
 }
 
-fs::path script_named(const std::string& word, const fs::path& folder) {
+/// May add to the VM's `options`.
+fs::path script_named(const std::string& word, const fs::path& folder, std::vector<std::string>& options) {
   if (std::error_code ignored; fs::is_regular_file(folder / word, ignored)) return folder / word;
   if (word == "test" || word == "test:test") {
     throw UserError("Heaplight profiles Dart tests one by one, not through `dart test`.",
@@ -88,7 +91,7 @@ fs::path script_named(const std::string& word, const fs::path& folder) {
     throw UserError(fmt::format("{} is a package that Dart would have to download.", word),
                     "Check its source out, and run it from there.");
   }
-  return contains(word, ".") || contains(word, "/") ? folder / word : package_executable(word, folder);
+  return contains(word, ".") || contains(word, "/") ? folder / word : package_executable(word, folder, options);
 }
 
 }  // namespace
@@ -112,7 +115,7 @@ RunCommand parse_run_command(const std::vector<std::string>& command, const fs::
     words = words.subspan(1);
     take_options(words, run.options);
   }
-  run.script = script_named(words.empty() ? "" : words.front(), folder);
+  run.script = script_named(words.empty() ? "" : words.front(), folder, run.options);
   std::error_code ignored;
   if (!fs::is_regular_file(run.script, ignored)) {
     throw UserError(fmt::format("There is no file {}.", run.script.lexically_normal().string()), usage);

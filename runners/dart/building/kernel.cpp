@@ -158,7 +158,7 @@ bool lies_in(const fs::path& file, const fs::path& folder) { return file.native(
 fs::path project_of(const Target& target, const std::vector<fs::path>& sources) {
   const Packages& packages = target.packages;
   // The packages of a workspace share the list that is at its root.
-  const fs::path workspace = packages.config.parent_path().parent_path();
+  fs::path workspace = packages.config.parent_path().parent_path();
   if (packages.config.parent_path().filename() == ".dart_tool" && lies_in(target.script, workspace)) return workspace;
   fs::path project = target.home();
   if (!packages.config.empty()) return project;

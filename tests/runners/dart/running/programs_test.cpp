@@ -56,6 +56,13 @@ TEST_F(DartPrograms, FindsWhatACommandRuns) {
   EXPECT_THAT(error_of([&] { parse({"dart", "run", "till@1.0.0"}); }), HasSubstr("download"));
 }
 
+TEST_F(DartPrograms, RunsADependencysExecutableWithTheProjectsPackages) {
+  folder_.write("till/bin/till.dart", "import 'package:shop/orders.dart';\nmain() => print('till has $kept');");
+  write(".dart_tool/package_config.json", R"({"configVersion": 2, "packages": [
+      {"name": "shop", "rootUri": "../", "packageUri": "lib/"}, {"name": "till", "rootUri": "../../till"}]})");
+  EXPECT_THAT(check_run("heaplight run -- dart run till"), HasSubstr("till has null"));
+}
+
 TEST_F(DartPrograms, PointsFromOtherCommandsToWhatWorks) {
   const auto error_for = [&](const std::string& command) { return check_run("heaplight run -- " + command, 2); };
   EXPECT_THAT(error_for("dart test"), HasSubstr("heaplight test"));
