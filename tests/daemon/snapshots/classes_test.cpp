@@ -8,6 +8,7 @@
 #include "daemon/views/blocks.h"
 #include "daemon/views/comparison.h"
 #include "daemon/workspace/recording.h"
+#include "daemon/workspace/tests.h"
 #include "tests/daemon/folded_run.h"
 #include "tests/daemon/rpc_client.h"
 #include "tests/support/user_error.h"
@@ -186,6 +187,19 @@ TEST(ClassReport, SaysWhatItsAccumulatorsCount) {
   EXPECT_THAT(report("r --view classes --from 3").errors, HasSubstr("takes no"));
   EXPECT_THAT(run_script(folder, "heaplight merge -o m r r && heaplight report m --view classes").errors,
               HasSubstr("no snapshots"));
+}
+
+TEST(TraceSetting, AddsUpOverEntriesAndFlags) {
+  const Scratch folder;
+  const auto file = folder.write("app_test.cpp", "");
+  const auto traced = [&] {
+    return workspace::resolve({.file = file, .name = "App.One", .launch = {.traced_types = {"Map", "List"}}})
+        .request.launch.traced_types;
+  };
+  folder.write("heaplight.toml", "[[test]]\ntrace = ['List']\n[[test]]\nname = 'App.One'\ntrace = ['Set']\n");
+  EXPECT_THAT(traced(), testing::UnorderedElementsAre("List", "Set", "Map"));
+  folder.write("heaplight.toml", "[[test]]\ntrace = true\n");
+  EXPECT_THAT(error_of(traced), HasSubstr("heaplight.toml:2: "));
 }
 
 class StoredSnapshots : public RpcClient {};
