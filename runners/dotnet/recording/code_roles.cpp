@@ -45,6 +45,8 @@ agent::dotnet::Role role_in_runtime(std::string_view method) {
     const bool runs_work = method.ends_with(".WorkerThreadStart") || method.ends_with(".WorkerDoWork");
     return runs_work ? Role::plumbing : Role::framework;
   }
+  // The runtime's own finalizers, such as the one that trims array pools, clean up after the whole process.
+  if (method == "System.GC.RunFinalizers") return Role::framework;
   const bool is_plumbing = has_prefix_among(
       method, {"System.Threading.Thread", "System.Threading.Timer", "System.Threading.ExecutionContext.",
                "System.Threading.Lock", "System.Threading.LowLevel", "System.Threading.WaitSubsystem.",

@@ -23,6 +23,9 @@ TEST_F(DotnetFrameworks, Xunit2) {
   EXPECT_THAT(printed, Not(HasSubstr("Building")));
   EXPECT_EQ(prices_of(test + "Shop.CartTests+Inner.Awaits"), 9);
   EXPECT_EQ(prices_of(test + "Shop.Basics.Opens"), 7);
+  // Meanwhile the test host polls for the end of its parent, and the runtime's finalizers run.
+  EXPECT_EQ(prices_of(test + "Shop.CartTests.Sleeps"), 0);
+  EXPECT_THAT(printed, HasSubstr("0 B  0 objects"));
   EXPECT_EQ(prices_of(test + "Shop.CartTests.Fails", 1), 4);
   EXPECT_THAT(printed, HasSubstr("out of stock"));
   EXPECT_EQ(prices_of(test + "Shop.CartTests.Crashes", 1), 6);

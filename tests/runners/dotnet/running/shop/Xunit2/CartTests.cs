@@ -11,6 +11,13 @@ public class CartTests : Basics
 {
     [Fact] public void Adds() => Stock.KeepAsSet("COUNT");
 
+    [Fact]
+    public void Sleeps()
+    {
+        System.GC.Collect();
+        System.Threading.Thread.Sleep(600);
+    }
+
     [Fact] public void AddsMore() => Stock.Keep(1000);
 
     [Theory]
