@@ -71,8 +71,9 @@ TEST_F(DartPrograms, PointsFromOtherCommandsToWhatWorks) {
   EXPECT_THAT(error_for("dart missing.dart"), HasSubstr("There is no file"));
   EXPECT_THAT(error_for("dart --observe bin/shop.dart"), HasSubstr("heaplight attach"));
   EXPECT_THAT(error_for("flutter run"), HasSubstr("heaplight attach"));
-  check_run("dart --suppress-analytics compile exe bin/shop.dart -o till");
-  EXPECT_THAT(error_for("./till"), HasSubstr("compiled ahead of time"));
+  // Within a package, this would first try to fetch its dependencies.
+  check_run("cd .. && echo 'main() {}' >till.dart && dart --suppress-analytics compile exe till.dart -o till");
+  EXPECT_THAT(error_for("../till"), HasSubstr("compiled ahead of time"));
 }
 
 TEST_F(DartPrograms, SaysWhatIsMissingOrWrong) {
