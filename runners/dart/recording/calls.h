@@ -1,11 +1,12 @@
 // Calls whose refusal is no error: an isolate may end at any moment, and not every VM knows every method.
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "runners/dart/service/vm_service.h"
 #include "runners/json/fields.h"
@@ -35,6 +36,11 @@ inline Json ask_vm(VmService& vm, std::string_view method, const Json& params = 
 inline Json ask_isolate(VmService& vm, const std::string& isolate, std::string_view method, Json params = {}) {
   params["isolateId"] = isolate;
   return ask_vm(vm, method, params);
+}
+
+/// A size or a count, within bounds that keep sums of them from overflowing.
+inline std::int64_t amount_field(const Json& object, const char* key) {
+  return std::clamp<std::int64_t>(integer_field(object, key), 0, std::int64_t{1} << 40);
 }
 
 inline bool is_set(const Json& object, const char* key) { return field(object, key) == true; }

@@ -73,7 +73,7 @@ bool Chart::advance(Reading& reading, std::chrono::milliseconds time) {
     const auto vm = reply_within(vm_, reading.vm_call, time);
     if (!vm) return false;
     reading.vm_call = 0;
-    reading.rss = integer_field(*vm, "_currentRSS");
+    reading.rss = amount_field(*vm, "_currentRSS");
     for (const Json& group : field(*vm, "isolateGroups")) {
       reading.heap_calls.push_back(vm_.send("getIsolateGroupMemoryUsage", {{"isolateGroupId", field(group, "id")}}));
     }
@@ -81,9 +81,9 @@ bool Chart::advance(Reading& reading, std::chrono::milliseconds time) {
   for (; !reading.heap_calls.empty(); reading.heap_calls.pop_back()) {
     const auto heap = reply_within(vm_, reading.heap_calls.back(), time);
     if (!heap) return false;
-    reading.used += integer_field(*heap, "heapUsage");
-    reading.capacity += integer_field(*heap, "heapCapacity");
-    reading.external += integer_field(*heap, "externalUsage");
+    reading.used += amount_field(*heap, "heapUsage");
+    reading.capacity += amount_field(*heap, "heapCapacity");
+    reading.external += amount_field(*heap, "externalUsage");
   }
   return true;
 }
@@ -123,7 +123,7 @@ void Chart::hear_collection(const Json& event) {
   const Json& isolate = field(event, "isolate");
   if (text_field(event, "kind") != "GC" || is_set(isolate, "isSystemIsolate")) return;
   const Json &young = field(event, "new"), &old = field(event, "old");
-  const Collector now{integer_field(young, "collections") + integer_field(old, "collections"),
+  const Collector now{amount_field(young, "collections") + amount_field(old, "collections"),
                       seconds_in(young) + seconds_in(old)};
   // Each isolate of a group tells of the same collection, and so does the start of concurrent marking.
   Collector& collector = collectors_[text_field(isolate, "isolateGroupId")];
@@ -141,7 +141,7 @@ void Chart::hear_collection(const Json& event) {
   const std::uint64_t start_ns = now_ns - std::min(now_ns, age_ns(event) + collection.duration_ns());
   last_collection_ns_ = std::max(last_collection_ns_, start_ns);
   collection.set_start_ns(last_collection_ns_);
-  collection.set_heap_after(integer_field(young, "used") + integer_field(old, "used"));
+  collection.set_heap_after(amount_field(young, "used") + amount_field(old, "used"));
   collection.set_is_forced(text_field(event, "reason") == "debugging");
   const std::string kind = text_field(event, "gcType");
   if (!kind.empty()) collection.set_generation(kind == "Scavenge" || kind == "Evacuate" ? 0 : 1);

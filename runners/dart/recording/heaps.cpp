@@ -16,11 +16,6 @@ Json trace_order(const Isolate& isolate, const HeapClass& of, bool is_traced) {
   return {{"isolateId", isolate.id}, {"classId", of.id}, {"enable", is_traced}};
 }
 
-/// Keeps sums and products of what a VM claims from overflowing.
-std::int64_t plausible(const Json& object, const char* key) {
-  return std::clamp<std::int64_t>(integer_field(object, key), 0, std::int64_t{1} << 40);
-}
-
 }  // namespace
 
 void Heaps::enter(const Isolate& isolate) {
@@ -47,7 +42,7 @@ void Heaps::count(const Isolate& isolate, bool collects) {
       each.library = text_field(field(reference, "library"), "uri");
       added.push_back(&each);
     }
-    each.live = {plausible(member, "instancesCurrent"), plausible(member, "bytesCurrent")};
+    each.live = {amount_field(member, "instancesCurrent"), amount_field(member, "bytesCurrent")};
     if (each.live.objects != 0) each.instance_bytes = each.live.bytes / each.live.objects;
   }
   // After the first time, these come from a hot reload.

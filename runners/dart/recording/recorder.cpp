@@ -61,6 +61,7 @@ void Recorder::prepare(records::Header& header) {
       project_ = project_of(first, project_.root, vm_);
       header.set_project_root(project_.root);
     }
+    was_paused_ = mode_ == Mode::attached && text_field(field(first, "pauseEvent"), "kind").starts_with("Pause");
     if (header.title().empty()) header.set_title(text_field(field(first, "rootLib"), "uri"));
     const auto folder = file_of(text_field(test_window_of(first), "uri")).parent_path();
     if (!lies_in(header.test().file(), folder)) project_.wrapper_folder = folder;
@@ -179,7 +180,11 @@ void Recorder::begin() {
   journal_.note(Notes::Level::info,
                 "Only traced classes have allocations and stacks. At first those are the project's own, so lists, "
                 "strings and the classes of packages show only in snapshots and in what is in use.",
-                "Trace more classes from the class table, or name them in traced_types.");
+                "Trace more classes from the class table, or name them with --trace.");
+  if (was_paused_) {
+    journal_.note(Notes::Level::info, "The program was paused when Heaplight attached, and Heaplight leaves it so.",
+                  "Resume it in its debugger, or start it without --pause-isolates-on-start.");
+  }
   next_drain_ = Clock::now() + quick_drain;
   if (mode_ == Mode::launched) isolates_.release();
 }

@@ -84,6 +84,7 @@ class Recorder {
 
   std::int64_t process_ = 0;
   std::int64_t ring_slots_ = 0;
+  bool was_paused_ = false;
   bool has_turned_profiler_on_ = false;
   std::vector<std::string> groups_;  ///< By thread, from 1.
   std::optional<std::string> control_;

@@ -23,6 +23,12 @@ std::string qualified_name(const Json& function) {
   return name;
 }
 
+std::uint32_t declared_line(const Json& function) {
+  const int line = number_field(field(function, "location"), "line");
+  // An implicit constructor has none but its class's.
+  return std::max(line > 0 ? line : number_field(field(field(function, "owner"), "location"), "line"), 0);
+}
+
 /// "dart:core" or "package:args"; empty for a file that is in no package.
 std::string package_of(const std::string& uri) {
   const std::string first = uri.substr(0, uri.find('/'));
@@ -32,13 +38,13 @@ std::string package_of(const std::string& uri) {
 
 }  // namespace
 
-std::uint32_t Stacks::stack_of(const Isolate& isolate, const Json& stack, const Json& functions,
+std::uint32_t Stacks::stack_of(const Isolate& isolate, std::span<const std::size_t> stack, const Json& functions,
                                const std::string& class_id) {
   std::vector<std::uint32_t> frames;
   const Json* callee = nullptr;
-  for (const Json& index : stack) {
-    if (!functions.is_array() || !index.is_number_unsigned() || index.get<std::size_t>() >= functions.size()) continue;
-    const Json& entry = functions[index.get<std::size_t>()];
+  for (const std::size_t index : stack) {
+    if (!functions.is_array() || index >= functions.size()) continue;
+    const Json& entry = functions[index];
     const Json& reference = field(entry, "function");
     const Function& function = function_of(entry);
     std::uint32_t line = 0;
@@ -69,7 +75,7 @@ const Stacks::Function& Stacks::function_of(const Json& entry) {
 
   const std::filesystem::path file = file_of(text_field(entry, "resolvedUrl"));
   const bool is_dart = text_field(entry, "kind") == "Dart";
-  const auto line = static_cast<std::uint32_t>(std::max(number_field(location, "line"), 0));
+  const std::uint32_t line = declared_line(reference);
   records::Function record;
   record.set_name(name);
   record.set_module(package_of(uri));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -18,7 +19,8 @@ class Stacks {
   Stacks(VmService& vm, const Project& project, Journal& journal) : project_(project), journal_(journal), lines_(vm) {}
 
   /// `stack` holds indexes into `functions`, leaf first. At its leaf, an object of the class was made.
-  std::uint32_t stack_of(const Isolate& isolate, const Json& stack, const Json& functions, const std::string& class_id);
+  std::uint32_t stack_of(const Isolate& isolate, std::span<const std::size_t> stack, const Json& functions,
+                         const std::string& class_id);
 
  private:
   struct Function {

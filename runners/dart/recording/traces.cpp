@@ -26,6 +26,14 @@ std::int64_t slots_of(const Json& sample) {
   return (static_cast<std::int64_t>(frames.size()) + stub_frames + frames_per_slot - 1) / frames_per_slot;
 }
 
+std::vector<std::size_t> stack_in(const Json& sample) {
+  std::vector<std::size_t> stack;
+  for (const Json& index : field(sample, "stack")) {
+    if (index.is_number_unsigned()) stack.push_back(index.get<std::size_t>());
+  }
+  return stack;
+}
+
 std::int64_t flag_number(const Json& flag_list, std::string_view name) {
   const std::string text = flag_value(flag_list, name);
   int number = 0;
@@ -85,18 +93,18 @@ std::int64_t Traces::drain(Isolate& isolate) {
   const Json& samples = field(reply, "samples");
   auto& classes = heaps_.by_group[isolate.group].classes;
   const std::uint64_t now_ns = journal_.now_ns();
-  std::map<std::pair<const HeapClass*, Json>, std::uint32_t> sites;
+  std::map<std::pair<const HeapClass*, std::vector<std::size_t>>, std::uint32_t> sites;
   if (!samples.empty()) used_slots_ += slots_per_block;
   for (const Json& sample : samples) {
     used_slots_ += slots_of(sample);
     // The isolate answers on its own thread, so whatever it allocates next is later than all of these.
-    const std::int64_t time_us = std::clamp(integer_field(sample, "timestamp"), from_us, forever_us + from_us);
+    const std::int64_t time_us = std::max(std::min(integer_field(sample, "timestamp"), forever_us), from_us);
     isolate.traces_from_us = std::max(isolate.traces_from_us, time_us + 1);
 
     const auto found = classes.find(fmt::format("classes/{}", integer_field(sample, "classId")));
     if (found == classes.end() || !found->second.is_traced) continue;
     HeapClass& of = found->second;
-    const auto [site, is_new] = sites.try_emplace({&of, field(sample, "stack")});
+    const auto [site, is_new] = sites.try_emplace({&of, stack_in(sample)});
     if (is_new) {
       heaps_.instance_bytes(isolate, of);
       const std::uint32_t stack = stacks_.stack_of(isolate, site->first.second, field(reply, "functions"), of.id);

@@ -139,5 +139,27 @@ TEST(DartAttach, ReportsWhatTheVmDropped) {
   EXPECT_THAT(host.run.notes, HasSubstr("undercount: The VM's buffer of about 60000 traces filled up"));
 }
 
+TEST(DartAttach, TakesWhatMakesSenseFromAnOddVm) {
+  REQUIRE_TOOL("dart");
+  std::string address;
+  runners::Child vm({.arguments = {"dart", shop_file().replace_filename("odd_vm.dart")}},
+                    [&](std::string_view text) { address += text; });
+  while (!address.ends_with('\n') && !vm.wait_for(10ms)) continue;
+  address.pop_back();
+
+  DartHost host;
+  host.then_press("snapshot");
+  runners::dart::record_attached(address, {.traced_types = {"Order"}}, {}, host);
+  EXPECT_EQ(host.history_of("Order"), "snapshot: 2 live, 3 allocated\nend: 2 live, 3 allocated\n");
+  EXPECT_THAT(host.run.notes, HasSubstr("was paused when Heaplight attached"));
+
+  // From its second run on, it refuses to profile.
+  DartHost refused;
+  refused.then_press("snapshot");
+  runners::dart::record_attached(address, {.traced_types = {"Order"}}, {}, refused);
+  EXPECT_EQ(refused.history_of("Order"), "snapshot: 2 live, 0 gained\nend: 2 live, 0 gained\n");
+  EXPECT_THAT(refused.run.notes, HasSubstr("undercount: The VM's profiler is off and cannot be turned on"));
+}
+
 }  // namespace
 }  // namespace heaplight::test
