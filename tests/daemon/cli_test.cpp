@@ -304,6 +304,7 @@ TEST_F(Cli, RunLeavesTheFirstCtrlCToTheProgramAndEscalatesOnRepeats) {
   server.read_through("ready");
   server.type("\x03");
   EXPECT_THAT(server.read_through("got INT"), Not(HasSubstr("got TERM")));
+  server.await_interrupt();
   server.type("\x03");
   server.read_through("got TERM");
   server.type("\x03");

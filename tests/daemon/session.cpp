@@ -9,9 +9,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 #include "protocol/file.h"
@@ -49,18 +52,29 @@ Session::Session(const Scratch& folder, const std::string& script, Line line) {
 }
 
 Session::~Session() {
+  // First, so that a daemon which was only just starting when the signal came ends with its input.
+  close(line_);
   if (pid_ > 0) {
     // It may have no group of its own yet.
     kill(pid_, SIGKILL);
     kill(-pid_, SIGKILL);
     wait();
   }
-  close(line_);
 }
 
 void Session::type(std::string_view text) const { write_all(line_, text, "the session's input"); }
 void Session::end_input() const { shutdown(line_, SHUT_WR); }
 void Session::signal(int number) const { kill(pid_, number); }
+
+void Session::await_interrupt() const {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    std::ifstream status(fmt::format("/proc/{}/status", pid_));
+    std::string word;
+    while (status >> word && word != "ShdPnd:") {
+    }
+    if (std::uint64_t pending = 0; !(status >> std::hex >> pending) || (pending & 1U << (SIGINT - 1)) == 0) return;
+  }
+}
 
 std::string Session::read() const {
   // Only so that a test that would hang says what it was waiting for.

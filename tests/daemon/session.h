@@ -24,6 +24,8 @@ class Session {
   void end_input() const;
   /// The script must `exec` its last command for that to get the signal.
   void signal(int number) const;
+  /// Until that command has taken the last Ctrl-C. Another one before then would merge with it.
+  void await_interrupt() const;
 
   /// What has come, as soon as anything has; empty at the end of the output, or after minutes of silence.
   [[nodiscard]] std::string read() const;
