@@ -170,7 +170,7 @@ export class ClassesView implements View {
     this.table.show(page, offset, this.order, certaintyOf(run));
     setText(this.totals, (this.totals.title = totalsOf(page, certaintyOf(run))));
     setText(this.remark, (this.remark.title = remarkOn(page, run)));
-    if (page.snapshots.length !== this.snapshotCount) this.instances.refresh();
+    if (page.snapshots.length !== this.snapshotCount) this.instances.afterSnapshot();
     this.snapshotCount = page.snapshots.length;
   }
 

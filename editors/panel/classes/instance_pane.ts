@@ -11,6 +11,7 @@ import { type ValueEvents, ValueTable } from "./value_table.js";
 const firstLimit = 100;
 const lastLimit = 10_000;
 
+const waiting: Absence = { icon: "busy", heading: "Asking the program" };
 const needsProgram: Absence = {
   icon: "info",
   heading: "Instances need the running program",
@@ -87,8 +88,14 @@ export class InstancePane {
     this.turnPage({ table: this.instances, index: 0 });
   }
 
+  /** At a snapshot the program lets go of the objects that were listed, so only the list can be asked for again. */
+  afterSnapshot(): void {
+    if (this.steps.splice(0).length > 0) this.showPage([], waiting);
+    this.refresh();
+  }
+
   /** What is on screen stays until the answer is here. */
-  refresh(): void {
+  private refresh(): void {
     this.dropReplies();
     this.load();
   }
@@ -132,7 +139,7 @@ export class InstancePane {
     this.arrival = arrival;
     this.element.focus();
     for (const table of [this.instances, this.fields, this.path]) table.clearSelection();
-    this.showPage([], { icon: "busy", heading: "Asking the program" });
+    this.showPage([], waiting);
     this.refresh();
   }
 

@@ -1,0 +1,3 @@
+name: lobby
+environment:
+  sdk: ^3.0.0
