@@ -140,11 +140,15 @@ class Adviser {
     if (line == nullptr) return;
     // A runtime with a collector always keeps a little for itself, such as cached delegates, and that is no fault.
     if (is_collected_ && line->total < least_bytes) return;
+    // Its total holds the runtime's own objects, and others that no line is known for.
+    const bool is_of_line = profile_.takes_censuses;
     given_.insert(
         line->total >= least_bytes ? given_.begin() : given_.end(),
-        {fmt::format("{}: {}", is_collected_ ? "Still in use at the end" : "Never freed",
-                     amount(bytes_text(total_of("inuse_space")))),
-         fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, {}.", share_text(*line),
+        {fmt::format(
+             "{}: {}", is_collected_ ? "Still in use at the end" : "Never freed",
+             is_of_line ? bytes_text(line->total) + " from one line" : amount(bytes_text(total_of("inuse_space")))),
+         fmt::format("{} of it was allocated here. Unless it is a cache that is meant to last, {}.",
+                     is_of_line ? "All" : share_text(*line),
                      is_collected_ ? "drop the reference that keeps it alive" : "give it an owner that frees it"),
          *line});
   }
@@ -203,7 +207,9 @@ class Adviser {
       return;
     }
     const char* const noun = is_collected_ ? "objects" : "blocks";
-    add(*line, fmt::format("Small {} from one line are {} of the allocations", noun, percent_text(line->percent)),
+    add(*line,
+        fmt::format("Small {} from one line are {} of the {}allocations", noun, percent_text(line->percent),
+                    profile_.takes_censuses ? "traced " : ""),
         fmt::format("It allocated {} {} of {:.0f} bytes on average. {}", amount(count_text(line->total)), noun,
                     *line->average_size,
                     is_collected_

@@ -99,6 +99,8 @@ bool is_undercount(const messages::RunInfo& run) {
   return std::ranges::count(run.notes, messages::NoteLevel::undercount, &messages::Note::level) > 0;
 }
 
+bool traces_chosen_classes(const messages::RunInfo& run) { return run.knows && run.knows->instances.value_or(false); }
+
 std::string total_text(const messages::RunInfo& run, const messages::MetricTotal& total) {
   const std::string amount = total.unit == "count" && total.name.ends_with("_objects")
                                  ? objects_text(total.total)

@@ -29,6 +29,8 @@ std::string shortened(const std::string& text, std::size_t most_characters);
 
 /// Whether allocations went unseen.
 bool is_undercount(const messages::RunInfo& run);
+/// Whether it has the allocations only of the classes that were traced.
+bool traces_chosen_classes(const messages::RunInfo& run);
 /// A run's total with its certainty: "1.2 MB", "about 1.2 MB", "at least 1.2 MB", or "unknown" for a zero
 /// that is an undercount.
 std::string total_text(const messages::RunInfo& run, const messages::MetricTotal& total);

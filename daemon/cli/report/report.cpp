@@ -146,6 +146,10 @@ class Report {
           {{messages::NoteLevel::warning, "The baseline does not record what this view shows, so it has no changes.",
             "Choose another metric or view, or another baseline."}});
     }
+    if (options.type && !views::traced_types(*profile_)[profile::index(views::find_type(*profile_, *options.type))]) {
+      warn_about({{messages::NoteLevel::warning, "That class was not traced, so what was allocated of it is unknown.",
+                   "Profile again with --trace, or look at what is in use."}});
+    }
     if (options.hot_path) {
       rows_.expand_hot_path.emplace();
       rows_.show_hot_path = true;

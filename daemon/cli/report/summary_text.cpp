@@ -78,6 +78,8 @@ void print_totals(Console& console, const RunInfo& run) {
     const MetricTotal* objects = find_total(run, objects_metric);
     if (bytes == nullptr && objects == nullptr) continue;
     std::string remark(usual_remark);
+    if (views::traces_chosen_classes(run))
+      remark = bytes_metric == "alloc_space" ? "of the traced classes" : "of all classes";
     if (bytes != nullptr && bytes->error_bound) {
       const std::string bound = views::bytes_text(*bytes->error_bound);
       remark += bytes_metric == "leak_space"

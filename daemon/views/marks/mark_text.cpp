@@ -80,6 +80,7 @@ std::string compared_text(const RunInfo& run, const Values& values, std::optiona
   const std::int64_t now = values[marked_metric(run.totals)];
   std::string text = per_operation(run, values).value_or(marked_text(run, values));
   if (is_nothing(values) && !is_undercount(run)) text = run.sample_bytes ? "no samples" : "no allocations";
+  if (now == 0 && traces_chosen_classes(run) && !is_undercount(run)) text = "no traced allocations";
   if (before && *before != now && text != "unknown")
     text += fmt::format("{}{}", separator, difference_text(now, *before));
   return text;
