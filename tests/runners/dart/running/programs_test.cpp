@@ -21,10 +21,11 @@ TEST_F(DartPrograms, RunsAScriptWithItsOptionsArgumentsAndExitStatus) {
 TEST_F(DartPrograms, RunsMainAsTheSettingsSayAndCompilesOnlyAfterAChange) {
   write("heaplight.toml",
         "[[program]]\nname = 'main'\narguments = ['a']\nworking_folder = 'lib'\n"
-        "build_flags = ['-Dedition=blue']\n");
+        "build_flags = ['-Dedition=blue']\ntrace = ['_Directory']\n");
   const auto kernels = [&] { return check_run(R"(find "$XDG_CACHE_HOME" -name kernel.dill -printf '%i %T@\n')"); };
   EXPECT_EQ(orders_of("test bin/shop.dart", 1), 20);
   EXPECT_THAT(printed_, HasSubstr("blue [a] in lib"));
+  EXPECT_THAT(check_run("heaplight report ../last.run --view types --metric alloc_objects"), HasSubstr("_Directory"));
   const std::string first = kernels();
   EXPECT_NE(first, "");
   EXPECT_EQ(orders_of("test bin/shop.dart", 1), 20);
