@@ -12,6 +12,7 @@
 
 #include "protocol/percent_coding.h"
 #include "runners/dart/building/compile_error.h"
+#include "runners/lies_in.h"
 #include "runners/process/tool.h"
 #include "runners/storage/folder_lock.h"
 #include "runners/storage/text_file.h"
@@ -152,8 +153,6 @@ bool looks_beside_script(const fs::path& source) {
   const std::string text = read_text(source).value_or("");
   return (contains(text, "Platform") && contains(text, ".script")) || contains(text, "spawnUri");
 }
-
-bool lies_in(const fs::path& file, const fs::path& folder) { return file.native().starts_with((folder / "").native()); }
 
 fs::path project_of(const Target& target, const std::vector<fs::path>& sources) {
   const Packages& packages = target.packages;

@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "protocol/percent_coding.h"
 #include "runners/dart/recording/calls.h"
-#include "runners/dart/service/address.h"
+#include "runners/lies_in.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::dart {
 
 namespace fs = std::filesystem;
-
-bool lies_in(const fs::path& file, const fs::path& folder) {
-  return !folder.empty() && file.native().starts_with((folder / "").native());
-}
 
 bool Project::owns(std::string_view uri, const fs::path& file) const {
   if (is_system(uri, file)) return false;

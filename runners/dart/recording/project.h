@@ -32,6 +32,4 @@ std::vector<std::filesystem::path> files_of(const std::vector<std::string>& uris
 /// That of the isolate's root library, or else the one at `working_root`.
 Project project_of(const Json& isolate, const std::filesystem::path& working_root, VmService& vm);
 
-bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder);
-
 }  // namespace heaplight::runners::dart

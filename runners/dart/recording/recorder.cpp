@@ -10,6 +10,7 @@
 #include "protocol/run.pb.h"
 #include "runners/dart/recording/calls.h"
 #include "runners/dart/recording/census.h"
+#include "runners/lies_in.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::dart {

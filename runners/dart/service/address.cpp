@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "protocol/error.h"
+#include "protocol/percent_coding.h"
 #include "runners/words.h"
 
 namespace heaplight::runners::dart {
@@ -74,19 +75,6 @@ ServiceAddress parse_address(std::string_view text) {
   while (path.ends_with('/')) path.pop_back();
   if (!path.ends_with("/ws")) path += "/ws";
   return {std::string(host), std::string(authority.substr(colon + 1)), path};
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view digits = text.substr(at + 1, 2);
-    std::uint8_t byte = 0;
-    const bool is_escape = text[at] == '%' && digits.size() == 2 &&
-                           std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
-    decoded += is_escape ? static_cast<char>(byte) : text[at];
-    if (is_escape) at += 2;
-  }
-  return decoded;
 }
 
 }  // namespace heaplight::runners::dart

@@ -18,7 +18,4 @@ struct ServiceAddress {
 /// `text` is the service's URL, a link to DevTools, or a whole line that holds either. Throws UserError.
 ServiceAddress parse_address(std::string_view text);
 
-/// With its %XX undone.
-std::string percent_decoded(std::string_view text);
-
 }  // namespace heaplight::runners::dart

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "protocol/error.h"
-#include "runners/dart/service/address.h"
+#include "protocol/percent_coding.h"
 #include "runners/json/fields.h"
 #include "runners/words.h"
 

@@ -12,6 +12,7 @@
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
 #include "runners/go/analysis/escape_report.h"
+#include "runners/lies_in.h"
 #include "runners/process/tool.h"
 #include "runners/storage/memo.h"
 #include "runners/storage/text_file.h"
@@ -23,17 +24,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_under(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() && path.native().starts_with((folder / "").native());
-}
-
 bool is_users(const fs::path& file, const BuildSetup& setup) {
   if (file.parent_path() == setup.package.folder) return true;
   std::string_view path = file.native();
-  if (is_under(file, setup.package.module_folder)) path.remove_prefix(setup.package.module_folder.native().size());
+  if (lies_in(file, setup.package.module_folder)) path.remove_prefix(setup.package.module_folder.native().size());
   std::error_code error;
   // The module cache puts a version after each module's path.
-  return file.is_absolute() && file.extension() == ".go" && !is_under(file, setup.toolchain.root) &&
+  return file.is_absolute() && file.extension() == ".go" && !lies_in(file, setup.toolchain.root) &&
          !contains(path, "/vendor/") && !contains(path, "@v") && fs::exists(file, error);
 }
 
