@@ -2,11 +2,12 @@
 // The steps share one Neovim, and each starts where the last one ended.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
+import { lobbyMain, lobbyProject } from "../editors/panel/lobby.js";
 import { eventually } from "../editors/support/eventually.js";
 import { needs, repository, tools } from "../editors/support/tools.js";
 import { Neovim } from "./neovim.js";
@@ -107,5 +108,13 @@ describe("Neovim", needs(tools.neovim, tools.cmake, tools.heaplight), () => {
     });
     await goTo("tests/report_test.cpp", "SummarizesADay");
     assert.match((await lensesAtCursor()).join(" | "), /\d MB/);
+  });
+
+  it("offers to profile a Dart program", async () => {
+    cpSync(lobbyProject, join(project, "lobby"), { recursive: true });
+    await goTo(join("lobby", lobbyMain), "main()");
+    await eventually(async () => {
+      assert.match((await lensesAtCursor()).join(" | "), /Run with Memory Profiler/);
+    });
   });
 });

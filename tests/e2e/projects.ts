@@ -1,4 +1,4 @@
-// The workspace under test: the example as it is, a root for what the example does not do, one in Go and one in C#.
+// The workspace under test: the example as it is, a root for what it does not do, and one each in Go, C# and Dart.
 
 import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { fileURLToPath } from "node:url";
 
+import { lobbyProject } from "../editors/panel/lobby.js";
 import { repository, tools } from "../editors/support/tools.js";
 
 export class Projects {
@@ -15,6 +16,7 @@ export class Projects {
   readonly server: string;
   readonly basket: string;
   readonly dotnet: string;
+  readonly lobby: string;
 
   constructor(scratch: string) {
     this.workspaceFile = join(scratch, "shop.code-workspace");
@@ -22,12 +24,14 @@ export class Projects {
     this.server = join(scratch, "c++ sérver");
     this.basket = join(scratch, "basket");
     this.dotnet = join(scratch, "dotnet");
+    this.lobby = join(scratch, "lobby");
     const filter = (path: string) => !["build", "bin", "obj"].includes(basename(path));
     cpSync(join(repository, "examples/orders"), this.orders, { recursive: true, filter });
     cpSync(fileURLToPath(new URL("server", import.meta.url)), this.server, { recursive: true });
     cpSync(fileURLToPath(new URL("basket", import.meta.url)), this.basket, { recursive: true });
     cpSync(join(repository, "examples/dotnet-orders"), this.dotnet, { recursive: true, filter });
-    const folders = [this.orders, this.server, this.basket, this.dotnet].map((path) => ({ path }));
+    cpSync(lobbyProject, this.lobby, { recursive: true });
+    const folders = [this.orders, this.server, this.basket, this.dotnet, this.lobby].map((path) => ({ path }));
     writeFileSync(this.workspaceFile, JSON.stringify({ folders }));
   }
 

@@ -20,6 +20,7 @@ export const needsVsCode = needs(
   tools.codeServer,
   tools.cmake,
   tools.go,
+  tools.dart,
   tools.dotnet,
   tools.heaplight,
   tools.vsix,

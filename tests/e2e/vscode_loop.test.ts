@@ -7,6 +7,7 @@ import { describe } from "node:test";
 
 import { eventually, expectText, textOf } from "../editors/support/eventually.js";
 import { tools } from "../editors/support/tools.js";
+import { dartSteps } from "./dart_steps.js";
 import { dotnetSteps } from "./dotnet_steps.js";
 import { goSteps } from "./go_steps.js";
 import { lineOf } from "./projects.js";
@@ -185,4 +186,5 @@ describe("the edit-and-save loop in VS Code", needsVsCode, () => {
 
   goSteps(step);
   dotnetSteps(step);
+  dartSteps(step);
 });

@@ -162,14 +162,14 @@ export class ClassesView implements View {
     this.loader.load(method, { ...question, ...this.table.range, ...this.order }, run.revision);
   }
 
-  private onPage(page: ClassPage, { offset = 0, run: id }: ClassesParams): void {
+  private onPage(page: ClassPage, { offset = 0, run: id, query }: ClassesParams): void {
     const run = this.input?.run;
     if (run?.run !== id) return;
     this.showAbsence(page.snapshot === undefined ? this.absenceIn(run) : undefined);
     this.choice.show(page.snapshots);
     this.table.show(page, offset, this.order, certaintyOf(run));
     setText(this.totals, (this.totals.title = totalsOf(page, certaintyOf(run))));
-    setText(this.remark, (this.remark.title = remarkOn(page, run)));
+    setText(this.remark, (this.remark.title = remarkOn(page, run, query?.thread)));
     if (page.snapshots.length !== this.snapshotCount) this.instances.afterSnapshot();
     this.snapshotCount = page.snapshots.length;
   }
@@ -196,14 +196,21 @@ export class ClassesView implements View {
 function totalsOf({ row_count, count, bytes, count_change, bytes_change }: ClassPage, certainty: Certainty): string {
   const changeOf = (change: number | undefined, unit: string) =>
     change === undefined ? "" : ` (${formatChange(change, unit, certainty)})`;
+  const objects = count === 1 ? "object" : "objects";
   return [
     `${formatCount(row_count)} ${row_count === 1 ? "class" : "classes"}`,
-    `${formatMeasured(count, "count", certainty)} ${count === 1 ? "object" : "objects"}${changeOf(count_change, "count")}`,
+    `${formatMeasured(count, "count", certainty)} ${objects}${changeOf(count_change, "count")}`,
     `${formatMeasured(bytes, "bytes", certainty)}${changeOf(bytes_change, "bytes")}`,
   ].join(" · ");
 }
 
-function remarkOn({ snapshots, snapshot, reset_ms }: ClassPage, run: RunInfo): string {
+function remarkOn(
+  { snapshots, snapshot, reset_ms, row_count }: ClassPage,
+  run: RunInfo,
+  thread: number | undefined,
+): string {
+  if (thread !== undefined && row_count === 0 && run.knows?.instances)
+    return "Isolates that share a heap count under the first.";
   const mayHoldGarbage = run.knows?.collections && !snapshots.find(({ number }) => number === snapshot)?.is_collected;
   const since = reset_ms === undefined ? "the start" : formatTime(reset_ms);
   return `${mayHoldGarbage ? "May hold garbage. " : ""}Accumulated since ${since}.`;

@@ -159,7 +159,7 @@ describe("The JetBrains plugin's panel", needed, () => {
   it("puts the details beside the view in a low tool window, with a divider that moves sideways", async () => {
     await page.setViewportSize({ width: 1200, height: 300 });
     await panel.showTab("Functions");
-    const divider = page.locator('[role="separator"][aria-orientation="vertical"]');
+    const divider = page.locator('[role="separator"][aria-orientation="vertical"]:visible');
     await divider.hover();
     await page.mouse.down();
     await page.mouse.move(480, 200);

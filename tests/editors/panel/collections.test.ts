@@ -107,6 +107,9 @@ describe("collections in the panel", needs(tools.chromium, tools.go, tools.heapl
     await stage.button("Snapshot").click();
     await stage.showTab("Method List");
     await expectText(stage.rows("Method List").filter({ hasText: "NewWriterSize" }), / 3\.\d MB/);
+    await stage.showTab("Classes");
+    await expectText(stage.rows("Classes").filter({ hasText: "Score" }).first(), / allocations$/);
+    await stage.showTab("Method List");
     await stage.button("Stop").click();
     await stage.button("GC").waitFor({ state: "hidden" });
     await stage.search.fill("NewBoard");

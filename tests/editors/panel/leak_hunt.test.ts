@@ -7,7 +7,7 @@ import { describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { lineOf } from "../../e2e/projects.js";
-import { eventually, expectText } from "../support/eventually.js";
+import { eventually, expectText, textOf } from "../support/eventually.js";
 import { needs, tools } from "../support/tools.js";
 import { DaemonStage } from "./daemon_stage.js";
 import { lobbyMain, lobbyProject, reachLobby, withLobby } from "./lobby.js";
@@ -110,6 +110,16 @@ describe("a leak hunt in Dart", needs(tools.chromium, tools.dart, tools.heapligh
     await stage.chooseMetric("alloc_objects");
     await stage.hoverBlock("Lobby.admit");
     await expectText(stage.hoverCard, /\b320\b/);
+    await lobby("host", 13);
+    const thread = stage.root.getByRole("combobox", { name: "Thread" });
+    await thread.selectOption({ label: await textOf(thread.locator("option", { hasText: "guests" })) });
+    await stage.showTab("Method List");
+    await expectText(stage.rows("Method List").filter({ hasText: "Lobby.admit" }), / 13 /);
+    await stage.showTab("Classes");
+    await stage.root.getByText("Isolates that share a heap count under the first.").waitFor();
+    await thread.selectOption("");
+    await stage.window.setViewportSize({ width: 1200, height: 300 });
+    await stage.screenshot("dart-low");
 
     await stage.button("Stop").click();
     const path = join(project.folder, "kept.run");

@@ -11,8 +11,8 @@ import { repository, tools } from "../support/tools.js";
 export const lobbyProject = join(repository, "tests/editors/panel/lobby");
 export const lobbyMain = "bin/lobby.dart";
 
-/** Resolves to the number of sessions that it then holds. */
-export type Lobby = (verb: "admit" | "keep", count: number) => Promise<number>;
+/** Resolves to the number of sessions that it then holds. `host` admits them in another isolate. */
+export type Lobby = (verb: "admit" | "keep" | "host", count: number) => Promise<number>;
 
 const printed = (output: () => string, pattern: RegExp) =>
   eventually(() => pattern.exec(output())?.[1] ?? assert.fail(output()));
