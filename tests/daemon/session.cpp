@@ -52,14 +52,13 @@ Session::Session(const Scratch& folder, const std::string& script, Line line) {
 }
 
 Session::~Session() {
-  // First, so that a daemon which was only just starting when the signal came ends with its input.
-  close(line_);
   if (pid_ > 0) {
     // It may have no group of its own yet.
     kill(pid_, SIGKILL);
     kill(-pid_, SIGKILL);
     wait();
   }
+  close(line_);
 }
 
 void Session::type(std::string_view text) const { write_all(line_, text, "the session's input"); }
