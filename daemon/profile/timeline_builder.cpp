@@ -149,6 +149,8 @@ void add_gauges(Profile& profile, const records::Gauges& record) {
     gauge = profile.gauges.insert(gauge, {record.name(), record.unit(), record.label(), record.is_hidden()});
   }
   append_readings(*gauge, record);
+  // A program that allocates nothing closes no epoch, and its run goes on all the same.
+  if (record.times_ns_size() > 0) profile.duration_ns = std::max(profile.duration_ns, *record.times_ns().rbegin());
   if (gauge->readings.size() > records::most_readings) thin_readings(*gauge);
 }
 

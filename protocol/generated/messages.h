@@ -171,7 +171,7 @@ struct Overrun {
 struct Action {
   /// For `heaplight/control`.
   std::string control;
-  /// Such as `Collect Garbage`.
+  /// Such as `Snapshot`.
   std::string label;
   /// One sentence.
   std::string description;
@@ -990,7 +990,7 @@ struct Retainer {
   Value holder{};
   /// Its field or index that does so; may be empty.
   std::string through;
-  /// Where that is declared.
+  /// Where that is declared, or else the holder's class.
   std::optional<SourceLine> source;
 };
 

@@ -148,7 +148,7 @@ export interface Overrun {
 export interface Action {
   /** For `heaplight/control`. */
   control: string;
-  /** Such as `Collect Garbage`. */
+  /** Such as `Snapshot`. */
   label: string;
   /** One sentence. */
   description: string;
@@ -975,7 +975,7 @@ export interface Retainer {
   holder: Value;
   /** Its field or index that does so; may be empty. */
   through: string;
-  /** Where that is declared. */
+  /** Where that is declared, or else the holder's class. */
   source?: SourceLine;
 }
 

@@ -62,6 +62,7 @@ records::Header header_for(const Target& target, const Kernel& kernel) {
   header.set_title(target.script.filename());
   records::Build& build = *header.mutable_build();
   build.set_folder(kernel.folder);
+  build.set_is_private(true);
   build.set_target(target.name());
   for (const std::string& option : target.options) build.add_flags(option);
   return header;

@@ -72,6 +72,7 @@ records::Header header_for(const Target& target, const Executable& executable, s
   header.set_project_root(target.project);
   records::Build& build = *header.mutable_build();
   build.set_folder(executable.build_folder);
+  build.set_is_private(true);
   build.set_target(target.name());
   for (const std::string& flag : target.setup.flags) build.add_flags(flag);
   return header;

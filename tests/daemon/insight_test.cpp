@@ -105,6 +105,13 @@ TEST(Timeline, PutsEveryGaugeOnOneAxis) {
   EXPECT_THROW(timeline(*profile_of("f 1"), {}), UserError);
 }
 
+TEST(Timeline, GoesOnWhileTheProgramAllocatesNothing) {
+  std::vector<Record> records = detailed_records_of("f 1 | ms=2");
+  test::add_gauge(records, "live_bytes", {0, 1, 1, 1, 1, 1});
+  records.pop_back();
+  EXPECT_EQ(profile_of(records)->duration_ns, 5'000'000U);
+}
+
 TEST(Timeline, KeepsExtremesWhenThinnedAndDetailWhenZoomed) {
   std::vector<std::int64_t> values(40'000, 50);
   values[777] = 900;

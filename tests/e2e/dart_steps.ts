@@ -30,7 +30,7 @@ export function dartSteps(step: Step): void {
         await panel.table("Classes").getByText("Session", { exact: true }).dblclick();
         await panel.rows("Instances").first().click();
         await panel.rows("Retaining Path").filter({ hasText: "sessions" }).locator(".source-link").click();
-        await workbench.expectCursor("lobby.dart", lineOf(join(projects.lobby, lobbyMain), "class Lobby"));
+        await workbench.expectCursor("lobby.dart", lineOf(join(projects.lobby, lobbyMain), "final sessions"));
         await workbench.screenshot("dart-instance");
         await panel.button("Stop").click();
         await panel.button("GC").waitFor({ state: "hidden" });

@@ -63,7 +63,10 @@ void Recorder::prepare(records::Header& header) {
       header.set_project_root(project_.root);
     }
     was_paused_ = mode_ == Mode::attached && text_field(field(first, "pauseEvent"), "kind").starts_with("Pause");
-    if (header.title().empty()) header.set_title(text_field(field(first, "rootLib"), "uri"));
+    if (header.title().empty()) {
+      const std::string uri = text_field(field(first, "rootLib"), "uri");
+      header.set_title(uri.starts_with("file:") ? file_of(uri).filename().string() : uri);
+    }
     const auto folder = file_of(text_field(test_window_of(first), "uri")).parent_path();
     if (!lies_in(header.test().file(), folder)) project_.wrapper_folder = folder;
   }

@@ -200,7 +200,15 @@ messages::Instance Inspector::describe(const std::string& id) {
   instance.path_length = std::max<std::int64_t>(integer_field(path, "length"), std::ssize(steps)) - 1;
   for (auto step = std::next(steps.begin()); step != steps.end(); ++step) {
     Retainer& retainer = instance.retaining_path.emplace_back(reader.retainer_of(*step));
-    retainer.source = source_of(isolate, declaration_of(field(*step, "value")));
+    const Json& holder = field(*step, "value");
+    retainer.source = source_of(isolate, declaration_of(holder));
+    const std::string type = text_field(field(holder, "class"), "id");
+    if (!retainer.source || retainer.through.empty() || type.empty()) continue;
+    // An inherited field is not among these, and stays with the class.
+    const Json declared = ask(isolate, "getObject", {{"objectId", type}});
+    for (const Json& member : field(declared, "fields")) {
+      if (text_field(member, "name") == retainer.through) retainer.source = source_of(isolate, declaration_of(member));
+    }
   }
   return instance;
 }

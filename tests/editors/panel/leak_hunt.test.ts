@@ -89,7 +89,7 @@ describe("a leak hunt in Dart", needs(tools.chromium, tools.dart, tools.heapligh
     await stage.rows("Classes").nth(5).waitFor();
     await stage.screenshot("dart-classes");
     await stage.rows("Retaining Path").filter({ hasText: "sessions" }).locator(".source-link").click();
-    await stage.expectOpened(`${main}:${lineOf(main, "class Lobby")} reveal`);
+    await stage.expectOpened(`${main}:${lineOf(main, "final sessions")} reveal`);
     await stage.rows("Fields").filter({ hasText: "player" }).click();
     await expectText(stage.table("Fields"), /name String .?<b>player<\/b> \d+/);
 

@@ -97,6 +97,7 @@ TEST_F(DartService, ShowsAnObjectWithoutKeepingItAlive) {
                                           "orders: Shop ", ": Field shop"));
   EXPECT_EQ(instance.retaining_path.back().source->file, script);
   EXPECT_EQ(instance.retaining_path.back().source->line, 17);
+  EXPECT_EQ(instance.retaining_path[2].source->line, 14);
   EXPECT_THAT(lines_of(inspector.describe(*path[1].value.id).members), ElementsAre("['late']: List length 2"));
 
   ASSERT_EQ(kill(about["pid"], SIGUSR1), 0);
