@@ -18,7 +18,7 @@
 namespace heaplight::records {
 class Census;
 class Table;
-}
+}  // namespace heaplight::records
 
 namespace heaplight::profile {
 
