@@ -30,7 +30,7 @@ std::string type_of(const Json& object) {
   static const std::map<std::string, std::string> by_kind{
       {"Null", ""},     {"Bool", "bool"}, {"Int", "int"}, {"Double", "double"}, {"String", "String"},
       {"List", "List"}, {"Map", "Map"},   {"Set", "Set"}, {"Record", "Record"}, {"Closure", "Closure"}};
-  const std::string kind = text_field(object, "kind");
+  std::string kind = text_field(object, "kind");
   if (const auto known = by_kind.find(kind); known != by_kind.end()) return known->second;
   if (kind.ends_with("List")) return kind;
   const std::string type = text_field(object, "type");
