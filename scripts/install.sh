@@ -74,6 +74,8 @@ go    | have_go                              |                                  
 dart  | have dart                            |                                           | dart-sdk
 dotnet | have_dotnet                         |                                           | dotnet-sdk>=$dotnet_version
 test  | have code-server                     |                                           | code-server
+fuzz  | have clang++                         | clang                                     | clangxx
+fuzz  | have_libfuzzer                       | libclang-rt-dev                           | compiler-rt
 bench | have heaptrack                       | heaptrack                                 |
 END
 }
@@ -90,6 +92,8 @@ have_header() {
 }
 
 have_catch2_3() { [[ -d $conda_catch2_3/include/catch2 ]] || have_header catch2/catch_test_macros.hpp; }
+
+have_libfuzzer() { compgen -G "$(clang++ -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null; }
 
 have_go() {
   [[ $(GOTOOLCHAIN=local go version 2>/dev/null) =~ go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= go_minor_version))
