@@ -32,11 +32,21 @@ if(HEAPLIGHT_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(heaplight_options INTERFACE -Wno-subobject-linkage)
 endif()
 
+# All that links one of the libraries is instrumented. The agents and the programs that tests profile link none, and must
+# not: a sanitizer replaces the allocator too.
+set(HEAPLIGHT_SANITIZE "" CACHE STRING "The value of -fsanitize for the daemon and the tests, if any")
+add_library(heaplight_sanitizers INTERFACE)
+if(HEAPLIGHT_SANITIZE)
+  target_compile_options(heaplight_sanitizers INTERFACE -fsanitize=${HEAPLIGHT_SANITIZE})
+  # As a shared library beside AddressSanitizer's, UBSan's runtime ignores log_path.
+  target_link_options(heaplight_sanitizers INTERFACE -fsanitize=${HEAPLIGHT_SANITIZE} -static-libasan -static-libubsan)
+endif()
+
 # heaplight_library(NAME SOURCES file... [LINKS library...]) defines heaplight_NAME.
 function(heaplight_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
   add_library(heaplight_${name} STATIC ${arg_SOURCES})
-  target_link_libraries(heaplight_${name} PUBLIC heaplight_options fmt::fmt ${arg_LINKS})
+  target_link_libraries(heaplight_${name} PUBLIC heaplight_options heaplight_sanitizers fmt::fmt ${arg_LINKS})
   set_target_properties(heaplight_${name} PROPERTIES UNITY_BUILD ${HEAPLIGHT_UNITY})
 endfunction()
 
