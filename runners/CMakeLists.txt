@@ -1,6 +1,10 @@
+include(storage/embed.cmake)
+
+add_subdirectory(text)
 add_subdirectory(json)
 add_subdirectory(process)
 add_subdirectory(storage)
+add_subdirectory(emitting)
 add_subdirectory(counting)
 add_subdirectory(native)
 add_subdirectory(go)

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "daemon/cli/report/report.h"
+#include "daemon/cli/report/view_choice.h"
 #include "daemon/workspace/settings/launches.h"
 #include "daemon/workspace/settings/quantities.h"
 #include "protocol/error.h"

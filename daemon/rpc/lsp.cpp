@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/generated/messages_json.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::rpc::lsp {
 namespace {

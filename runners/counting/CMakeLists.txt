@@ -9,11 +9,9 @@ heaplight_library(
   counting
   SOURCES recording/agent_file.cpp
           recording/agent_memory.cpp
-          recording/definitions.cpp
-          recording/header.cpp
-          recording/notes.cpp
           recording/process_reader.cpp
           recording/question_socket.cpp
           recording/run_timeline.cpp
-  LINKS heaplight_process heaplight_records Threads::Threads)
+          recording/thread_record.cpp
+  LINKS heaplight_emitting Threads::Threads)
 target_compile_definitions(heaplight_counting PRIVATE HEAPLIGHT_AGENT_DIR="${HEAPLIGHT_AGENT_DIR}")

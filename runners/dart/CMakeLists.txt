@@ -6,4 +6,4 @@ add_subdirectory(source)
 heaplight_library(
   dart_runner
   SOURCES dart_runner.cpp run_command.cpp test_order.cpp verdict.cpp
-  LINKS heaplight_dart_building heaplight_dart_recording heaplight_dart_source heaplight_records)
+  LINKS heaplight_dart_building heaplight_dart_recording heaplight_dart_source heaplight_near_names)

@@ -10,7 +10,8 @@
 #include "runners/dart/run_command.h"
 #include "runners/dart/source/file_tests.h"
 #include "runners/dart/verdict.h"
-#include "runners/left_out.h"
+#include "runners/emitting/header.h"
+#include "runners/not_in_build.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
 
@@ -18,15 +19,6 @@ namespace heaplight::runners::dart {
 namespace {
 
 namespace fs = std::filesystem;
-using records::Outcome;
-
-void emit_warning(const Warning& warning, RunHost& host) {
-  records::Record record;
-  record.mutable_note()->set_level(records::Note::WARNING);
-  record.mutable_note()->set_cause(warning.cause);
-  record.mutable_note()->set_next_step(warning.next_step);
-  host.emit(record);
-}
 
 void warn_of_unused_settings(const Launch& launch, std::uint64_t sample_bytes, RunHost& host) {
   if (launch.custom_build) {
@@ -38,16 +30,6 @@ void warn_of_unused_settings(const Launch& launch, std::uint64_t sample_bytes, R
     emit_warning({"The Dart VM does not sample: it records every object of a traced class.", "Leave `sample` out."},
                  host);
   }
-}
-
-void emit_outcome(Outcome::Result result, const Recorded& recorded, RunHost& host) {
-  records::Record record;
-  Outcome& outcome = *record.mutable_outcome();
-  outcome.set_result(result);
-  outcome.set_exit_code(recorded.status.code);
-  outcome.set_signal(recorded.status.signal);
-  outcome.set_duration_ns(recorded.duration_ns);
-  host.emit(record);
 }
 
 records::Header header_in(const fs::path& project) {
@@ -70,11 +52,7 @@ records::Header header_for(const Target& target, const Kernel& kernel) {
 
 records::Header header_for(const Target& target, const Kernel& kernel, const TestRequest& request) {
   records::Header header = header_for(target, kernel);
-  header.set_title(request.name);
-  records::Test& test = *header.mutable_test();
-  test.set_name(request.name);
-  test.set_file(request.file);
-  test.set_line(static_cast<std::uint32_t>(request.line));
+  declare_test(header, request);
   return header;
 }
 
@@ -89,8 +67,7 @@ void record_program(const Command& command, records::Header header, const Launch
   host.progress("Running the program");
   const Recorded recorded = record(command, {.traced_types = launch.traced_types}, std::move(header), host);
   warn_of_unused_settings(launch, sample_bytes, host);
-  const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
-  emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded, host);
+  emit_outcome(recorded.result(), recorded, host);
 }
 
 void record_test(const Command& vm, records::Header header, const TestRequest& request, RunHost& host) {

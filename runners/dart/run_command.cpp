@@ -10,7 +10,7 @@
 #include "protocol/error.h"
 #include "runners/dart/building/target.h"
 #include "runners/process/child.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

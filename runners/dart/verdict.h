@@ -2,23 +2,11 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
-#include "protocol/run.pb.h"
 #include "runners/dart/recording/recording.h"
 #include "runners/dart/test_order.h"
 
 namespace heaplight::runners::dart {
-
-struct Warning {
-  std::string cause;
-  std::string next_step;
-};
-
-struct Verdict {
-  records::Outcome::Result result = records::Outcome::FAILED;
-  std::optional<Warning> warning;
-};
 
 /// Throws UserError if the file declares no such test.
 Verdict judge(const TestRequest& request, const std::optional<TestReport>& report, const Recorded& recorded);

@@ -14,7 +14,8 @@
 #include "runners/dotnet/source/file_tests.h"
 #include "runners/dotnet/test_run_host.h"
 #include "runners/dotnet/verdict.h"
-#include "runners/left_out.h"
+#include "runners/emitting/header.h"
+#include "runners/not_in_build.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
 
@@ -22,25 +23,6 @@ namespace heaplight::runners::dotnet {
 namespace {
 
 namespace fs = std::filesystem;
-using records::Outcome;
-
-void emit_warning(const Warning& warning, RunHost& host) {
-  records::Record record;
-  record.mutable_note()->set_level(records::Note::WARNING);
-  record.mutable_note()->set_cause(warning.cause);
-  record.mutable_note()->set_next_step(warning.next_step);
-  host.emit(record);
-}
-
-void emit_outcome(Outcome::Result result, const Recorded& recorded, RunHost& host) {
-  records::Record record;
-  Outcome& outcome = *record.mutable_outcome();
-  outcome.set_result(result);
-  outcome.set_exit_code(recorded.status.code);
-  outcome.set_signal(recorded.status.signal);
-  outcome.set_duration_ns(recorded.duration_ns);
-  host.emit(record);
-}
 
 void warn_of_custom_build(const Launch& launch, RunHost& host) {
   if (!launch.custom_build) return;
@@ -53,7 +35,7 @@ records::Header header_for(const fs::path& program, std::uint64_t sample_bytes) 
   records::Header header;
   header.set_runner("dotnet");
   header.set_title(program.filename());
-  header.set_sample_bytes(sample_bytes == 1 ? 0 : sample_bytes);
+  declare_sampling(header, sample_bytes);
   header.mutable_build()->set_folder(program.parent_path());
   header.mutable_build()->set_target(program.extension() == ".dll" ? program.stem() : program.filename());
   return header;
@@ -80,7 +62,6 @@ records::Header header_for(const Target& target, const Built& built, std::uint64
   records::Header header = header_for(built.report.assembly, sample_bytes);
   header.set_project_root(built.root);
   records::Build& build = *header.mutable_build();
-
   build.set_configuration(built.report.configuration);
   build.set_framework(built.report.framework);
   for (const std::string& flag : target.flags) build.add_flags(flag);
@@ -89,11 +70,7 @@ records::Header header_for(const Target& target, const Built& built, std::uint64
 
 records::Header header_for(const Target& target, const Built& built, const TestRequest& request) {
   records::Header header = header_for(target, built, request.sample_bytes);
-  header.set_title(request.name);
-  records::Test& test = *header.mutable_test();
-  test.set_name(request.name);
-  test.set_file(request.file);
-  test.set_line(static_cast<std::uint32_t>(request.line));
+  declare_test(header, request);
   for (const std::string& other : built.report.configurations) {
     if (other != built.report.configuration) header.mutable_build()->add_other_configurations(other);
   }
@@ -104,12 +81,10 @@ void record_program(const Command& command, const fs::path& program, records::He
                     RunHost& host) {
   throw_if_stopped(host);
   host.progress("Running the program");
-
   const Recorded recorded = record(command, {}, std::move(header), host);
   if (!recorded.was_attached) throw_if_runtime_is_missing(recorded.status, program);
   warn_of_custom_build(launch, host);
-  const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
-  emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded, host);
+  emit_outcome(recorded.result(), recorded, host);
 }
 
 /// In the surroundings that `dotnet run` gives it.
@@ -187,7 +162,7 @@ void record_test(const Target& target, const Built& built, const TestRequest& re
   }
   warn_of_custom_build(request.launch, host);
   // Once it has given its results, the process's status says nothing of the test.
-  if (transcript.is_complete) recorded.status.code = verdict.result == Outcome::FAILED ? 1 : 0;
+  if (transcript.is_complete) recorded.status.code = verdict.result == RunResult::failed ? 1 : 0;
   emit_outcome(verdict.result, recorded, host);
 }
 

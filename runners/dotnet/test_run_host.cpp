@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 

@@ -4,33 +4,30 @@
 
 #include <algorithm>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 
-using records::Outcome;
 using State = CaseResult::State;
 
 Verdict judge(const Transcript& transcript, const Recorded& recorded) {
   const auto any_is = [&](State state) {
     return std::ranges::count(transcript.results, state, &CaseResult::state) > 0;
   };
-  if (recorded.was_stopped) return {Outcome::STOPPED};
-  if (recorded.status.signal != 0) return {Outcome::CRASHED};
+  if (recorded.was_cut_short()) return {recorded.result()};
   if (!transcript.is_complete) {
-    return {Outcome::FAILED,
-            Warning{fmt::format("The process exited with status {} in the middle of the test.", recorded.status.code),
-                    "The profile ends there. Look for a call to Environment.Exit in the code under test."}};
+    return failure(fmt::format("The process exited with status {} in the middle of the test.", recorded.status.code),
+                   "The profile ends there. Look for a call to Environment.Exit in the code under test.");
   }
-  if (any_is(State::failed)) return {Outcome::FAILED};
+  if (any_is(State::failed)) return {RunResult::failed};
   if (transcript.results.empty()) {
-    return {Outcome::FAILED, Warning{"The framework gave no result for the test.", "See its output for the reason."}};
+    return failure("The framework gave no result for the test.", "See its output for the reason.");
   }
   if (!transcript.errors.empty()) {
-    return {Outcome::FAILED, Warning{"The test did not fail, but its framework reported an error.",
-                                     "See its output. A fixture's clean-up may have thrown."}};
+    return failure("The test did not fail, but its framework reported an error.",
+                   "See its output. A fixture's clean-up may have thrown.");
   }
-  return {any_is(State::passed) ? Outcome::PASSED : Outcome::SKIPPED};
+  return {any_is(State::passed) ? RunResult::passed : RunResult::skipped};
 }
 
 std::string describe_results(const Transcript& transcript) {

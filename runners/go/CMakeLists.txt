@@ -6,4 +6,4 @@ add_subdirectory(source)
 heaplight_library(
   go_runner
   SOURCES go_runner.cpp run_command.cpp test_choice.cpp verdict.cpp
-  LINKS heaplight_go_building heaplight_records)
+  LINKS heaplight_go_building heaplight_near_names)

@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "protocol/run.pb.h"
+#include "runners/emitting/header.h"
 #include "runners/forwarding_host.h"
 #include "runners/go/building/executable.h"
 #include "runners/go/run_command.h"
 #include "runners/go/source/file_tests.h"
 #include "runners/go/test_choice.h"
 #include "runners/go/verdict.h"
-#include "runners/left_out.h"
+#include "runners/not_in_build.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
 
@@ -20,7 +21,6 @@ namespace heaplight::runners::go {
 namespace {
 
 namespace fs = std::filesystem;
-using records::Outcome;
 
 /// Go's own default of 512 KiB misses most lines of a short run, and recording everything can slow one 60 times.
 constexpr std::uint64_t program_sample_bytes = 4096;
@@ -39,28 +39,11 @@ class OutputReadingHost final : public ForwardingHost {
   TestOutput& output_;
 };
 
-void emit_warning(const Warning& warning, RunHost& host) {
-  records::Record record;
-  record.mutable_note()->set_level(records::Note::WARNING);
-  record.mutable_note()->set_cause(warning.cause);
-  record.mutable_note()->set_next_step(warning.next_step);
-  host.emit(record);
-}
-
-void emit_outcome(Outcome::Result result, const Recorded& recorded, const Launch& launch, RunHost& host) {
-  if (launch.custom_build) {
-    emit_warning({"Heaplight built this with `go` itself, and not as the settings' own build command says.",
-                  "Give what the build needs in `build_flags` and `env`."},
-                 host);
-  }
-  records::Record record;
-  Outcome& outcome = *record.mutable_outcome();
-  outcome.set_result(result);
-  outcome.set_exit_code(recorded.status.code);
-  outcome.set_signal(recorded.status.signal);
-  outcome.set_duration_ns(recorded.duration_ns);
-  outcome.set_operations(recorded.operations);
-  host.emit(record);
+void warn_of_custom_build(const Launch& launch, RunHost& host) {
+  if (!launch.custom_build) return;
+  emit_warning({"Heaplight built this with `go` itself, and not as the settings' own build command says.",
+                "Give what the build needs in `build_flags` and `environment`."},
+               host);
 }
 
 records::Header header_for(const Target& target, const Executable& executable, std::uint64_t sample_bytes) {
@@ -68,7 +51,7 @@ records::Header header_for(const Target& target, const Executable& executable, s
   header.set_runner("go");
   header.set_title(executable.file.filename());
   if (sample_bytes == 0 && target.scope == Scope::program) sample_bytes = program_sample_bytes;
-  header.set_sample_bytes(sample_bytes == 1 ? 0 : sample_bytes);
+  declare_sampling(header, sample_bytes);
   header.set_project_root(target.project);
   records::Build& build = *header.mutable_build();
   build.set_folder(executable.build_folder);
@@ -80,12 +63,10 @@ records::Header header_for(const Target& target, const Executable& executable, s
 
 records::Header header_for(const Target& target, const Executable& executable, const TestRequest& request) {
   records::Header header = header_for(target, executable, request.sample_bytes);
+  declare_test(header, request);
   // However the user spelled it, a test has one name in its history.
   header.set_title(spelled_as_printed(request.name));
-  records::Test& test = *header.mutable_test();
-  test.set_name(header.title());
-  test.set_file(request.file);
-  test.set_line(static_cast<std::uint32_t>(request.line));
+  header.mutable_test()->set_name(header.title());
   return header;
 }
 
@@ -108,8 +89,8 @@ void record_program(const Target& target, const Command& command, records::Heade
   throw_if_stopped(host);
   host.progress("Running the program");
   const Recorded recorded = record(command, target.setup, {Scope::program}, std::move(header), host);
-  const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
-  emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded, launch, host);
+  warn_of_custom_build(launch, host);
+  emit_outcome(recorded.result(), recorded, host);
 }
 
 void record_test(const Target& target, const TestRequest& request, RunHost& host) {
@@ -132,7 +113,8 @@ void record_test(const Target& target, const TestRequest& request, RunHost& host
         {"Go runs this kind of test only once, so it had no warm-up.", "Call its code from a test to warm it up."},
         host);
   }
-  emit_outcome(verdict->result, recorded, launch, host);
+  warn_of_custom_build(launch, host);
+  emit_outcome(verdict->result, recorded, host);
 }
 
 /// `go test ./...` passes over these folders, which hold no tests of the project's.

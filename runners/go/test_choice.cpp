@@ -1,18 +1,15 @@
 #include "runners/go/test_choice.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <iterator>
 #include <utility>
 
-#include "protocol/text.h"
-#include "runners/edit_distance.h"
 #include "runners/go/source/file_tests.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/near_names.h"
 
 namespace heaplight::runners::go {
 namespace {
@@ -74,24 +71,6 @@ std::vector<std::string> arguments_for(const ChosenTest& test, const Launch& lau
   return arguments;
 }
 
-std::vector<std::string> near_names(const std::string& name, const std::set<std::string>& known_names) {
-  constexpr std::size_t most_names = 3;
-  const std::string wanted = ascii_lowercase(name);
-  std::set<std::pair<std::size_t, std::string>> ranked;
-  for (const std::string& known : known_names) {
-    const std::string text = ascii_lowercase(known);
-    const std::size_t distance = edit_distance(wanted, text);
-    const bool is_near = distance <= wanted.size() / 3 || contains(text, wanted);
-    const bool is_it_or_parent = (name + '/').starts_with(known + '/');
-    if (is_near && !is_it_or_parent) ranked.emplace(distance, known);
-  }
-  std::vector<std::string> names;
-  for (const auto& [distance, known] : ranked) {
-    if (names.size() < most_names) names.push_back(known);
-  }
-  return names;
-}
-
 }  // namespace
 
 ChosenTest choose_test(const TestRequest& request, const BuildSetup& setup) {
@@ -125,15 +104,19 @@ ChosenTest choose_test(const TestRequest& request, const BuildSetup& setup) {
 }
 
 UserError no_such_test(const TestRequest& request, const std::string& name, const std::set<std::string>& known_names) {
-  const std::vector<std::string> names = near_names(name, known_names);
+  NearNames near(name);
+  for (const std::string& known : known_names) {
+    const bool is_it_or_parent = (name + '/').starts_with(known + '/');
+    if (!is_it_or_parent) near.offer(known);
+  }
   const std::size_t slash = name.find('/');
   const std::string top = name.substr(0, slash);
   const std::string cause =
       known_names.contains(top) && slash != std::string::npos
           ? fmt::format("{} ran no subtest named {}.", top, name.substr(slash + 1))
           : fmt::format("The package of {} has no test named {}.", request.file.filename().string(), name);
-  return {cause, names.empty() ? fmt::format("Run `heaplight list {}` to see its tests.", request.file.string())
-                               : fmt::format("Did you mean {}?", fmt::join(names, " or "))};
+  return {cause,
+          near.suggestion().value_or(fmt::format("Run `heaplight list {}` to see its tests.", request.file.string()))};
 }
 
 }  // namespace heaplight::runners::go

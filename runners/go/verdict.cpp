@@ -9,18 +9,12 @@
 namespace heaplight::runners::go {
 namespace {
 
-using records::Outcome;
-
 /// The word after `marker`. A test may have printed part of a line before it.
 std::string_view name_after(std::string_view marker, std::string_view line) {
   const std::size_t at = line.rfind(marker);
   if (at == std::string_view::npos) return {};
   const std::string_view rest = line.substr(at + marker.size());
   return rest.substr(0, rest.find(' '));
-}
-
-Verdict failure(std::string cause, std::string next_step) {
-  return {Outcome::FAILED, Warning{std::move(cause), std::move(next_step)}};
 }
 
 }  // namespace
@@ -53,13 +47,12 @@ void TestOutput::read_line(std::string_view line) {
 }
 
 std::optional<Verdict> TestOutput::judge(const Recorded& recorded) const {
-  if (recorded.was_stopped) return Verdict{Outcome::STOPPED};
-  if (recorded.status.signal != 0) return Verdict{Outcome::CRASHED};
+  if (recorded.was_cut_short()) return Verdict{recorded.result()};
   if (!recorded.status.succeeded() || any_failed_) return judge_failure(recorded);
-  if (skipped_ || (parent_skipped_ && !began_)) return Verdict{Outcome::SKIPPED};
+  if (skipped_ || (parent_skipped_ && !began_)) return Verdict{RunResult::skipped};
   if (parent_began_ && !began_) return std::nullopt;
   // TestMain may choose not to run the tests.
-  return Verdict{began_ || recorded.test_began ? Outcome::PASSED : Outcome::SKIPPED};
+  return Verdict{began_ || recorded.test_began ? RunResult::passed : RunResult::skipped};
 }
 
 Verdict TestOutput::judge_failure(const Recorded& recorded) const {
@@ -69,11 +62,11 @@ Verdict TestOutput::judge_failure(const Recorded& recorded) const {
                    "The profile ends there. Its output has the stack.");
   }
   // The recording has a warning of its own for this.
-  if (!began_ && !recorded.test_began) return {Outcome::FAILED};
+  if (!began_ && !recorded.test_began) return {RunResult::failed};
   if (parent_began_ && !began_) {
     return failure("The test failed before it came to this subtest.", "See its output for the reason.");
   }
-  if (any_failed_) return {Outcome::FAILED};
+  if (any_failed_) return {RunResult::failed};
   if (!has_last_word_ && !recorded.test_ended) {
     return failure(fmt::format("The program exited with status {} in the middle of the test.", code),
                    "The profile ends there. Look for a call to os.Exit or log.Fatal in the code under test.");

@@ -6,20 +6,9 @@
 #include <string_view>
 #include <utility>
 
-#include "protocol/run.pb.h"
 #include "runners/go/recording/recording.h"
 
 namespace heaplight::runners::go {
-
-struct Warning {
-  std::string cause;
-  std::string next_step;
-};
-
-struct Verdict {
-  records::Outcome::Result result = records::Outcome::FAILED;
-  std::optional<Warning> warning;
-};
 
 class TestOutput {
  public:

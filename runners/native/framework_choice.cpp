@@ -8,7 +8,7 @@
 #include "runners/native/doctest/doctest.h"
 #include "runners/native/gtest/gtest.h"
 #include "runners/native/symbols/elf_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "protocol/run.pb.h"
 #include "protocol/text.h"
+#include "runners/emitting/header.h"
 #include "runners/forwarding_host.h"
 #include "runners/native/frameworks/test_cases.h"
 #include "runners/native/frameworks/verdict.h"
@@ -19,38 +20,18 @@ namespace heaplight::runners::native {
 namespace {
 
 namespace fs = std::filesystem;
-using records::Outcome;
-
-void emit_note(const Remark& remark, RunHost& host) {
-  records::Record record;
-  records::Note& note = *record.mutable_note();
-  note.set_level(remark.is_warning ? records::Note::WARNING : records::Note::INFO);
-  note.set_cause(remark.cause);
-  note.set_next_step(remark.next_step);
-  host.emit(record);
-}
-
-void emit_outcome(Outcome::Result result, const ExitStatus& status, const Recorded& recorded, RunHost& host) {
-  records::Record record;
-  Outcome& outcome = *record.mutable_outcome();
-  outcome.set_result(result);
-  outcome.set_exit_code(status.code);
-  outcome.set_signal(status.signal);
-  outcome.set_duration_ns(recorded.duration_ns);
-  host.emit(record);
-}
 
 /// The header tells that the program has started. Its build folder is free from then on, and notes that come at once
 /// show while the test still runs.
-class RemarkingHost final : public ForwardingHost {
+class NotingHost final : public ForwardingHost {
  public:
-  RemarkingHost(RunHost& host, const TestPlan& plan) : ForwardingHost(host), plan_(plan) {}
+  NotingHost(RunHost& host, const TestPlan& plan) : ForwardingHost(host), plan_(plan) {}
 
   void emit(const records::Record& record) override {
     ForwardingHost::emit(record);
     if (!record.has_header()) return;
     plan_.build.lock->release();
-    for (const Remark& remark : plan_.remarks) emit_note(remark, *this);
+    for (const Note& note : plan_.notes) emit_note(note, *this);
   }
 
  private:
@@ -61,7 +42,7 @@ records::Header header_for(const std::string& title, std::uint64_t sample_bytes)
   records::Header header;
   header.set_runner("native");
   header.set_title(title);
-  header.set_sample_bytes(sample_bytes == 1 ? 0 : sample_bytes);
+  declare_sampling(header, sample_bytes);
   return header;
 }
 
@@ -69,10 +50,8 @@ records::Header header_for(const TestRequest& request, const TestPlan& plan) {
   records::Header header = header_for(request.name, request.sample_bytes);
   header.set_project_root(plan.build.project);
   header.set_is_warmed_up(plan.run.order.warms_up != 0);
-  records::Test& test = *header.mutable_test();
-  test.set_name(request.name);
-  test.set_file(request.file);
-  test.set_line(static_cast<std::uint32_t>(plan.line != 0 ? plan.line : request.line));
+  declare_test(header, request);
+  if (plan.line != 0) header.mutable_test()->set_line(static_cast<std::uint32_t>(plan.line));
   records::Build& build = *header.mutable_build();
   build.set_folder(plan.build.folder);
   build.set_configuration(plan.build.configuration);
@@ -83,35 +62,17 @@ records::Header header_for(const TestRequest& request, const TestPlan& plan) {
   return header;
 }
 
-Outcome::Result result_of(const Verdict& verdict) {
-  using Result = Verdict::Result;
-  switch (verdict.result) {
-    case Result::passed:
-      return Outcome::PASSED;
-    case Result::skipped:
-      return Outcome::SKIPPED;
-    case Result::crashed:
-      return Outcome::CRASHED;
-    case Result::stopped:
-      return Outcome::STOPPED;
-    case Result::failed:
-      break;
-  }
-  return Outcome::FAILED;
-}
-
 void record_program(const Command& command, records::Header header, RunHost& host) {
   throw_if_stopped(host);
   const Recorded recorded = record(command, Scope::program, std::move(header), host);
-  const Outcome::Result by_itself = recorded.status.signal != 0 ? Outcome::CRASHED : Outcome::EXITED;
-  emit_outcome(recorded.was_stopped ? Outcome::STOPPED : by_itself, recorded.status, recorded, host);
+  emit_outcome(recorded.result(), recorded, host);
 }
 
 void profile_main(const TestRequest& request, RunHost& host) {
   const TestPlan plan = plan_program(request, host);
   host.progress("Running the program");
-  RemarkingHost remarking(host, plan);
-  record_program(plan.invocation.command, header_for(request, plan), remarking);
+  NotingHost noting(host, plan);
+  record_program(plan.invocation.command, header_for(request, plan), noting);
 }
 
 class NativeRunner final : public Runner {
@@ -158,14 +119,13 @@ class NativeRunner final : public Runner {
 
     throw_if_stopped(host);
     host.progress("Running the test");
-    RemarkingHost remarking(host, plan);
-    const Recorded recorded =
-        record(plan.run.command, Scope::test, header_for(request, plan), remarking, plan.run.order);
+    NotingHost noting(host, plan);
+    Recorded recorded = record(plan.run.command, Scope::test, header_for(request, plan), noting, plan.run.order);
+    if (plan.invocation.is_wrapped()) recorded = with_wrapped_signal(recorded);
 
-    const Verdict verdict = judge(recorded, plan.framework->read_results(plan.report->read()), plan.run.order,
-                                  plan.invocation.is_wrapped());
-    if (verdict.remark) emit_note(*verdict.remark, host);
-    emit_outcome(result_of(verdict), verdict.status, recorded, host);
+    const Verdict verdict = judge(recorded, plan.framework->read_results(plan.report->read()), plan.run.order);
+    if (verdict.warning) emit_warning(*verdict.warning, host);
+    emit_outcome(verdict.result, recorded, host);
   }
 
   void profile_program(const ProgramRequest& request, RunHost& host) const override {

@@ -10,24 +10,25 @@
 #include "runners/native/cmake/build_choice.h"
 #include "runners/native/cmake/ctest.h"
 #include "runners/native/cmake/inputs.h"
-#include "runners/native/recording/recording.h"
+#include "runners/native/symbols/elf_file.h"
 
 namespace heaplight::runners::native {
 namespace {
 
-std::vector<Remark> remarks_on(const cmake::OpenBuild& build, const cmake::Executable& used) {
-  std::vector<Remark> remarks;
-  if (build.why_private) remarks.push_back(*build.why_private);
+std::vector<Note> notes_on(const cmake::OpenBuild& build, const cmake::Executable& used) {
+  std::vector<Note> notes;
+  if (build.why_private) notes.push_back({Notes::Level::info, *build.why_private});
   std::vector<std::string> others;
   for (const cmake::Executable& executable : build.executables) {
     if (executable.target != used.target) others.push_back(executable.target);
   }
   if (!others.empty()) {
-    remarks.push_back(
-        {fmt::format("The test ran in {}. Its file is also part of {}.", used.target, fmt::join(others, ", ")),
-         "To profile another of them, build it and use `heaplight run`."});
+    notes.push_back(
+        {Notes::Level::info,
+         {fmt::format("The test ran in {}. Its file is also part of {}.", used.target, fmt::join(others, ", ")),
+          "To profile another of them, build it and use `heaplight run`."}});
   }
-  return remarks;
+  return notes;
 }
 
 /// A build that the user names is one of CMake's.
@@ -52,7 +53,7 @@ void build_with_cmake(const TestRequest& request, RunHost& host, const std::func
     if (take({{build.folder.project(), build.folder.path(), executable.configuration, build.origin.preset,
                executable.target, build.why_private.has_value(), build.folder.lock()},
               {executable.target, executable.file, cmake::invocations_of(executable, build.folder, host)},
-              remarks_on(build, executable)})) {
+              notes_on(build, executable)})) {
       return;
     }
   }

@@ -28,7 +28,7 @@ struct BuildUsed {
 struct BuiltProgram {
   BuildUsed build;
   TestProgram program;
-  std::vector<Remark> remarks;
+  std::vector<Note> notes;
 };
 
 /// Builds one executable after another, the likeliest first, until `take` returns true or none is left. There is at

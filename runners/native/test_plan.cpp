@@ -23,11 +23,12 @@ TestPlan plan_for(const Framework& framework, const Choice& choice, const TestPr
                 .report = std::make_shared<const ReportFile>(),
                 .line = first.line};
   plan.run = framework.command_to_run(plan.invocation, choice, plan.report->path());
-  plan.remarks = plan.invocation.remarks;
+  plan.notes = plan.invocation.notes;
   if (plan.run.order.count > names_in(choice.chosen).size()) {
-    plan.remarks.push_back({fmt::format("Several tests in {} are named {}, and {} can only run them all.", program.name,
-                                        first.name, framework.name()),
-                            "Rename one to profile it alone.", true});
+    plan.notes.push_back({Notes::Level::warning,
+                          {fmt::format("Several tests in {} are named {}, and {} can only run them all.", program.name,
+                                       first.name, framework.name()),
+                           "Rename one to profile it alone."}});
   }
   return plan;
 }
@@ -52,7 +53,7 @@ TestPlan plan_test(const TestRequest& request, RunHost& host) {
     plan = plan_for(framework, {chosen, listed, request.launch.warm_up}, program);
     plan->build = built.build;
     if (wanted.definition) plan->line = wanted.definition->test.line;
-    plan->remarks.insert(plan->remarks.begin(), built.remarks.begin(), built.remarks.end());
+    plan->notes.insert(plan->notes.begin(), built.notes.begin(), built.notes.end());
     return true;
   });
   if (!plan) throw UserError(first_miss.value());
@@ -79,7 +80,7 @@ TestPlan plan_program(const TestRequest& request, RunHost& host) {
     Command command = built.program.invocations.front().command;
     command.arguments = {built.program.executable};
     command.arguments.insert(command.arguments.end(), request.launch.arguments.begin(), request.launch.arguments.end());
-    plan = {.build = built.build, .invocation = {placed(command, request.launch)}, .remarks = built.remarks};
+    plan = {.build = built.build, .invocation = {placed(command, request.launch)}, .notes = built.notes};
     return true;
   });
   for (const FoundTest& main : find_entry_points(tokenize(text_of(request)))) {

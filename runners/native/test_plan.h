@@ -18,7 +18,7 @@ struct TestPlan {
   TestCommand run;
   std::shared_ptr<const ReportFile> report;
   int line = 0;  ///< 0 when unknown.
-  std::vector<Remark> remarks;
+  std::vector<Note> notes;
 };
 
 /// Builds the test's executable and confirms that the test is in it.

@@ -5,23 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "runners/emitting/notes.h"
 #include "runners/process/child.h"
 
 namespace heaplight::runners::native {
-
-/// Becomes a note of the run.
-struct Remark {
-  std::string cause;
-  std::string next_step;
-  bool is_warning = false;
-};
 
 /// One way in which the project itself runs a test program.
 struct Invocation {
   Command command;
   /// The argument that is the program: above 0 behind a wrapper, and none if it is only a part of an argument.
   std::optional<std::size_t> program_index = 0;
-  std::vector<Remark> remarks;
+  std::vector<Note> notes;
 
   [[nodiscard]] bool is_wrapped() const { return program_index != 0; }
 };

@@ -5,7 +5,7 @@
 
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners {
 

@@ -5,18 +5,20 @@ heaplight_library(
 add_dependencies(heaplight_daemon_test_support heaplight fixture_light_test)
 target_compile_options(heaplight_daemon_test_support PRIVATE -O0)
 
+heaplight_library(rpc_client SOURCES rpc_client.cpp LINKS heaplight_daemon_test_support heaplight_messages)
+target_compile_options(heaplight_rpc_client PRIVATE -O0)
+
 heaplight_test(
   daemon
   SOURCES cli_test.cpp
           insight_test.cpp
           model_test.cpp
           query_test.cpp
-          rpc_client.cpp
           rpc_test.cpp
           tables_test.cpp
           user_code_test.cpp
           views_test.cpp
-  LINKS heaplight_daemon_test_support heaplight_messages heaplight_workspace)
+  LINKS heaplight_rpc_client heaplight_workspace)
 set_property(
   SOURCE session.cpp
   PROPERTY

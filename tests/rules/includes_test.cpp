@@ -23,13 +23,14 @@ const std::map<std::string, Prefixes> allowed_includes = {
     {"daemon/formats/", {"daemon/profile/"}},
     {"daemon/workspace/",
      {"daemon/profile/", "daemon/views/", "daemon/formats/", "runners/*", "runners/process/", "runners/storage/",
-      "runners/native/symbols/"}},
+      "runners/text/", "runners/native/symbols/"}},
     {"daemon/web/",
      {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h"}},
-    {"daemon/rpc/", {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "runners/*"}},
+    {"daemon/rpc/",
+     {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "runners/*", "runners/text/"}},
     {"daemon/cli/",
      {"daemon/profile/", "daemon/views/", "daemon/formats/", "daemon/workspace/", "daemon/rpc/server.h", "daemon/web/",
-      "runners/*"}},
+      "runners/*", "runners/text/"}},
 };
 
 bool starts_with_any(const std::string& text, const Prefixes& prefixes) {
@@ -46,6 +47,21 @@ bool points_the_wrong_way(const std::string& file, const std::string& header) {
     return file.starts_with(part.first) &&
            (starts_with_any(path, {part.first, "protocol/"}) || starts_with_any(path, part.second));
   });
+}
+
+/// "runners/go/" for a file of that runtime, which is a folder with a runner in it. Otherwise empty.
+std::string runtime_of(const std::string& file) {
+  if (!file.starts_with("runners/")) return "";
+  const std::string name = *std::next(fs::path(file).begin());
+  const std::string folder = "runners/" + name + '/';
+  return fs::exists(fs::path(HEAPLIGHT_SOURCE_DIR) / folder / (name + "_runner.h")) ? folder : "";
+}
+
+/// Any runner may read ELF files and their symbols.
+bool reaches_into_a_runtime(const std::string& file, const std::string& header) {
+  const std::string runtime = runtime_of(header.substr(1));
+  return !runtime.empty() && !starts_with_any(file, {runtime, "runners/registry.cpp"}) &&
+         !header.starts_with("\"runners/native/symbols/");
 }
 
 bool brings_input_or_output_to_the_core(const std::string& file, const std::string& header) {
@@ -80,6 +96,12 @@ void check_no_include(bool (*breaks_rule)(const std::string& file, const std::st
 }
 
 TEST(Includes, PointOneWay) { check_no_include(points_the_wrong_way); }
+
+TEST(Includes, KeepEachRuntimeInItsFolder) {
+  check_no_include(reaches_into_a_runtime);
+  EXPECT_TRUE(reaches_into_a_runtime("runners/emitting/a.cpp", R"("runners/go/package.h")"));
+  EXPECT_TRUE(reaches_into_a_runtime("runners/dart/a.cpp", R"("runners/go/package.h")"));
+}
 
 TEST(Includes, KeepTheModelAndViewsPure) { check_no_include(brings_input_or_output_to_the_core); }
 

@@ -11,7 +11,7 @@
 #include "daemon/views/figures.h"
 #include "daemon/workspace/budgets/verdict.h"
 #include "protocol/generated/messages_json.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::cli {
 namespace {

@@ -10,4 +10,5 @@ target_sources(
           history.cpp
           report.cpp
           summary_text.cpp
-          table_text.cpp)
+          table_text.cpp
+          view_choice.cpp)

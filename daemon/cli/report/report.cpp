@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -12,6 +11,7 @@
 #include "daemon/cli/report/class_text.h"
 #include "daemon/cli/report/compared_runs.h"
 #include "daemon/cli/report/summary_text.h"
+#include "daemon/cli/report/view_choice.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/profile/moment.h"
 #include "daemon/views/blocks.h"
@@ -34,8 +34,6 @@
 
 namespace heaplight::cli {
 namespace {
-
-using views::Compared;
 
 /// A view in JSON, with the run that it is of, so that a script can tell a zero from an undercount.
 template <class View>
@@ -86,13 +84,6 @@ std::optional<messages::SortColumn> sort_column(const std::optional<std::string>
   throw UserError(fmt::format("There is no column `{}`.", *wanted), fmt::format("Use one of: {}.", names));
 }
 
-/// What `--function` means to a view. It means nothing to one that shows no stacks.
-enum class FunctionRole : std::uint8_t { subject, narrows_stacks, none };
-
-bool narrows_stacks(const ReportOptions& options) {
-  return options.thread || options.type || options.function || options.filter;
-}
-
 messages::Query query_of(const ReportOptions& options, FunctionRole role, const profile::Profile& profile) {
   const bool compares_moments = options.baseline == profile::range_start;
   if ((options.from_ms || options.to_ms || compares_moments) && role != FunctionRole::none &&
@@ -120,7 +111,7 @@ std::optional<workspace::ProfileSource> other_source(const ReportOptions& option
 
 class Report {
  public:
-  Report(const ReportOptions& options, FunctionRole role, Compared compared, Console& console)
+  Report(const ReportOptions& options, FunctionRole role, views::Compared compared, Console& console)
       : options_(options),
         console_(console),
         runs_(open_runs(options.source, other_source(options), options.metric)),
@@ -312,100 +303,52 @@ class Report {
   messages::TreeParams rows_;
 };
 
-struct NamedView {
-  std::string_view name;
-  void (Report::*print)();
-  /// Which of the flags that only some views have it takes.
-  std::string_view flags;
-  Compared compared = Compared::functions;
-  FunctionRole function_role = FunctionRole::narrows_stacks;
-};
-
-constexpr std::string_view function_tree_flags = "--sort --hide-below --hot-path --fold-recursion";
-
-constexpr NamedView named_views[] = {
-    {"summary", &Report::summary},
-    {"flame", &Report::flame, "--hide-below"},
-    {"tree", &Report::tree, "--sort --hide-below --hot-path --fold-recursion --invert"},
-    {"methods", &Report::methods, "--sort"},
-    {"top", &Report::methods, "--sort"},
-    {"callers", &Report::callers, function_tree_flags, Compared::functions, FunctionRole::subject},
-    {"callees", &Report::callees, function_tree_flags, Compared::functions, FunctionRole::subject},
-    {"functions", &Report::functions, "--sort --hide-below --hot-path"},
-    {"types", &Report::types, "--sort", Compared::types},
-    {"sizes", &Report::sizes, "", Compared::nothing},
-    {"lines", &Report::lines, "--sort", Compared::lines},
-    {"graph", &Report::graph, "", Compared::nothing},
-    {"peek", &Report::peek, "", Compared::functions, FunctionRole::subject},
-    {"source", &Report::source, "", Compared::functions, FunctionRole::subject},
-    {"disasm", &Report::disasm, "", Compared::nothing, FunctionRole::subject},
-    {"timeline", &Report::timeline, "", Compared::nothing, FunctionRole::none},
-    {"collections", &Report::collections, "--sort --collection", Compared::nothing, FunctionRole::none},
-    {"classes", &Report::classes, "--sort --snapshot --against", Compared::nothing, FunctionRole::none},
-};
-
-/// Of the views that take `flag`; of all for an empty one.
-std::string names_of_views(std::string_view flag) {
-  std::string names;
-  for (const NamedView& view : named_views) {
-    if (view.flags.find(flag) != std::string_view::npos)
-      names += fmt::format("{}{}", names.empty() ? "" : ", ", view.name);
-  }
-  return names;
-}
-
-/// A flag that is silently ignored makes the output look like an answer to it.
-void check_flags(const ReportOptions& options, const NamedView& view) {
-  const std::pair<std::string_view, bool> flags[] = {
-      {"--sort", options.sort.has_value()},
-      {"--hide-below", options.hide_below_percent.has_value()},
-      {"--hot-path", options.hot_path},
-      {"--fold-recursion", options.fold_recursion},
-      {"--invert", options.invert},
-      {"--collection", options.collection.has_value()},
-      {"--snapshot", options.snapshot.has_value()},
-      {"--against", options.against.has_value()},
-  };
-  for (const auto& [flag, is_given] : flags) {
-    if (!is_given || view.flags.find(flag) != std::string_view::npos) continue;
-    throw UserError(fmt::format("The {} view takes no {}.", view.name, flag),
-                    fmt::format("Add --view with one of: {}.", names_of_views(flag)));
-  }
-  if (options.baseline && view.compared == Compared::nothing) {
-    throw UserError(fmt::format("The {} view takes no --baseline.", view.name),
-                    "Use `heaplight diff`, or another view.");
-  }
-  const bool is_of_snapshot = view.print == &Report::classes;
-  if (!options.baseline && !options.against && options.sort.value_or("").ends_with("_change")) {
-    throw UserError("There are no changes to sort by.", is_of_snapshot ? "Add --against." : "Add --baseline.");
-  }
-  if (is_of_snapshot && (options.type || options.function || options.metric || options.from_ms || options.to_ms)) {
-    throw UserError("The classes view takes no --type, --function, --metric, --from or --to.",
-                    "Use --filter, --thread and --snapshot.");
-  }
-  if (!is_of_snapshot && view.function_role == FunctionRole::none && narrows_stacks(options)) {
-    throw UserError(view.print == &Report::timeline ? "The timeline is that of the whole run."
-                                                    : "The collections are those of the whole run.",
-                    "Leave out --thread, --type, --function and --filter.");
-  }
-  if (options.limit.value_or(0) < 0) throw UserError("--limit is negative.", "Give a number of rows.");
-  if (!std::isfinite(options.from_ms.value_or(0) + options.to_ms.value_or(0))) {
-    throw UserError("--from or --to is not a time.", "Give a number of milliseconds.");
+void print_kind(ViewKind kind, Report& report) {
+  switch (kind) {
+    case ViewKind::summary:
+      return report.summary();
+    case ViewKind::flame:
+      return report.flame();
+    case ViewKind::tree:
+      return report.tree();
+    case ViewKind::methods:
+      return report.methods();
+    case ViewKind::callers:
+      return report.callers();
+    case ViewKind::callees:
+      return report.callees();
+    case ViewKind::functions:
+      return report.functions();
+    case ViewKind::types:
+      return report.types();
+    case ViewKind::sizes:
+      return report.sizes();
+    case ViewKind::lines:
+      return report.lines();
+    case ViewKind::graph:
+      return report.graph();
+    case ViewKind::peek:
+      return report.peek();
+    case ViewKind::source:
+      return report.source();
+    case ViewKind::disasm:
+      return report.disasm();
+    case ViewKind::timeline:
+      return report.timeline();
+    case ViewKind::collections:
+      return report.collections();
+    case ViewKind::classes:
+      return report.classes();
   }
 }
 
 }  // namespace
 
-std::string view_names() { return names_of_views(""); }
-
 int execute(const ReportOptions& options) {
-  const auto* view = std::ranges::find(named_views, options.view, &NamedView::name);
-  if (view == std::end(named_views)) {
-    throw UserError(fmt::format("There is no view `{}`.", options.view), fmt::format("Use one of: {}.", view_names()));
-  }
-  check_flags(options, *view);
+  const NamedView& view = choose_view(options);
   Console console(STDOUT_FILENO);
-  (Report(options, view->function_role, view->compared, console).*view->print)();
+  Report report(options, view.function_role, view.compared, console);
+  print_kind(view.kind, report);
   console.flush();
   return 0;
 }

@@ -16,7 +16,7 @@
 #include "daemon/workspace/history/history.h"
 #include "daemon/workspace/view_context.h"
 #include "protocol/stable_hash.h"
-#include "runners/left_out.h"
+#include "runners/not_in_build.h"
 
 namespace heaplight::workspace {
 namespace {

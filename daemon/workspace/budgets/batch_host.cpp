@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "protocol/text.h"
-#include "runners/left_out.h"
+#include "runners/not_in_build.h"
 
 namespace heaplight::workspace {
 namespace {

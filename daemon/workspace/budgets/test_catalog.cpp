@@ -6,7 +6,7 @@
 #include "protocol/text.h"
 #include "runners/registry.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::workspace {
 namespace {

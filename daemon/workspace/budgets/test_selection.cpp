@@ -10,9 +10,9 @@
 #include "daemon/workspace/budgets/budget_settings.h"
 #include "daemon/workspace/budgets/test_catalog.h"
 #include "protocol/text.h"
-#include "runners/edit_distance.h"
 #include "runners/registry.h"
-#include "runners/words.h"
+#include "runners/text/edit_distance.h"
+#include "runners/text/words.h"
 
 namespace heaplight::workspace {
 namespace {

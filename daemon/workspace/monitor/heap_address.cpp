@@ -5,7 +5,7 @@
 #include "daemon/workspace/imports/download.h"
 #include "daemon/workspace/imports/url.h"
 #include "protocol/error.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::workspace {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "protocol/file.h"
 #include "protocol/text.h"
-#include "runners/edit_distance.h"
+#include "runners/text/edit_distance.h"
 
 namespace heaplight::workspace {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runners/counting/recording/agent_memory.h"
-#include "runners/counting/recording/notes.h"
+#include "runners/emitting/notes.h"
 
 namespace heaplight::runners {
 

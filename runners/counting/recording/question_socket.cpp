@@ -11,6 +11,7 @@
 #include <chrono>
 #include <climits>
 #include <cstring>
+#include <exception>
 #include <random>
 #include <span>
 #include <system_error>
@@ -58,8 +59,9 @@ void send_answer(int socket, const AgentAnswer& answer) {
 
 }  // namespace
 
-QuestionSocket::QuestionSocket(Handler handler)
+QuestionSocket::QuestionSocket(Handler handler, Notes& notes)
     : handler_(std::move(handler)),
+      notes_(notes),
       name_(random_text("heaplight-")),
       token_(random_text("")),
       listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)),
@@ -124,10 +126,19 @@ bool QuestionSocket::receive(Connection& connection) {
   ucred peer{};
   socklen_t peer_size = sizeof peer;
   getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &peer_size);
-  send_answer(socket, handler_({question.topic, question.process, question.argument,
-                                connection.received.substr(sizeof question, question.text_size),
-                                static_cast<std::uint32_t>(peer.pid)}));
+  send_answer(socket, answer({question.topic, question.process, question.argument,
+                              connection.received.substr(sizeof question, question.text_size),
+                              static_cast<std::uint32_t>(peer.pid)}));
   return false;
+}
+
+AgentAnswer QuestionSocket::answer(const AgentQuestion& question) {
+  try {
+    return handler_(question);
+  } catch (const std::exception& error) {
+    notes_.add_unprofiled_process(error.what());
+    return {};
+  }
 }
 
 }  // namespace heaplight::runners

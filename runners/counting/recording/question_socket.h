@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runners/counting/agent/question.h"
+#include "runners/emitting/notes.h"
 #include "runners/process/descriptor.h"
 
 namespace heaplight::runners {
@@ -37,8 +38,9 @@ class QuestionSocket {
  public:
   using Handler = std::function<AgentAnswer(const AgentQuestion&)>;
 
-  /// `handler` must not throw. Throws UserError if there can be no socket.
-  explicit QuestionSocket(Handler handler);
+  /// If `handler` throws, the agent gets an empty answer and `notes` the reason. Throws UserError if there can be no
+  /// socket.
+  QuestionSocket(Handler handler, Notes& notes);
   ~QuestionSocket();
   QuestionSocket(const QuestionSocket&) = delete;
   QuestionSocket& operator=(const QuestionSocket&) = delete;
@@ -55,8 +57,10 @@ class QuestionSocket {
   void serve();
   /// False once the connection is done with.
   bool receive(Connection& connection);
+  AgentAnswer answer(const AgentQuestion& question);
 
   Handler handler_;
+  Notes& notes_;
   std::string name_;
   std::string token_;
   Descriptor listener_;

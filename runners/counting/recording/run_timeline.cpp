@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 #include <utility>
 
 #include "protocol/run.pb.h"
@@ -11,29 +10,17 @@ namespace heaplight::runners {
 namespace {
 
 struct CountedMetric {
-  const char* name;
-  const char* unit;
-  records::Metric::Kind kind;
-  /// Null for a table.
+  std::uint32_t index;
   std::int64_t (*value)(const Counts&);
 };
 
-constexpr std::array<CountedMetric, 8> metrics{{
-    {"alloc_space", "bytes", records::Metric::FLOW, [](const Counts& counts) { return counts.allocated_bytes; }},
-    {"alloc_objects", "count", records::Metric::FLOW, [](const Counts& counts) { return counts.allocated_objects; }},
-    {"inuse_space", "bytes", records::Metric::LEVEL,
-     [](const Counts& counts) { return counts.allocated_bytes - counts.freed_bytes; }},
-    {"inuse_objects", "count", records::Metric::LEVEL,
-     [](const Counts& counts) { return counts.allocated_objects - counts.freed_objects; }},
-    {"peak_space", "bytes", records::Metric::TABLE, nullptr},
-    {"temporary_objects", "count", records::Metric::FLOW,
-     [](const Counts& counts) { return counts.temporary_objects; }},
-    {"leak_space", "bytes", records::Metric::TABLE, nullptr},
-    {"leak_objects", "count", records::Metric::TABLE, nullptr},
+constexpr std::array<CountedMetric, 5> counted_metrics{{
+    {heap_metric::alloc_space, [](const Counts& counts) { return counts.allocated_bytes; }},
+    {heap_metric::alloc_objects, [](const Counts& counts) { return counts.allocated_objects; }},
+    {heap_metric::inuse_space, [](const Counts& counts) { return counts.allocated_bytes - counts.freed_bytes; }},
+    {heap_metric::inuse_objects, [](const Counts& counts) { return counts.allocated_objects - counts.freed_objects; }},
+    {heap_metric::temporary_objects, [](const Counts& counts) { return counts.temporary_objects; }},
 }};
-static_assert(metrics[RunTimeline::peak_metric].kind == records::Metric::TABLE);
-static_assert(metrics[RunTimeline::leak_space_metric].kind == records::Metric::TABLE);
-static_assert(metrics[RunTimeline::leak_objects_metric].kind == records::Metric::TABLE);
 
 records::Record new_gauges(const char* name, const char* unit) {
   records::Record record;
@@ -55,14 +42,8 @@ void add_reading(records::Record& record, std::uint64_t time_ns, std::int64_t va
 
 }  // namespace
 
-RunTimeline::RunTimeline(records::Header& header, Metrics known, RunHost& host)
-    : host_(host), metric_count_(known == Metrics::all ? metrics.size() : peak_metric) {
-  for (const CountedMetric& metric : std::span(metrics).first(metric_count_)) {
-    records::Metric& declared = *header.add_metrics();
-    declared.set_name(metric.name);
-    declared.set_unit(metric.unit);
-    declared.set_kind(metric.kind);
-  }
+RunTimeline::RunTimeline(records::Header& header, HeapMetrics known, RunHost& host) : host_(host), known_(known) {
+  declare_heap_metrics(header, known);
 }
 
 std::uint64_t RunTimeline::since_origin(std::uint64_t clock_ns) const {
@@ -122,15 +103,13 @@ void RunTimeline::emit_epoch(std::uint64_t end_ns, const std::vector<SiteChange>
   epoch.set_end_ns(end_ns);
   epoch.mutable_sites()->Reserve(static_cast<int>(changes.size()));
   for (const SiteChange& change : changes) epoch.add_sites(change.site);
-  for (std::uint32_t index = 0; index < metric_count_; ++index) {
-    const auto value = metrics[index].value;
-    if (value == nullptr || std::ranges::all_of(changes, [&](const auto& each) { return value(each.counts) == 0; })) {
-      continue;
-    }
+  for (const CountedMetric& metric : counted_metrics) {
+    if (metric.index == heap_metric::temporary_objects && known_ != HeapMetrics::all) continue;
+    if (std::ranges::all_of(changes, [&](const auto& each) { return metric.value(each.counts) == 0; })) continue;
     records::Column& column = *epoch.add_columns();
-    column.set_metric(index);
+    column.set_metric(metric.index);
     column.mutable_values()->Reserve(static_cast<int>(changes.size()));
-    for (const SiteChange& change : changes) column.add_values(value(change.counts));
+    for (const SiteChange& change : changes) column.add_values(metric.value(change.counts));
   }
   host_.emit(record);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runners/counting/recording/process_reader.h"
+#include "runners/emitting/header.h"
 #include "runners/runner.h"
 
 namespace heaplight::records {
@@ -19,16 +20,8 @@ namespace heaplight::runners {
 
 class RunTimeline {
  public:
-  /// The indexes of the tables among the header's metrics.
-  static constexpr std::uint32_t peak_metric = 4;
-  static constexpr std::uint32_t leak_space_metric = 6;
-  static constexpr std::uint32_t leak_objects_metric = 7;
-
-  /// Under a garbage collector, nobody knows when an object died, so there is no peak and nothing is temporary.
-  enum class Metrics : std::uint8_t { allocated_and_in_use, all };
-
   /// Declares the metrics in `header`.
-  RunTimeline(records::Header& header, Metrics known, RunHost& host);
+  RunTimeline(records::Header& header, HeapMetrics known, RunHost& host);
 
   /// Times are on the agents' clock. Unless this is called first, the origin is the earliest moment.
   void set_origin(std::uint64_t clock_ns) { origin_ns_ = origin_ns_.value_or(clock_ns); }
@@ -47,7 +40,7 @@ class RunTimeline {
   void emit_epoch(std::uint64_t end_ns, const std::vector<SiteChange>& changes);
 
   RunHost& host_;
-  std::uint32_t metric_count_;
+  HeapMetrics known_;
   std::optional<std::uint64_t> origin_ns_;
   std::uint64_t latest_ns_ = 0;
   std::vector<std::pair<int, Moment>> pending_;

@@ -7,7 +7,7 @@
 
 #include "protocol/percent_coding.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

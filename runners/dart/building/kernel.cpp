@@ -12,12 +12,13 @@
 
 #include "protocol/percent_coding.h"
 #include "runners/dart/building/compile_error.h"
-#include "runners/lies_in.h"
 #include "runners/process/tool.h"
+#include "runners/storage/embedded_file.h"
 #include "runners/storage/folder_lock.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/words.h"
+#include "runners/text/lies_in.h"
+#include "runners/text/words.h"
 
 // A build folder holds the kernel, the compiler's list of what it read, and a suite's agent. It has a stamp of those
 // inputs only if the last compilation succeeded. A kernel is replaced and never written into, so a VM keeps its own.
@@ -27,13 +28,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct AgentFile {
-  std::string_view name;
-  std::string_view text;
-};
-
 constexpr std::array agent_files{
-#include "runners/dart/agent_files.inc"
+#include "runners/dart/agent.inc"
 };
 
 constexpr std::ptrdiff_t most_build_folders = 48;

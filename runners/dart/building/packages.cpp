@@ -8,7 +8,7 @@
 #include "protocol/percent_coding.h"
 #include "protocol/text.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

@@ -11,5 +11,5 @@ heaplight_library(
           recording.cpp
           stacks.cpp
           traces.cpp
-  LINKS heaplight_counting heaplight_dart_service heaplight_process heaplight_records heaplight_storage)
+  LINKS heaplight_dart_service heaplight_emitting heaplight_storage)
 set_target_properties(heaplight_dart_recording PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

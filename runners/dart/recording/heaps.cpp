@@ -7,7 +7,7 @@
 
 #include "protocol/run.pb.h"
 #include "runners/dart/recording/calls.h"
-#include "runners/edit_distance.h"
+#include "runners/text/edit_distance.h"
 
 namespace heaplight::runners::dart {
 namespace {

@@ -4,28 +4,12 @@
 #include <utility>
 
 #include "protocol/run.pb.h"
+#include "runners/emitting/header.h"
 
 namespace heaplight::runners::dart {
-namespace {
-
-// Each is a metric of bytes, and the next one counts the objects.
-constexpr std::uint32_t allocated_metric = 0;
-constexpr std::uint32_t in_use_metric = 2;
-
-}  // namespace
 
 void declare_run(records::Header& header) {
-  const auto declare = [&](const char* name, const char* unit, records::Metric::Kind kind) {
-    records::Metric& metric = *header.add_metrics();
-    metric.set_name(name);
-    metric.set_unit(unit);
-    metric.set_kind(kind);
-  };
-  header.clear_metrics();
-  declare("alloc_space", "bytes", records::Metric::FLOW);
-  declare("alloc_objects", "count", records::Metric::FLOW);
-  declare("inuse_space", "bytes", records::Metric::LEVEL);
-  declare("inuse_objects", "count", records::Metric::LEVEL);
+  declare_heap_metrics(header, HeapMetrics::allocated_and_in_use);
   for (const char* control : {"snapshot", "reset", "collect"}) header.add_controls(control);
   header.set_sample_bytes(0);
   header.set_knows_types(true);
@@ -41,19 +25,19 @@ void Journal::start_clock() {
 std::uint64_t Journal::now_ns() const { return start_ ? std::chrono::nanoseconds(Clock::now() - *start_).count() : 0; }
 
 std::uint32_t Journal::add_thread(std::int64_t process, const std::string& name) {
-  records::Record record;
-  records::Thread& thread = *record.mutable_threads()->add_threads();
+  records::Thread thread;
   thread.set_process_id(static_cast<std::uint32_t>(process));
   thread.set_process_name("dart");
   // An isolate moves between the system's threads, and its own number is too long.
   thread.set_thread_id(++thread_count_);
   thread.set_name(name);
-  emit(record);
-  return thread_count_;
+  const std::uint32_t id = definitions.add(std::move(thread));
+  definitions.emit_new(host_);
+  return id;
 }
 
 void Journal::emit_allocated(std::uint64_t end_ns, const AmountBySite& allocated) {
-  emit_epoch(end_ns, allocated, allocated_metric);
+  emit_epoch(end_ns, allocated, heap_metric::alloc_space);
 }
 
 void Journal::emit_in_use(std::uint64_t end_ns, AmountBySite in_use) {
@@ -61,7 +45,7 @@ void Journal::emit_in_use(std::uint64_t end_ns, AmountBySite in_use) {
   for (const auto& [site, before] : in_use_) changes[site] = changes[site] - before;
   std::erase_if(changes, [](const auto& change) { return change.second == Amount{}; });
   in_use_ = std::move(in_use);
-  emit_epoch(end_ns, changes, in_use_metric);
+  emit_epoch(end_ns, changes, heap_metric::inuse_space);
 }
 
 void Journal::emit(const records::Record& record) {

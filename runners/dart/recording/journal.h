@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "runners/counting/recording/definitions.h"
-#include "runners/counting/recording/notes.h"
+#include "runners/emitting/definitions.h"
+#include "runners/emitting/notes.h"
 #include "runners/runner.h"
 
 namespace heaplight::records {
@@ -52,6 +52,7 @@ class Journal {
   Definitions definitions;
 
  private:
+  /// `first_metric` is of bytes, and the next one counts the objects.
   void emit_epoch(std::uint64_t end_ns, const AmountBySite& changes, std::uint32_t first_metric);
 
   RunHost& host_;

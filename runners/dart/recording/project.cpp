@@ -5,8 +5,8 @@
 
 #include "protocol/percent_coding.h"
 #include "runners/dart/recording/calls.h"
-#include "runners/lies_in.h"
-#include "runners/words.h"
+#include "runners/text/lies_in.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 

@@ -10,8 +10,8 @@
 #include "protocol/run.pb.h"
 #include "runners/dart/recording/calls.h"
 #include "runners/dart/recording/census.h"
-#include "runners/lies_in.h"
-#include "runners/words.h"
+#include "runners/text/lies_in.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

@@ -8,13 +8,13 @@
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
-#include "runners/counting/recording/header.h"
 #include "runners/dart/recording/calls.h"
 #include "runners/dart/recording/recorder.h"
+#include "runners/emitting/header.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {
@@ -177,10 +177,7 @@ void record_attached(const std::string& address, const Subject& subject, records
   }
   recorder->leave();
   const Recorded recorded = recorder->recorded();
-  records::Record record;
-  record.mutable_outcome()->set_result(recorded.was_stopped ? records::Outcome::STOPPED : records::Outcome::EXITED);
-  record.mutable_outcome()->set_duration_ns(recorded.duration_ns);
-  host.emit(record);
+  emit_outcome(recorded.result(), recorded, host);
 }
 
 }  // namespace heaplight::runners::dart

@@ -1,10 +1,10 @@
 // Follows a Dart VM through its service, and emits the records from the header to the last census.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "runners/emitting/outcome.h"
 #include "runners/process/child.h"
 #include "runners/runner.h"
 
@@ -21,10 +21,7 @@ struct Subject {
   std::vector<std::string> traced_types;
 };
 
-struct Recorded {
-  ExitStatus status;
-  std::uint64_t duration_ns = 0;
-  bool was_stopped = false;
+struct Recorded : Ending {
   int tests_begun = 0;
   int tests_ended = 0;
 };

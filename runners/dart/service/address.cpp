@@ -9,7 +9,7 @@
 
 #include "protocol/error.h"
 #include "protocol/percent_coding.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

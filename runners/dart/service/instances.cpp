@@ -10,7 +10,7 @@
 #include "protocol/error.h"
 #include "protocol/percent_coding.h"
 #include "runners/json/fields.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "runners/dart/source/lexer.h"
 #include "runners/dart/source/string_value.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {

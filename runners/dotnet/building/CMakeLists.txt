@@ -1,9 +1,4 @@
-# The targets for MSBuild travel inside the binary, as a raw string.
-file(READ heaplight.targets targets)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS heaplight.targets)
-string(CONCAT literal "R\"xml(" "${targets}" ")xml\"\n")
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/runners/dotnet/building/heaplight.targets.inc
-     CONTENT "@literal@" @ONLY)
+heaplight_embed_file(heaplight.targets)
 
 heaplight_library(
   dotnet_building

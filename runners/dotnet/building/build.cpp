@@ -13,6 +13,7 @@
 #include "runners/storage/memo.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
+#include "runners/text/lies_in.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
@@ -55,9 +56,7 @@ fs::path root_of(const Target& target, const std::vector<ProjectReport>& reports
   const fs::path folder = target.project.parent_path();
   fs::path solution = solution_folder_of(folder).value_or(folder);
   for (const fs::path& root : folders_from(solution)) {
-    const auto is_under = [&](const ProjectReport& report) {
-      return report.project.native().starts_with((root / "").native());
-    };
+    const auto is_under = [&](const ProjectReport& report) { return lies_in(report.project, root); };
     if (root.has_relative_path() && std::ranges::all_of(reports, is_under)) return root;
   }
   return solution;

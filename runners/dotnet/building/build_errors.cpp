@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "protocol/text.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

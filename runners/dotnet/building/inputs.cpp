@@ -10,7 +10,7 @@
 #include "protocol/text.h"
 #include "runners/dotnet/building/projects.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

@@ -11,10 +11,10 @@
 #include "protocol/text.h"
 #include "runners/dotnet/building/build_errors.h"
 #include "runners/dotnet/building/projects.h"
-#include "runners/left_out.h"
+#include "runners/not_in_build.h"
 #include "runners/storage/remembered_builds.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "runners/process/descriptor.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <exception>
 #include <filesystem>
 #include <fstream>
 #include <utility>
@@ -52,14 +51,7 @@ AgentService::AgentService(const Subject& subject, std::uint64_t sample_bytes, N
       hooks_(subject.test ? hooks_of(*subject.test) : TestHooks()),
       sample_bytes_(sample_bytes),
       notes_(notes),
-      socket_([this](const AgentQuestion& question) -> AgentAnswer {
-        try {
-          return answer(question);
-        } catch (const std::exception& error) {
-          notes_.add_unprofiled_process(error.what());
-          return {};
-        }
-      }) {}
+      socket_([this](const AgentQuestion& question) { return answer(question); }, notes) {}
 
 std::shared_ptr<const ManagedMemory> AgentService::target() {
   const std::scoped_lock lock(mutex_);

@@ -9,12 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "runners/counting/recording/notes.h"
 #include "runners/counting/recording/question_socket.h"
 #include "runners/dotnet/recording/managed_memory.h"
 #include "runners/dotnet/recording/modules.h"
 #include "runners/dotnet/recording/recording.h"
 #include "runners/dotnet/recording/test_hooks.h"
+#include "runners/emitting/notes.h"
 
 namespace heaplight::runners::dotnet {
 

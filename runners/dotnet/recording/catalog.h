@@ -8,10 +8,10 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "runners/counting/recording/definitions.h"
 #include "runners/dotnet/recording/managed_memory.h"
 #include "runners/dotnet/recording/modules.h"
 #include "runners/dotnet/recording/type_names.h"
+#include "runners/emitting/definitions.h"
 
 namespace heaplight::runners::dotnet {
 

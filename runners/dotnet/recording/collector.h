@@ -5,14 +5,14 @@
 #include <memory>
 #include <optional>
 
-#include "runners/counting/recording/definitions.h"
-#include "runners/counting/recording/notes.h"
 #include "runners/counting/recording/process_reader.h"
 #include "runners/counting/recording/run_timeline.h"
 #include "runners/dotnet/recording/catalog.h"
 #include "runners/dotnet/recording/managed_memory.h"
 #include "runners/dotnet/recording/modules.h"
 #include "runners/dotnet/recording/stack_resolver.h"
+#include "runners/emitting/definitions.h"
+#include "runners/emitting/notes.h"
 #include "runners/runner.h"
 
 namespace heaplight::runners::dotnet {

@@ -7,11 +7,12 @@
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
-#include "runners/counting/recording/header.h"
 #include "runners/counting/recording/schedule.h"
 #include "runners/dotnet/recording/agent_service.h"
 #include "runners/dotnet/recording/collector.h"
 #include "runners/dotnet/recording/environment.h"
+#include "runners/emitting/header.h"
+#include "runners/emitting/program_output.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
@@ -21,7 +22,7 @@ class Recording {
   Recording(const Subject& subject, records::Header& header, RunHost& host)
       : subject_(subject),
         host_(host),
-        timeline_(header, RunTimeline::Metrics::allocated_and_in_use, host),
+        timeline_(header, HeapMetrics::allocated_and_in_use, host),
         service_(subject, header.sample_bytes(), notes_) {
     header.set_knows_types(true);
     header.set_knows_sizes(true);
@@ -33,9 +34,7 @@ class Recording {
     const Command profiled = with_agent(command, service_.link());
     is_paused_ = host_.take_control() == "stop";
     service_.set_paused(is_paused_);
-    OutputHandler on_output;
-    if (!host_.shares_terminal()) on_output = [&](std::string_view text) { host_.program_output(text); };
-    std::optional<Child> child(std::in_place, profiled, on_output);
+    std::optional<Child> child(std::in_place, profiled, program_output_to(host_));
     emit_header(std::move(header), command, host_);
     if (is_paused_) mark("stop");
 
@@ -109,9 +108,8 @@ class Recording {
 
   Recorded finish(ExitStatus status) {
     look_for_target();
-    Recorded recorded{.status = status,
-                      .was_stopped = host_.stop_level() != StopLevel::none,
-                      .was_attached = service_.was_attached()};
+    Recorded recorded{{.status = status, .was_stopped = host_.stop_level() != StopLevel::none},
+                      service_.was_attached()};
     if (collector_) {
       collector_->collect(true);
       has_marked_collection();
@@ -127,11 +125,9 @@ class Recording {
   void note_scope(const Recorded& recorded) {
     if (!recorded.was_attached) {
       notes_.add(Notes::Level::undercount,
-                 {"The program ended before Heaplight's agent started in it, so nothing was counted.",
-                  "Check the program's output, and that it starts by itself."});
+                 agent_never_started("Check the program's output, and that it starts by itself."));
     } else if (subject_.test && !collector_) {
-      notes_.add(Notes::Level::undercount, {"Heaplight saw no test begin, so nothing was counted.",
-                                            "Check the test's output for an early exit or skip."});
+      notes_.add(Notes::Level::undercount, no_test_began("Check the test's output for an early exit or skip."));
     } else if (subject_.test && collector_->memory().managed_header().has_open_end != 0) {
       notes_.add(
           Notes::Level::warning,

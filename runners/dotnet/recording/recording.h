@@ -2,13 +2,13 @@
 // counter.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "runners/emitting/outcome.h"
 #include "runners/process/child.h"
 #include "runners/runner.h"
 
@@ -33,10 +33,7 @@ struct Subject {
   std::function<bool(const std::vector<std::string>&)> is_target;
 };
 
-struct Recorded {
-  ExitStatus status;
-  std::uint64_t duration_ns = 0;
-  bool was_stopped = false;
+struct Recorded : Ending {
   bool was_attached = false;  ///< The agent started in a process.
   int tests_begun = 0;        ///< Each case counts.
   int tests_ended = 0;

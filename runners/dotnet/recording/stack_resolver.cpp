@@ -3,6 +3,8 @@
 #include <ranges>
 #include <utility>
 
+#include "runners/counting/recording/thread_record.h"
+
 namespace heaplight::runners::dotnet {
 
 std::uint32_t StackResolver::site_of(std::uint32_t counter) {
@@ -20,7 +22,7 @@ const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
   if (!path) return nullptr;
   if (node >= places_.size()) places_.resize(node + 1);
   for (const auto& [id, entry] : std::views::reverse(*path)) {
-    const auto place = entry.parent == 0 ? Place{definitions_.add_thread(memory_, entry.location)}
+    const auto place = entry.parent == 0 ? Place{define_thread(memory_, entry.location, definitions_)}
                                          : child_place(places_[entry.parent], entry.location);
     if (!place || place->thread == 0) return nullptr;
     places_[id] = *place;

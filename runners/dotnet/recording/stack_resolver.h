@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "runners/counting/recording/definitions.h"
 #include "runners/dotnet/recording/catalog.h"
 #include "runners/dotnet/recording/managed_memory.h"
+#include "runners/emitting/definitions.h"
 
 namespace heaplight::runners::dotnet {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "runners/dotnet/source/literals.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet::source {
 namespace {

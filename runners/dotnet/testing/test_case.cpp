@@ -1,19 +1,17 @@
 #include "runners/dotnet/testing/test_case.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "protocol/text.h"
 #include "runners/dotnet/source/file_tests.h"
-#include "runners/edit_distance.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/near_names.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
@@ -117,25 +115,14 @@ std::vector<TestCase> cases_named(std::span<const TestCase> cases, const std::st
 }
 
 UserError no_such_test(std::span<const TestCase> cases, const std::string& name, const fs::path& file) {
-  constexpr std::size_t most_names = 3;
-  const std::string wanted = ascii_lowercase(name);
-  std::set<std::pair<std::size_t, std::string>> ranked;
+  // A long namespace must not make every test in it near.
+  NearNames near(name, last_part(without_arguments(name)).size() / 3 + 1);
   for (const TestCase& test : cases) {
-    const std::string known = contains(name, "(") ? test.name : test.method_name();
-    const std::string text = ascii_lowercase(known);
-    const std::size_t distance = edit_distance(wanted, text);
-    if (distance <= last_part(without_arguments(wanted)).size() / 3 + 1 || contains(text, wanted) ||
-        test.method_name() == without_arguments(name)) {
-      ranked.emplace(distance, printable(known));
-    }
+    near.offer(contains(name, "(") ? test.name : test.method_name(), test.method_name() == without_arguments(name));
   }
-  std::vector<std::string> names;
-  for (const auto& [distance, known] : ranked) {
-    if (names.size() < most_names) names.push_back(known);
-  }
-  return {fmt::format("The project of {} has no test named {}.", file.filename().string(), printable(name)),
-          names.empty() ? fmt::format("Run `heaplight list --framework {}` to see its tests.", file.string())
-                        : fmt::format("Did you mean {}?", fmt::join(names, " or "))};
+  return {
+      fmt::format("The project of {} has no test named {}.", file.filename().string(), printable(name)),
+      near.suggestion().value_or(fmt::format("Run `heaplight list --framework {}` to see its tests.", file.string()))};
 }
 
 }  // namespace heaplight::runners::dotnet

@@ -13,12 +13,12 @@
 #include "runners/dotnet/launching/launch_settings.h"
 #include "runners/dotnet/testing/run_settings.h"
 #include "runners/json/fields.h"
-#include "runners/left_out.h"
+#include "runners/not_in_build.h"
 #include "runners/process/tool.h"
 #include "runners/storage/memo.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

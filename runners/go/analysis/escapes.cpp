@@ -12,12 +12,12 @@
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
 #include "runners/go/analysis/escape_report.h"
-#include "runners/lies_in.h"
 #include "runners/process/tool.h"
 #include "runners/storage/memo.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/words.h"
+#include "runners/text/lies_in.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "protocol/error.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "protocol/error.h"
 #include "protocol/text.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "runners/go/building/go_command.h"
 #include "runners/go/source/functions.h"
-#include "runners/left_out.h"
+#include "runners/not_in_build.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

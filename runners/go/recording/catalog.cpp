@@ -7,12 +7,12 @@
 #include <fstream>
 #include <map>
 #include <string>
-#include <tuple>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "protocol/run.pb.h"
+#include "runners/emitting/definitions.h"
 #include "runners/go/analysis/allocated_types.h"
 #include "runners/go/recording/code_roles.h"
 
@@ -49,11 +49,8 @@ struct Catalog::State {
 
   std::unordered_map<std::uint64_t, Place> places;
   std::map<std::string, std::pair<std::uint32_t, std::string>> functions_by_name;  ///< Each one's id and file.
-  std::unordered_map<std::uint64_t, std::uint32_t> stack_ids;
   std::map<std::string, std::uint32_t> type_ids;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::uint32_t> site_ids;
-  std::uint32_t frame_count = 0;
-  records::Record functions, frames, stacks, types, sites;
+  Definitions definitions;
 
   LinesByFile allocating_lines;
   std::set<std::string> older_goroutines, allocating_older_goroutines;
@@ -61,61 +58,43 @@ struct Catalog::State {
   bool has_tiny_blocks = false;
 
   const std::pair<std::uint32_t, std::string>& function_of(const Place& place) {
-    const auto [entry, is_new] =
-        functions_by_name.try_emplace(place.function, functions_by_name.size() + 1, place.file);
+    const auto [entry, is_new] = functions_by_name.try_emplace(place.function, 0, place.file);
     if (is_new) {
-      records::Function& record = *functions.mutable_functions()->add_functions();
+      records::Function record;
       record.set_name(place.function);
       record.set_module(executable.string());
       record.set_file(place.file);
       record.set_line(place.function_line);
       record.set_is_system(place.role != Role::user);
       record.set_is_native(place.role == Role::runtime || place.role == Role::housekeeping);
+      entry->second.first = definitions.add(std::move(record));
     }
     return entry->second;
   }
 
   std::uint32_t frame_of(Place& place, std::uint64_t call) {
-    const auto [entry, is_new] = place.frames.try_emplace(call, frame_count + 1);
+    const auto [entry, is_new] = place.frames.try_emplace(call);
     if (!is_new) return entry->second;
     const auto& [function, file] = function_of(place);
-    records::Frame& record = *frames.mutable_frames()->add_frames();
+    records::Frame record;
     record.set_function(function);
     if (place.file != file) record.set_file(place.file);
     record.set_line(place.line);
     record.set_address(call);
     record.set_is_inlined(place.is_inlined);
-    return ++frame_count;
-  }
-
-  std::uint32_t stack_of(std::uint32_t parent, std::uint32_t frame) {
-    const auto [entry, is_new] = stack_ids.try_emplace(std::uint64_t{parent} << 32 | frame, stack_ids.size() + 1);
-    if (is_new) {
-      stacks.mutable_stacks()->add_parents(parent);
-      stacks.mutable_stacks()->add_frames(frame);
-    }
-    return entry->second;
+    return entry->second = definitions.add(std::move(record));
   }
 
   std::uint32_t type_of(std::span<const std::uint64_t> stack, std::uint64_t block_bytes) {
     const auto type = allocated_types.type_at(stack, block_bytes);
     if (!type) return 0;
-    const auto [entry, is_new] = type_ids.try_emplace(type->name, type_ids.size() + 1);
+    const auto [entry, is_new] = type_ids.try_emplace(type->name);
     if (is_new) {
-      records::Type& record = *types.mutable_types()->add_types();
+      records::Type record;
       record.set_name(type->name);
       record.set_kind(type->is_array ? records::Type::VALUE_ARRAY : records::Type::VALUE);
       record.set_module(executable.string());
-    }
-    return entry->second;
-  }
-
-  std::uint32_t site_of(std::uint32_t stack, std::uint32_t type, std::uint32_t size_class) {
-    const auto [entry, is_new] = site_ids.try_emplace({stack, type, size_class}, site_ids.size() + 1);
-    if (is_new) {
-      sites.mutable_sites()->add_stacks(stack);
-      sites.mutable_sites()->add_types(type);
-      sites.mutable_sites()->add_size_classes(size_class);
+      entry->second = definitions.add(std::move(record));
     }
     return entry->second;
   }
@@ -198,19 +177,14 @@ std::uint32_t Catalog::site_of(std::span<const std::uint64_t> stack, std::uint64
 
   std::uint32_t id = 0;
   for (std::size_t index = places.size(); index-- > first;) {
-    id = state.stack_of(id, state.frame_of(*places[index], calls[index]));
+    id = state.definitions.stack_of(id, state.frame_of(*places[index], calls[index]));
   }
   const auto size_class = static_cast<std::uint32_t>(std::bit_width(std::max<std::uint64_t>(block_bytes, 1) - 1));
-  return state.site_of(id, state.type_of(addresses, block_bytes), size_class);
+  return state.definitions.site_of(
+      {.stack = id, .type = state.type_of(addresses, block_bytes), .size_class = size_class});
 }
 
-void Catalog::emit_new(RunHost& host) {
-  State& state = *state_;
-  for (records::Record* record : {&state.functions, &state.frames, &state.stacks, &state.types, &state.sites}) {
-    if (record->kind_case() != records::Record::KIND_NOT_SET) host.emit(*record);
-    record->Clear();
-  }
-}
+void Catalog::emit_new(RunHost& host) { state_->definitions.emit_new(host); }
 
 const LinesByFile& Catalog::allocating_lines() const { return state_->allocating_lines; }
 

@@ -5,21 +5,12 @@
 #include <utility>
 
 #include "protocol/run.pb.h"
+#include "runners/emitting/header.h"
 
 namespace heaplight::runners::go {
 
 HeapCounts::HeapCounts(records::Header& header, Catalog& catalog) : catalog_(catalog) {
-  const auto declare = [&](const char* name, const char* unit, records::Metric::Kind kind) {
-    records::Metric& metric = *header.add_metrics();
-    metric.set_name(name);
-    metric.set_unit(unit);
-    metric.set_kind(kind);
-  };
-  header.clear_metrics();
-  declare("alloc_space", "bytes", records::Metric::FLOW);
-  declare("alloc_objects", "count", records::Metric::FLOW);
-  declare("inuse_space", "bytes", records::Metric::LEVEL);
-  declare("inuse_objects", "count", records::Metric::LEVEL);
+  declare_heap_metrics(header, HeapMetrics::allocated_and_in_use);
 }
 
 HeapCounts::Values HeapCounts::Bucket::values(std::uint64_t rate) const {

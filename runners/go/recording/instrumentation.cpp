@@ -7,6 +7,7 @@
 
 #include "runners/go/recording/hooks.h"
 #include "runners/go/source/lexer.h"
+#include "runners/storage/embedded_file.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::go {
@@ -14,13 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct AgentFile {
-  std::string_view name;
-  std::string_view text;
-};
-
 constexpr std::array agent_files{
-#include "runners/go/agent_files.inc"
+#include "runners/go/agent.inc"
 };
 
 constexpr std::string_view external_hooks = "external/hooks.go";
@@ -58,7 +54,7 @@ std::optional<int> counters_per_cycle(const Toolchain& toolchain) {
   return fields;
 }
 
-std::string text_for(const AgentFile& file, const std::string& package, const Toolchain& toolchain) {
+std::string text_for(const EmbeddedFile& file, const std::string& package, const Toolchain& toolchain) {
   std::string text(file.text);
   replace_all(text, "package agent\n", fmt::format("package {}\n", package));
   if (file.name == external_hooks) return text;
@@ -72,7 +68,7 @@ std::string text_for(const AgentFile& file, const std::string& package, const To
 
 void add_agent(const BuildSetup& setup, Scope scope, Instrumentation& result) {
   const Package& package = setup.package;
-  for (const AgentFile& file : agent_files) {
+  for (const EmbeddedFile& file : agent_files) {
     const bool is_external = file.name == external_hooks;
     const bool is_for_tests = is_external || file.name == "tests.go" || file.name == "benchmarks.go";
     if (!is_for(file.name, setup.toolchain.minor_version) || (is_for_tests && scope != Scope::test) ||

@@ -12,6 +12,8 @@
 #include <utility>
 
 #include "protocol/run.pb.h"
+#include "runners/emitting/header.h"
+#include "runners/emitting/program_output.h"
 #include "runners/go/analysis/escapes.h"
 #include "runners/go/recording/agent_link.h"
 #include "runners/go/recording/catalog.h"
@@ -164,59 +166,54 @@ class Listener {
     }
   }
 
-  void note(records::Note::Level level, const std::string& cause, const char* next_step) {
-    records::Record record;
-    record.mutable_note()->set_level(level);
-    record.mutable_note()->set_cause(cause);
-    record.mutable_note()->set_next_step(next_step);
-    host_.emit(record);
-  }
+  void note(Notes::Level level, Problem problem) { emit_note({level, std::move(problem)}, host_); }
 
   void note_what_is_missing() {
-    constexpr auto undercount = records::Note::UNDERCOUNT;
+    constexpr auto undercount = Notes::Level::undercount;
     if (!has_started_) {
-      note(undercount, "The program ended before Heaplight's agent started in it, so nothing was counted.",
-           "Check its output for an exit or a panic while an imported package was initialized.");
+      note(undercount,
+           agent_never_started("Check its output for an exit or a panic while an imported package was initialized."));
     } else if (!has_begun_ && !recorded_.test_began) {
-      note(undercount, "Heaplight saw no test begin, so nothing was counted.",
-           "Check the test's output for an early exit, as from TestMain.");
+      note(undercount, no_test_began("Check the test's output for an early exit, as from TestMain."));
     } else if (!has_begun_ && order_.test.starts_with("Benchmark")) {
-      note(undercount, "Heaplight saw no measured round of the benchmark, so nothing was counted.",
-           "Check its output for a failure or a skip. A sub-benchmark's function must be in a _test.go file.");
+      note(undercount,
+           {"Heaplight saw no measured round of the benchmark, so nothing was counted.",
+            "Check its output for a failure or a skip. A sub-benchmark's function must be in a _test.go file."});
     } else if (!has_begun_) {
-      note(undercount, "The program did not get past the test's warm-up, so nothing was counted.",
-           "Check the test's output for a panic or an exit. Without a warm-up, the first run is recorded.");
+      note(undercount,
+           warm_up_never_ended(
+               "Check the test's output for a panic or an exit. Without a warm-up, the first run is recorded."));
     } else if (!has_last_counts_) {
-      note(undercount, "The program was killed or replaced, so what it allocated after the last refresh is missing.",
-           "Let it end, or stop it once and wait. If the system killed it, give it more memory.");
+      note(undercount, {"The program was killed or replaced, so what it allocated after the last refresh is missing.",
+                        "Let it end, or stop it once and wait. If the system killed it, give it more memory."});
     }
     if (has_own_rate_) {
-      note(undercount, "The program changed runtime.MemProfileRate, so these figures are not reliable.",
-           "Leave that variable alone, and give Heaplight the rate with --sample.");
+      note(undercount, {"The program changed runtime.MemProfileRate, so these figures are not reliable.",
+                        "Leave that variable alone, and give Heaplight the rate with --sample."});
     }
   }
 
   void note_how_to_read() {
     if (has_begun_ && !is_collected_) {
-      note(records::Note::INFO, "The program died before a last collection, so what is in use includes some garbage.",
-           "Force a collection while it runs, or let it return or call os.Exit.");
+      note(Notes::Level::info, {"The program died before a last collection, so what is in use includes some garbage.",
+                                "Force a collection while it runs, or let it return or call os.Exit."});
     }
     if (!catalog_.older_goroutines().empty()) {
-      note(records::Note::INFO,
-           fmt::format("Goroutines from before the test run {}. Go cannot tell them from the test's, so what they "
-                       "allocated meanwhile is counted.",
-                       fmt::join(catalog_.older_goroutines(), ", ")),
-           "To leave them out, start them only in the tests that need them.");
+      note(Notes::Level::info,
+           {fmt::format("Goroutines from before the test run {}. Go cannot tell them from the test's, so what they "
+                        "allocated meanwhile is counted.",
+                        fmt::join(catalog_.older_goroutines(), ", ")),
+            "To leave them out, start them only in the tests that need them."});
     }
     if (catalog_.has_cut_stacks()) {
-      note(records::Note::INFO, "Some stacks are deeper than Go records, so they lack their outermost frames.",
-           "Go keeps 1,000 frames from version 1.23 on, and 32 before.");
+      note(Notes::Level::info, {"Some stacks are deeper than Go records, so they lack their outermost frames.",
+                                "Go keeps 1,000 frames from version 1.23 on, and 32 before."});
     }
     if (rate_ == 1 && catalog_.has_tiny_blocks() && timeline_.has_shared_blocks()) {
-      note(records::Note::INFO,
-           "Go packs objects that are under 16 bytes and hold no pointer into shared 16-byte blocks, and its profile "
-           "counts the blocks.",
-           "Expect fewer objects than such lines make: 1,000 of new(int32) count as 250.");
+      note(Notes::Level::info,
+           {"Go packs objects that are under 16 bytes and hold no pointer into shared 16-byte blocks, and its profile "
+            "counts the blocks.",
+            "Expect fewer objects than such lines make: 1,000 of new(int32) count as 250."});
     }
   }
 
@@ -236,7 +233,7 @@ class Listener {
   bool has_own_rate_ = false;
 };
 
-void emit_header(records::Header header, const Command& command, const Order& order, RunHost& host) {
+void declare_run(records::Header& header, const Order& order) {
   header.set_knows_sizes(true);
   header.set_knows_collections(true);
   header.set_is_warmed_up(order.warms_up);
@@ -246,12 +243,6 @@ void emit_header(records::Header header, const Command& command, const Order& or
     if (header.knows_types()) header.add_controls("reset");
   }
   header.add_controls("collect");
-  for (const std::string& argument : command.arguments) header.add_command(argument);
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  header.set_start_unix_ms(std::chrono::duration_cast<std::chrono::milliseconds>(now).count());
-  records::Record record;
-  *record.mutable_header() = std::move(header);
-  host.emit(record);
 }
 
 ExitStatus follow(Child& child, AgentLink& link, Listener& listener, RunHost& host) {
@@ -283,12 +274,11 @@ Recorded record(const Command& command, const BuildSetup& setup, const Subject& 
                 RunHost& host) {
   const Order order = order_for(command, subject, header);
   AgentLink link;
-  OutputHandler on_output;
-  if (!host.shares_terminal()) on_output = [&](std::string_view text) { host.program_output(text); };
-  auto child = std::make_unique<Child>(link.with_order(command, order), on_output);
+  auto child = std::make_unique<Child>(link.with_order(command, order), program_output_to(host));
   // It reads the executable while that starts.
   Listener listener(command, setup, order, header, host);
-  emit_header(std::move(header), command, order, host);
+  declare_run(header, order);
+  emit_header(std::move(header), command, host);
 
   const ExitStatus status = follow(*child, link, listener, host);
   child.reset();

@@ -1,9 +1,9 @@
 // Runs an instrumented Go executable and emits its records, from the header to the last counter.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
+#include "runners/emitting/outcome.h"
 #include "runners/go/package.h"
 #include "runners/go/recording/instrumentation.h"
 #include "runners/process/child.h"
@@ -23,11 +23,7 @@ struct Subject {
   bool warm_up = false;
 };
 
-struct Recorded {
-  ExitStatus status;
-  std::uint64_t duration_ns = 0;
-  std::uint64_t operations = 0;  ///< Of a benchmark.
-  bool was_stopped = false;
+struct Recorded : Ending {
   bool test_began = false;  ///< Its top-level function did.
   bool test_ended = false;
 };

@@ -8,7 +8,7 @@
 #include "protocol/text.h"
 #include "runners/go/source/functions.h"
 #include "runners/go/source/test_names.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

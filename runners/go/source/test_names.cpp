@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "protocol/text.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {

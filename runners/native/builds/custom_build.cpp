@@ -8,8 +8,8 @@
 #include "runners/native/builds/build_step.h"
 #include "runners/native/builds/build_systems.h"
 #include "runners/native/builds/paths.h"
-#include "runners/native/recording/recording.h"
 #include "runners/native/source/lexer.h"
+#include "runners/native/symbols/elf_file.h"
 #include "runners/native/symbols/source_files.h"
 #include "runners/storage/folder_lock.h"
 #include "runners/storage/text_file.h"
@@ -45,19 +45,21 @@ void check_executable(const CustomBuild& build) {
                   "Correct the build's `executable` in heaplight.toml, or name its target in the `command`.");
 }
 
-std::vector<Remark> remarks_on(const Launch& launch, const BuildLayout& layout) {
+std::vector<Note> notes_on(const Launch& launch, const BuildLayout& layout) {
   const CustomBuild& build = launch.custom_build.value();
-  std::vector<Remark> remarks;
+  std::vector<Note> notes;
   if (build.command.empty() && !launch.build_flags.empty()) {
-    remarks.push_back({"The build flags were not used, since the build has no command.",
-                       "Give the build a `command` in heaplight.toml.", true});
+    notes.push_back({Notes::Level::warning,
+                     {"The build flags were not used, since the build has no command.",
+                      "Give the build a `command` in heaplight.toml."}});
   }
   // A script that starts the real executable has none to give.
   if (ElfFile::open(build.executable) && !has_debug_information(build.executable)) {
-    remarks.push_back({fmt::format("The build gives {} no debug information.", build.executable.filename().string()),
-                       layout.how_to_add_debug_information, true});
+    notes.push_back({Notes::Level::warning,
+                     {fmt::format("The build gives {} no debug information.", build.executable.filename().string()),
+                      layout.how_to_add_debug_information}});
   }
-  return remarks;
+  return notes;
 }
 
 /// The folders of `files`, and those above them, as far as they are in the project.
@@ -114,7 +116,7 @@ void build_custom(const TestRequest& request, RunHost& host, const std::function
   host.progress("Looking for " + request.name);
   take({{layout.project, layout.folder, layout.configuration, "", target, false, lock},
         {target, layout.invocations.front().command.arguments.front(), layout.invocations},
-        remarks_on(request.launch, layout)});
+        notes_on(request.launch, layout)});
 }
 
 std::vector<fs::path> custom_build_inputs(const TestRequest& request) {

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "runners/native/builds/paths.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {

@@ -11,7 +11,7 @@
 #include "runners/native/catch2/test_spec.h"
 #include "runners/native/frameworks/test_cases.h"
 #include "runners/native/frameworks/xml_listing.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::catch2 {
 namespace {

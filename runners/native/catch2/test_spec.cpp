@@ -1,7 +1,7 @@
 #include "runners/native/catch2/test_spec.h"
 
 #include "protocol/text.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::catch2 {
 namespace {

@@ -1,8 +1,4 @@
-# The script for private builds travels inside the binary, as a raw string.
-file(READ private_build.cmake script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS private_build.cmake)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/runners/native/cmake/private_build.cmake.inc
-     CONTENT "R\"cmake(@script@)cmake\"\n" @ONLY)
+heaplight_embed_file(private_build.cmake)
 
 heaplight_library(
   native_cmake

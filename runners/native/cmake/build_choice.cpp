@@ -6,11 +6,11 @@
 #include <exception>
 
 #include "protocol/error.h"
-#include "runners/left_out.h"
 #include "runners/native/builds/build_systems.h"
 #include "runners/native/builds/paths.h"
+#include "runners/not_in_build.h"
 #include "runners/storage/remembered_builds.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

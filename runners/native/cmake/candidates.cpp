@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "runners/native/builds/paths.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

@@ -85,9 +85,10 @@ std::optional<Invocation> invocation_in(const json& test, const Executable& exec
   }
   modify_environment(command, property(test, "ENVIRONMENT_MODIFICATION", json::array()).get<Words>());
   if (const auto fixtures = property(test, "FIXTURES_REQUIRED", json::array()).get<Words>(); !fixtures.empty()) {
-    invocation.remarks.push_back(
-        {fmt::format("CTest would first set up {}, which Heaplight does not do.", fmt::join(fixtures, " and ")),
-         "If the test needs that, run the set-up tests with ctest first."});
+    invocation.notes.push_back(
+        {Notes::Level::info,
+         {fmt::format("CTest would first set up {}, which Heaplight does not do.", fmt::join(fixtures, " and ")),
+          "If the test needs that, run the set-up tests with ctest first."}});
   }
   return invocation;
 }
@@ -187,10 +188,11 @@ std::vector<Invocation> invocations_of(const Executable& executable, const Build
     Listing listing = list_tests(folder, executable, build, host);
     if (!listing.invocations.empty()) return std::move(listing.invocations);
     if (!listing.error) continue;
-    plain.remarks = {{fmt::format("The test ran without CTest's folder and environment, since CTest could not list "
-                                  "its tests: {}",
-                                  *listing.error),
-                      fmt::format("Run `ctest -N` in {} to see why.", folder.string()), true}};
+    plain.notes = {{Notes::Level::warning,
+                    {fmt::format("The test ran without CTest's folder and environment, since CTest could not list "
+                                 "its tests: {}",
+                                 *listing.error),
+                     fmt::format("Run `ctest -N` in {} to see why.", folder.string())}}};
     break;
   }
   return {plain};

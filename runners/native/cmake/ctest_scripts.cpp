@@ -8,7 +8,7 @@
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/list_file.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

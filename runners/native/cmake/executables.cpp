@@ -6,7 +6,7 @@
 
 #include "runners/native/builds/paths.h"
 #include "runners/native/source/include_graph.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

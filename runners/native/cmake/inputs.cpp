@@ -9,7 +9,7 @@
 #include "runners/native/builds/paths.h"
 #include "runners/storage/memo.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

@@ -9,7 +9,7 @@
 namespace heaplight::runners::native::cmake {
 namespace {
 
-Remark reason_for_private_build(const Candidate& origin) {
+Problem reason_for_private_build(const Candidate& origin) {
   if (!origin.flags.empty()) {
     return {fmt::format("Heaplight made its own build, with {}{}.",
                         origin.label.empty() ? "" : fmt::format("the options of {} and ", origin.label),
@@ -29,7 +29,7 @@ Remark reason_for_private_build(const Candidate& origin) {
 OpenBuild open_privately(Candidate origin, const fs::path& file, RunHost& host) {
   BuildFolder folder = open_private_build(origin, host);
   auto executables = folder.executables_of(file);
-  Remark why = reason_for_private_build(origin);
+  Problem why = reason_for_private_build(origin);
   return {std::move(origin), std::move(folder), std::move(executables), std::move(why)};
 }
 

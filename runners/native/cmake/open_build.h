@@ -15,7 +15,7 @@ struct OpenBuild {
   Candidate origin;
   BuildFolder folder;
   std::vector<Executable> executables;  ///< The best comes first.
-  std::optional<Remark> why_private;    ///< Set for a private build, and only then.
+  std::optional<Problem> why_private;   ///< Set for a private build, and only then.
 };
 
 /// The candidate in its own folder. One that has none, one with added flags, or an unconfigured preset that would

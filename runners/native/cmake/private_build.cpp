@@ -7,7 +7,7 @@
 #include "runners/native/cmake/private_options.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

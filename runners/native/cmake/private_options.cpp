@@ -2,7 +2,7 @@
 
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/flags.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "protocol/error.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 

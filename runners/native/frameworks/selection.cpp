@@ -1,15 +1,13 @@
 #include "runners/native/frameworks/selection.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
-#include <set>
 
 #include "protocol/text.h"
-#include "runners/edit_distance.h"
-#include "runners/words.h"
+#include "runners/text/near_names.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {
@@ -72,24 +70,17 @@ Report preferring(Report tests, Predicate fits) {
   return fitting.empty() ? std::move(tests) : std::move(fitting);
 }
 
-std::vector<std::string> near_names(const std::string& name, const Report& listed) {
-  constexpr std::size_t most_names = 3;
+NearNames near_names(const std::string& name, const Report& listed) {
   const std::string wanted = ascii_lowercase(name);
   const bool names_an_instance = contains(name, "/");
-  std::set<std::pair<std::size_t, std::string>> ranked;
+  NearNames near(name);
   for (const ReportedTest& test : listed) {
     const std::string& candidate = names_an_instance ? test.name : test.source_name;
-    const std::string text = ascii_lowercase(candidate);
-    const std::size_t distance = edit_distance(wanted, text);
-    const bool differs_in_suite = contains(wanted, ".") && text.ends_with(wanted.substr(wanted.find('.')));
-    if (distance <= wanted.size() / 3 || contains(text, wanted) || differs_in_suite)
-      ranked.emplace(distance, candidate);
+    const bool differs_in_suite =
+        contains(wanted, ".") && ascii_lowercase(candidate).ends_with(wanted.substr(wanted.find('.')));
+    near.offer(candidate, differs_in_suite);
   }
-  std::vector<std::string> names;
-  for (const auto& [distance, candidate] : ranked) {
-    if (names.size() < most_names) names.push_back(candidate);
-  }
-  return names;
+  return near;
 }
 
 }  // namespace
@@ -137,10 +128,9 @@ bool may_be_elsewhere(const WantedTest& wanted, const Report& listed) {
 UserError no_such_test(const WantedTest& wanted, const Report& listed, const std::string& program) {
   const std::string file = wanted.file.filename();
   if (!wanted.definition) {
-    const auto names = near_names(wanted.name, listed);
+    const NearNames near = near_names(wanted.name, listed);
     return {fmt::format("{} has no test named {}.", program, wanted.name),
-            names.empty() ? fmt::format("Run `heaplight list {}` to see its tests.", wanted.file.string())
-                          : fmt::format("Did you mean {}?", fmt::join(names, " or "))};
+            near.suggestion().value_or(fmt::format("Run `heaplight list {}` to see its tests.", wanted.file.string()))};
   }
   const std::string& macro = wanted.definition->macro;
   if (macro.ends_with("_P")) {

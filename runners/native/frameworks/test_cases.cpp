@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "runners/native/source/string_literal.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {

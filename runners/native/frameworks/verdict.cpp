@@ -9,14 +9,8 @@
 namespace heaplight::runners::native {
 namespace {
 
-using Result = Verdict::Result;
-
-Verdict failure(const ExitStatus& status, std::string cause, std::string next_step) {
-  return {Result::failed, status, Remark{std::move(cause), std::move(next_step), true}};
-}
-
-Verdict not_run(const ExitStatus& status) {
-  return failure(status, "The program did not run the test.",
+Verdict not_run() {
+  return failure("The program did not run the test.",
                  "Check whether its main, or a wrapper script, sets the framework's filter.");
 }
 
@@ -24,13 +18,13 @@ Verdict judge_report(const ExitStatus& status, const Report& report) {
   const auto has = [&](ReportedTest::Result result) {
     return std::ranges::count(report, result, &ReportedTest::result) > 0;
   };
-  if (report.empty()) return not_run(status);
-  if (has(ReportedTest::Result::failed)) return {Result::failed, status};
+  if (report.empty()) return not_run();
+  if (has(ReportedTest::Result::failed)) return {RunResult::failed};
   if (!status.succeeded()) {
-    return failure(status, fmt::format("The test did not fail, but the program exited with status {}.", status.code),
+    return failure(fmt::format("The test did not fail, but the program exited with status {}.", status.code),
                    "See its output for the reason.");
   }
-  return {has(ReportedTest::Result::passed) ? Result::passed : Result::skipped, status};
+  return {has(ReportedTest::Result::passed) ? RunResult::passed : RunResult::skipped};
 }
 
 /// Of a program that got through its tests.
@@ -38,38 +32,37 @@ Verdict judge_results(const Recorded& recorded, const std::optional<Report>& rep
   const ExitStatus& status = recorded.status;
   if (report) return judge_report(status, *report);
   // Some frameworks write no report, and a main of the user's own may have turned it off.
-  if (!status.succeeded()) return {Result::failed, status};
-  return recorded.tests_begun == 0 ? not_run(status) : Verdict{Result::passed, status};
+  if (!status.succeeded()) return {RunResult::failed};
+  return recorded.tests_begun == 0 ? not_run() : Verdict{RunResult::passed};
 }
 
 }  // namespace
 
-Verdict judge(const Recorded& recorded, const std::optional<Report>& report, const agent::TestOrder& order,
-              bool is_wrapped) {
-  const ExitStatus& status = recorded.status;
-  if (recorded.was_stopped) return {Result::stopped, status};
-  if (status.signal != 0) return {Result::crashed, status};
-  // This is how a shell tells of its child's signal.
+Recorded with_wrapped_signal(Recorded recorded) {
   constexpr int signal_base = 128;
-  if (is_wrapped && status.code > signal_base && status.code < signal_base + NSIG) {
-    return {Result::crashed, {.signal = status.code - signal_base}};
-  }
+  const int signal = recorded.status.code - signal_base;
+  if (!recorded.was_cut_short() && signal > 0 && signal < NSIG) recorded.status = {.signal = signal};
+  return recorded;
+}
+
+Verdict judge(const Recorded& recorded, const std::optional<Report>& report, const agent::TestOrder& order) {
+  const ExitStatus& status = recorded.status;
+  if (recorded.was_cut_short()) return {recorded.result()};
   // The warning that the run has already says why.
-  if (order.warms_up != 0 && recorded.tests_begun == 0 && !report) return {Result::failed, status};
+  if (order.warms_up != 0 && recorded.tests_begun == 0 && !report) return {RunResult::failed};
   if (recorded.tests_ended < recorded.tests_begun) {
-    return failure(status, fmt::format("The program exited with status {} in the middle of the test.", status.code),
+    return failure(fmt::format("The program exited with status {} in the middle of the test.", status.code),
                    "The profile ends there. Look for a call to exit in the code under test.");
   }
   if (order.count != 0 && std::cmp_greater(recorded.tests_begun, order.count)) {
-    return failure(status,
-                   fmt::format("The program ran {} tests instead of {}, and the profile holds them all.",
+    return failure(fmt::format("The program ran {} tests instead of {}, and the profile holds them all.",
                                recorded.tests_begun, order.count),
                    "Make its main, and any wrapper script, pass their arguments on to the framework.");
   }
   Verdict verdict = judge_results(recorded, report);
-  if (order.warms_up != 0 && verdict.result == Result::failed && recorded.tests_begun != 0) {
-    verdict.remark = {"The test failed in its warm-up, in the recorded run after it, or in both.",
-                      "See its output. A test that cannot run twice in one process must do without a warm-up.", true};
+  if (order.warms_up != 0 && verdict.result == RunResult::failed && recorded.tests_begun != 0) {
+    verdict.warning = {"The test failed in its warm-up, in the recorded run after it, or in both.",
+                       "See its output. A test that cannot run twice in one process must do without a warm-up."};
   }
   return verdict;
 }

@@ -1,24 +1,16 @@
 // Decides how a test ended. The exit status alone cannot tell: a skip, an empty filter and exit(0) all give 0.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "runners/native/frameworks/report.h"
 #include "runners/native/recording/recording.h"
-#include "runners/native/test_program.h"
 
 namespace heaplight::runners::native {
 
-struct Verdict {
-  enum class Result : std::uint8_t { passed, failed, skipped, crashed, stopped };
+/// For a test behind a wrapper, since a shell tells of its child's signal by its own exit status.
+Recorded with_wrapped_signal(Recorded recorded);
 
-  Result result = Result::failed;
-  ExitStatus status;
-  std::optional<Remark> remark;  ///< When the framework's own output does not explain the result.
-};
-
-Verdict judge(const Recorded& recorded, const std::optional<Report>& report, const agent::TestOrder& order,
-              bool is_wrapped);
+Verdict judge(const Recorded& recorded, const std::optional<Report>& report, const agent::TestOrder& order);
 
 }  // namespace heaplight::runners::native

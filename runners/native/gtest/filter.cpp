@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::gtest {
 namespace {

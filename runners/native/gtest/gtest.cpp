@@ -8,7 +8,7 @@
 #include "runners/native/gtest/definitions.h"
 #include "runners/native/gtest/filter.h"
 #include "runners/native/gtest/report.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native::gtest {
 namespace {

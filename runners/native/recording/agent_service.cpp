@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <exception>
 #include <string_view>
 #include <utility>
 
@@ -28,14 +27,7 @@ AgentService::AgentService(agent::Scope scope, const agent::TestOrder& order, st
       preload_(preload),
       binaries_(binaries),
       notes_(notes),
-      socket_([this](const AgentQuestion& question) -> AgentAnswer {
-        try {
-          return answer(question);
-        } catch (const std::exception& error) {
-          notes_.add_unprofiled_process(error.what());
-          return {};
-        }
-      }) {}
+      socket_([this](const AgentQuestion& question) { return answer(question); }, notes) {}
 
 std::vector<std::shared_ptr<const AgentMemory>> AgentService::take_new_processes() {
   const std::scoped_lock lock(mutex_);

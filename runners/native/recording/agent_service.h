@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "runners/counting/recording/notes.h"
 #include "runners/counting/recording/question_socket.h"
+#include "runners/emitting/notes.h"
 #include "runners/native/agent/messages.h"
 #include "runners/native/recording/loaded_code.h"
 #include "runners/native/recording/preload.h"

@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
-#include "runners/counting/recording/definitions.h"
-#include "runners/counting/recording/notes.h"
+#include "runners/emitting/definitions.h"
+#include "runners/emitting/notes.h"
 #include "runners/native/recording/loaded_code.h"
 
 namespace heaplight::runners::native {

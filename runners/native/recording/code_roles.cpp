@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {

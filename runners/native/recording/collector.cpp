@@ -18,7 +18,7 @@ Collector::Collector(records::Header& header, bool is_test, Binaries& binaries, 
       notes_(notes),
       host_(host),
       catalog_(header.project_root(), notes),
-      timeline_(header, RunTimeline::Metrics::all, host),
+      timeline_(header, HeapMetrics::all, host),
       leaks_(is_test, header.sample_bytes() != 0) {
   header.set_knows_types(true);
   header.set_knows_sizes(true);
@@ -100,7 +100,7 @@ void Collector::update_peak(Process& process) {
 
   records::Record record;
   records::Table& table = *record.mutable_table();
-  table.mutable_column()->set_metric(RunTimeline::peak_metric);
+  table.mutable_column()->set_metric(heap_metric::peak_space);
   const agent::shared::Header& header = process.reader.memory().header();
   // Each thread's share can be off one way at the true peak, and the other way at the moment chosen.
   if (header.recording_threads > 1) table.set_error_bound(2 * agent::shared::slack_bytes * header.threads_with_slack);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "runners/counting/recording/notes.h"
 #include "runners/counting/recording/process_reader.h"
 #include "runners/counting/recording/run_timeline.h"
+#include "runners/emitting/notes.h"
 #include "runners/native/recording/catalog.h"
 #include "runners/native/recording/leak_tables.h"
 #include "runners/runner.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "protocol/run.pb.h"
-#include "runners/counting/recording/run_timeline.h"
+#include "runners/emitting/header.h"
 
 namespace heaplight::runners::native {
 namespace {
@@ -71,8 +71,8 @@ void LeakTables::emit(RunHost& host, Notes& notes) const {
     }
     host.emit(record);
   };
-  emit_table(RunTimeline::leak_space_metric, &Lost::bytes);
-  emit_table(RunTimeline::leak_objects_metric, &Lost::objects);
+  emit_table(heap_metric::leak_space, &Lost::bytes);
+  emit_table(heap_metric::leak_objects, &Lost::objects);
 }
 
 }  // namespace heaplight::runners::native

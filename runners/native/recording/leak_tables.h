@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "runners/counting/recording/notes.h"
 #include "runners/counting/recording/process_reader.h"
+#include "runners/emitting/notes.h"
 #include "runners/runner.h"
 
 namespace heaplight::runners::native {

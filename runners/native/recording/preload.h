@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runners/counting/recording/notes.h"
+#include "runners/emitting/notes.h"
 #include "runners/process/descriptor.h"
 
 namespace heaplight::runners::native {

@@ -8,8 +8,9 @@
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
-#include "runners/counting/recording/header.h"
 #include "runners/counting/recording/schedule.h"
+#include "runners/emitting/header.h"
+#include "runners/emitting/program_output.h"
 #include "runners/native/recording/agent_service.h"
 #include "runners/native/recording/collector.h"
 
@@ -27,17 +28,16 @@ Command with_agent(Command command, const Preload& preload, const AgentService& 
 void note_what_is_missing(const ProcessTotals& totals, Scope scope, const agent::TestOrder& order, Notes& notes) {
   if (totals.processes == 0) {
     notes.add(Notes::Level::undercount,
-              {"The program ended before Heaplight's agent started in it, so nothing was counted.",
-               "Check the program's output, and that it starts by itself."});
+              agent_never_started("Check the program's output, and that it starts by itself."));
   } else if (order.warms_up != 0 && totals.tests_begun == 0) {
     notes.add(
         Notes::Level::undercount,
-        {"The program did not get past the test's warm-up, so nothing was counted.",
-         "Check the test's output for a crash, an exit or a skip. Without a warm-up, the first run is recorded."});
+        warm_up_never_ended(
+            "Check the test's output for a crash, an exit or a skip. Without a warm-up, the first run is recorded."));
   } else if (scope == Scope::test && totals.tests_begun == 0) {
-    notes.add(Notes::Level::undercount,
-              {"Heaplight saw no test begin, so nothing was counted.",
-               "Check the test's output for an early exit or skip, and that its executable is not stripped."});
+    notes.add(
+        Notes::Level::undercount,
+        no_test_began("Check the test's output for an early exit or skip, and that its executable is not stripped."));
   }
   if (totals.outsider_objects != 0) {
     notes.add(Notes::Level::info,
@@ -65,10 +65,8 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   bool is_paused = host.take_control() == "stop";
   service.set_paused(is_paused);
 
-  OutputHandler on_output;
-  if (!host.shares_terminal()) on_output = [&](std::string_view text) { host.program_output(text); };
   Schedule schedule;
-  std::optional<Child> child(std::in_place, with_agent(command, preload, service), on_output);
+  std::optional<Child> child(std::in_place, with_agent(command, preload, service), program_output_to(host));
   emit_header(std::move(header), command, host);
   if (is_paused) collector.mark("stop");
 
@@ -100,16 +98,9 @@ Recorded record(const Command& command, Scope scope, records::Header header, Run
   note_what_is_missing(collector.totals(), scope, order, notes);
   notes.emit_new(host);
 
-  return {.status = *status,
-          .duration_ns = collector.duration_ns(),
-          .was_stopped = host.stop_level() != StopLevel::none,
-          .tests_begun = collector.totals().tests_begun,
-          .tests_ended = collector.totals().tests_ended};
-}
-
-bool has_debug_information(const std::filesystem::path& binary) {
-  const auto file = ElfFile::open(binary);
-  return file && (file->has_dwarf() || file->open_debug_file());
+  const Ending ending{
+      .status = *status, .duration_ns = collector.duration_ns(), .was_stopped = host.stop_level() != StopLevel::none};
+  return {ending, collector.totals().tests_begun, collector.totals().tests_ended};
 }
 
 }  // namespace heaplight::runners::native

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 
+#include "runners/emitting/outcome.h"
 #include "runners/native/agent/messages.h"
 #include "runners/process/child.h"
 #include "runners/runner.h"
@@ -19,10 +19,7 @@ enum class Scope : std::uint8_t {
   test,     ///< Only what tests allocate.
 };
 
-struct Recorded {
-  ExitStatus status;
-  std::uint64_t duration_ns = 0;
-  bool was_stopped = false;
+struct Recorded : Ending {
   int tests_begun = 0;
   int tests_ended = 0;
 };
@@ -31,8 +28,5 @@ struct Recorded {
 /// outcome. Throws UserError, before any record, for a program that the agent cannot enter.
 Recorded record(const Command& command, Scope scope, records::Header header, RunHost& host,
                 const agent::TestOrder& order = {});
-
-/// Whether an executable or library has line tables, in itself or in a separate debug file.
-bool has_debug_information(const std::filesystem::path& binary);
 
 }  // namespace heaplight::runners::native

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "runners/counting/recording/thread_record.h"
 #include "runners/native/recording/allocated_types.h"
 #include "runners/native/recording/tail_calls.h"
 
@@ -36,7 +37,7 @@ const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
 }
 
 std::optional<StackResolver::Place> StackResolver::root_place(std::uint32_t thread) {
-  const std::uint32_t id = catalog_->definitions().add_thread(*memory_, thread);
+  const std::uint32_t id = define_thread(*memory_, thread, catalog_->definitions());
   return id != 0 ? std::optional(Place{id}) : std::nullopt;
 }
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <string_view>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {

@@ -140,4 +140,9 @@ std::unique_ptr<ElfFile> ElfFile::open_debug_file() const {
   return nullptr;
 }
 
+bool has_debug_information(const std::filesystem::path& binary) {
+  const auto file = ElfFile::open(binary);
+  return file && (file->has_dwarf() || file->open_debug_file());
+}
+
 }  // namespace heaplight::runners::native

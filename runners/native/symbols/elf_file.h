@@ -54,4 +54,7 @@ class ElfFile {
   Elf* elf_;
 };
 
+/// Whether an executable or library has line tables, in itself or in a separate debug file.
+bool has_debug_information(const std::filesystem::path& binary);
+
 }  // namespace heaplight::runners::native

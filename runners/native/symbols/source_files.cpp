@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::native {
 namespace {

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "runners/registry.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/runners/native/heard_run.h"
 #include "tests/runners/native/scratch_project.h"
 #include "tests/support/user_error.h"

@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 #include "runners/process/tool.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/support/user_error.h"
 
 namespace heaplight::test {

@@ -82,7 +82,7 @@ TEST_F(Plan, TriesEachExecutableOfAFileUntilOneHasTheTest) {
                  add_executable(extra unit_test.cpp)
                  target_compile_definitions(extra PRIVATE EXTRA))");
   configure("build", "Debug");
-  EXPECT_EQ(plan().remarks.at(0).cause, "The test ran in basic. Its file is also part of extra.");
+  EXPECT_EQ(plan().notes.at(0).problem.cause, "The test ran in basic. Its file is also part of extra.");
   EXPECT_THAT(error("unit_test.cpp", "Unit.Wroks"), HasSubstr("Did you mean Unit.Works?"));
   EXPECT_FALSE(fs::exists(path("build/extra")));
   EXPECT_EQ(plan("unit_test.cpp", "Unit.Extra").build.target, "extra");
@@ -110,8 +110,10 @@ TEST_F(Plan, HasCTestsFolderEnvironmentAndArguments) {
       add_executable(unit unit_test.cpp)
       add_test(NAME others COMMAND unit --gtest_filter=-Unit.* --wrong)
       add_test(NAME ours COMMAND unit --gtest_filter=Unit.* --gtest_repeat=3 "--data=a b" WORKING_DIRECTORY made)
+      set(changes INHERITED=path_list_prepend:first INHERITED=string_append:! LIST=cmake_list_append:a
+          LIST=cmake_list_append:b RESET=set:lost RESET=reset: REMOVED=unset:)
       set_tests_properties(ours PROPERTIES FIXTURES_REQUIRED database ENVIRONMENT "SET=a=b;RESET=kept"
-          ENVIRONMENT_MODIFICATION "INHERITED=path_list_prepend:first;INHERITED=string_append:!;LIST=cmake_list_append:a;LIST=cmake_list_append:b;RESET=set:lost;RESET=reset:;REMOVED=unset:"))");
+          ENVIRONMENT_MODIFICATION "${changes}"))");
   configure("build", "Debug");
   EXPECT_THAT(error(), StartsWith("The working folder " + path("build/made") + " does not exist."));
   fs::create_directory(path("build/made"));
@@ -119,7 +121,7 @@ TEST_F(Plan, HasCTestsFolderEnvironmentAndArguments) {
               AllOf(HasSubstr(path("build/made") + "\na=b first:outer! a;b kept gone\n"), Not(HasSubstr("Repeating"))));
   const TestPlan planned = plan();
   EXPECT_EQ(planned.invocation.command.arguments.back(), "--data=a b");
-  EXPECT_THAT(planned.remarks.at(0).cause, HasSubstr("set up database"));
+  EXPECT_THAT(planned.notes.at(0).problem.cause, HasSubstr("set up database"));
 }
 
 TEST_F(Plan, HasThePropertiesOfADiscoveredTestInAnotherFolder) {
@@ -149,7 +151,8 @@ TEST_F(Plan, WarnsWhenCTestCannotList) {
   write("broken.cmake", "message(FATAL_ERROR \"no list today\")");
   write_lists(R"(add_executable(unit unit_test.cpp)
                  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_SOURCE_DIR}/broken.cmake"))");
-  EXPECT_THAT(plan().remarks.back().cause, AllOf(HasSubstr("without CTest's folder"), HasSubstr("no list today")));
+  EXPECT_THAT(plan().notes.back().problem.cause,
+              AllOf(HasSubstr("without CTest's folder"), HasSubstr("no list today")));
 }
 
 TEST_F(Plan, GivesTheFirstErrorOfWhicheverStepFails) {

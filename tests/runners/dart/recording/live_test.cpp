@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runners/dart/service/vm_service.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/runners/dart/recording/recorded_dart.h"
 #include "tests/support/tools.h"
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <utility>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 
 namespace heaplight::test {
 

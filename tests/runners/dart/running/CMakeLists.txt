@@ -1,4 +1,4 @@
 heaplight_test(
   dart_runner
-  SOURCES dart_shop.cpp programs_test.cpp saves_test.cpp tests_test.cpp ../../../daemon/rpc_client.cpp
-  LINKS heaplight_daemon_test_support heaplight_dart_runner heaplight_messages nlohmann_json::nlohmann_json)
+  SOURCES dart_shop.cpp programs_test.cpp saves_test.cpp tests_test.cpp
+  LINKS heaplight_dart_runner heaplight_rpc_client heaplight_shop)

@@ -35,26 +35,4 @@ void DartShop::SetUp() {
   copy_shop(shop());
 }
 
-std::string DartShop::check_run(const std::string& script, int status) const {
-  const Finished finished = run_script(folder_, fmt::format("cd '{}' && {}", shop_name, script));
-  EXPECT_EQ(finished.status, status) << script << '\n' << finished.output << finished.errors;
-  return finished.output + finished.errors;
-}
-
-std::int64_t DartShop::orders_of(const std::string& arguments, int status) {
-  const fs::path file = folder_ / "last.run";
-  fs::remove(file);
-  const std::size_t space = arguments.find(' ');
-  printed_ = check_run(
-      fmt::format("heaplight {} -o '{}'{}", arguments.substr(0, space), file.string(), arguments.substr(space)),
-      status);
-  const Finished report = run_script(folder_, "heaplight report last.run --view types --json");
-  if (report.status != 0) return -1;
-  const auto types = nlohmann::json::parse(report.output);
-  for (const nlohmann::json& row : types.at("rows")) {
-    if (row.at("name").get<std::string>().ends_with("Order")) return row.at("alloc_objects");
-  }
-  return 0;
-}
-
 }  // namespace heaplight::test

@@ -14,7 +14,7 @@ using DartPrograms = DartShop;
 
 TEST_F(DartPrograms, RunsAScriptWithItsOptionsArgumentsAndExitStatus) {
   EXPECT_EQ(orders_of("run --env TILL=3 -- dart run -Dedition=gold :shop -x b.dart", 2), 20);
-  EXPECT_THAT(printed_, HasSubstr("gold [-x, b.dart] in my $hop é, 3"));
+  EXPECT_THAT(printed, HasSubstr("gold [-x, b.dart] in my $hop é, 3"));
   EXPECT_EQ(check_run("find . -type f -newer .dart_tool/package_config.json"), "");
 }
 
@@ -24,7 +24,7 @@ TEST_F(DartPrograms, RunsMainAsTheSettingsSayAndCompilesOnlyAfterAChange) {
         "build_flags = ['-Dedition=blue']\ntrace = ['_Directory']\n");
   const auto kernels = [&] { return check_run(R"(find "$XDG_CACHE_HOME" -name kernel.dill -printf '%i %T@\n')"); };
   EXPECT_EQ(orders_of("test bin/shop.dart", 1), 20);
-  EXPECT_THAT(printed_, HasSubstr("blue [a] in lib"));
+  EXPECT_THAT(printed, HasSubstr("blue [a] in lib"));
   EXPECT_THAT(check_run("heaplight report ../last.run --view types --metric alloc_objects"), HasSubstr("_Directory"));
   const std::string first = kernels();
   EXPECT_NE(first, "");
@@ -58,7 +58,7 @@ TEST_F(DartPrograms, FindsWhatACommandRuns) {
 }
 
 TEST_F(DartPrograms, RunsADependencysExecutableWithTheProjectsPackages) {
-  folder_.write("till/bin/till.dart", "import 'package:shop/orders.dart';\nmain() => print('till has $kept');");
+  folder.write("till/bin/till.dart", "import 'package:shop/orders.dart';\nmain() => print('till has $kept');");
   write(".dart_tool/package_config.json", R"({"configVersion": 2, "packages": [
       {"name": "shop", "rootUri": "../", "packageUri": "lib/"}, {"name": "till", "rootUri": "../../till"}]})");
   EXPECT_THAT(check_run("heaplight run -- dart run till"), HasSubstr("till has null"));

@@ -17,22 +17,22 @@ class DartTests : public DartShop {
 
 TEST_F(DartTests, RecordsOneTestWithItsSetUpAndTearDownAndNothingElse) {
   EXPECT_EQ(orders_of("test test/orders_test.dart:17"), 123);
-  EXPECT_THAT(printed_, AllOf(HasSubstr("Orders keep é's"), HasSubstr("at home"), HasSubstr("passed")));
+  EXPECT_THAT(printed, AllOf(HasSubstr("Orders keep é's"), HasSubstr("at home"), HasSubstr("passed")));
   EXPECT_EQ(orders_of_test("keeps 12"), 12);
   EXPECT_EQ(orders_of_test("caches", 0, "--warm-up"), 5);
 }
 
 TEST_F(DartTests, TellsHowATestEnded) {
   EXPECT_EQ(orders_of_test("asserts", 1), 7);
-  EXPECT_THAT(printed_, AllOf(HasSubstr("an order is left"), HasSubstr("failed")));
+  EXPECT_THAT(printed, AllOf(HasSubstr("an order is left"), HasSubstr("failed")));
   EXPECT_EQ(orders_of_test("exits", 1), 8);
-  EXPECT_THAT(printed_, HasSubstr("exited with status 0 in the middle of the test"));
+  EXPECT_THAT(printed, HasSubstr("exited with status 0 in the middle of the test"));
   orders_of_test("is skipped");
-  EXPECT_THAT(printed_, AllOf(HasSubstr("not today"), Not(HasSubstr("passed"))));
+  EXPECT_THAT(printed, AllOf(HasSubstr("not today"), Not(HasSubstr("passed"))));
   orders_of_test("skips itself");
-  EXPECT_THAT(printed_, AllOf(HasSubstr("no stock"), HasSubstr("skipped")));
+  EXPECT_THAT(printed, AllOf(HasSubstr("no stock"), HasSubstr("skipped")));
   orders_of_test("cashes", 2);
-  EXPECT_THAT(printed_, HasSubstr("Did you mean \"caches\"?"));
+  EXPECT_THAT(printed, HasSubstr("Did you mean \"caches\"?"));
 }
 
 TEST_F(DartTests, ListsFromTheTextOrFromTheFramework) {

@@ -6,7 +6,7 @@
 #include "runners/dart/service/address.h"
 #include "runners/dart/service/instances.h"
 #include "runners/process/child.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/support/tools.h"
 #include "tests/support/user_error.h"
 

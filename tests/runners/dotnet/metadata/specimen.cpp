@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/runners/dotnet/built_once.h"
 
 namespace heaplight::runners::dotnet {

@@ -9,7 +9,7 @@
 #include "runners/dotnet/launching/launch_settings.h"
 #include "runners/dotnet/testing/run_settings.h"
 #include "runners/dotnet/testing/test_case.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/support/scratch.h"
 #include "tests/support/user_error.h"
 

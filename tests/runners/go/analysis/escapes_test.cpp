@@ -8,7 +8,7 @@
 
 #include "runners/go/analysis/escape_report.h"
 #include "runners/storage/text_file.h"
-#include "runners/words.h"
+#include "runners/text/words.h"
 #include "tests/runners/go/analysis/go_tool.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"

@@ -3,7 +3,7 @@
 
 #include "runners/go/go_runner.h"
 #include "runners/go/recording/instrumentation.h"
-#include "tests/runners/go/building/go_project.h"
+#include "tests/runners/go/building/go_shop.h"
 #include "tests/runners/listening_host.h"
 
 namespace heaplight::test {
@@ -14,7 +14,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-using GoBuilds = GoProject;
+using GoBuilds = GoShop;
 
 constexpr std::string_view small_test = "package prices\nimport \"testing\"\nfunc TestOne(t *testing.T) { Keep(1) }\n";
 
@@ -64,11 +64,10 @@ TEST_F(GoBuilds, SharesOneExecutableUntilTheCodeChanges) {
 
 TEST_F(GoBuilds, PointsAtACompileErrorInTheUsersOwnFile) {
   write("prices/a_test.go", "package prices\nimport \"testing\"\nfunc TestOne(t *testing.T) { missing() }\n");
-  EXPECT_THAT(
-      check_run("heaplight test prices/a_test.go", 2),
-      HasSubstr(fmt::format("does not build: {}/prices/a_test.go:3:30: undefined: missing", module().string())));
+  EXPECT_THAT(check_run("heaplight test prices/a_test.go", 2),
+              HasSubstr(fmt::format("does not build: {}/prices/a_test.go:3:30: undefined: missing", shop().string())));
   write("go.mod", "module example.com/shop\nnonsense\n");
-  EXPECT_THAT(check_run("heaplight test prices/a_test.go", 2), HasSubstr(module().string() + "/go.mod:2"));
+  EXPECT_THAT(check_run("heaplight test prices/a_test.go", 2), HasSubstr(shop().string() + "/go.mod:2"));
 }
 
 TEST_F(GoBuilds, QuotesTheLinkerAndNotTheEscapeReport) {
@@ -105,8 +104,8 @@ TEST_F(GoBuilds, KnowsTheFilesThatATestIsBuiltFrom) {
   write("prices/a_test.go", small_test);
   ListeningHost host;
   std::vector<std::string> inputs;
-  for (const fs::path& file : runners::go::runner().inputs_of({.file = module() / "orders/orders_test.go"}, host)) {
-    inputs.push_back(file.lexically_relative(fs::canonical(module())));
+  for (const fs::path& file : runners::go::runner().inputs_of({.file = shop() / "orders/orders_test.go"}, host)) {
+    inputs.push_back(file.lexically_relative(fs::canonical(shop())));
   }
   EXPECT_THAT(inputs, testing::UnorderedElementsAre("go.mod", "orders/example_test.go", "orders/orders.go",
                                                     "orders/orders_test.go", "orders/suite_test.go", "prices/list.go",

@@ -1,17 +1,17 @@
 // `heaplight run -- go run`, and `main` as the gutter runs it.
-#include "tests/runners/go/building/go_project.h"
+#include "tests/runners/go/building/go_shop.h"
 
 namespace heaplight::test {
 namespace {
 
 using testing::HasSubstr;
 
-using GoPrograms = GoProject;
+using GoPrograms = GoShop;
 
 TEST_F(GoPrograms, RunsAPackageFilesOrMainWithArgumentsAndExitStatus) {
   EXPECT_EQ(
       kept_by("run --sample 1 -- go run -ldflags '-X example.com/shop/prices.Edition=gold' ./cmd/till -x b.go", 2), 20);
-  EXPECT_THAT(printed_, HasSubstr("gold [-x b.go]"));
+  EXPECT_THAT(printed, HasSubstr("gold [-x b.go]"));
   EXPECT_EQ(kept_by("run --sample 1 -- go -C cmd run till/main.go one", 1), 20);
   EXPECT_EQ(kept_by("test cmd/till/main.go --sample 1"), 20);
   EXPECT_THAT(check_run("heaplight run -- go run ./cmd/till"), HasSubstr("Allocated     about"));

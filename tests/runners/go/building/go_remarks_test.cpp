@@ -1,5 +1,5 @@
 // Types and the reasons for escapes, from the build to the report.
-#include "tests/runners/go/building/go_project.h"
+#include "tests/runners/go/building/go_shop.h"
 
 namespace heaplight::test {
 namespace {
@@ -7,7 +7,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-TEST_F(GoProject, ShowsTypesAndWhyValuesEscape) {
+TEST_F(GoShop, ShowsTypesAndWhyValuesEscape) {
   write("carts/items/items.go",
         "package items\ntype Item struct{ A, B *int }\n//go:noinline\nfunc New() *Item { return &Item{} }\n");
   write("carts/carts_test.go",

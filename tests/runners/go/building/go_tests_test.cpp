@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "runners/words.h"
-#include "tests/runners/go/building/go_project.h"
+#include "runners/text/words.h"
+#include "tests/runners/go/building/go_shop.h"
 
 namespace heaplight::test {
 namespace {
@@ -14,7 +14,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-using GoTests = GoProject;
+using GoTests = GoShop;
 
 const std::string named = "test orders/orders_test.go --name ";
 
@@ -24,7 +24,7 @@ TEST_F(GoTests, RunsExactlyTheTestThatIsChosenAndLeavesTheTreeAlone) {
   EXPECT_EQ(kept_by(named + "TestTable"), 3 + 50 + 51 + 52);
   EXPECT_EQ(kept_by(named + "'TestTable/a+b (small)'"), 3);
   EXPECT_EQ(kept_by("test orders/orders_test.go:27"), 51);
-  EXPECT_THAT(printed_, HasSubstr("TestTable/aab_small#01"));
+  EXPECT_THAT(printed, HasSubstr("TestTable/aab_small#01"));
   EXPECT_EQ(kept_by("test orders/orders_test.go:28"), 52);
   EXPECT_EQ(kept_by(named + "FuzzKeep/seed#1"), 12);
   EXPECT_EQ(kept_by("test orders/example_test.go"), 9);
@@ -33,20 +33,20 @@ TEST_F(GoTests, RunsExactlyTheTestThatIsChosenAndLeavesTheTreeAlone) {
   EXPECT_EQ(kept_by(named + "BenchmarkKeep/two_each -- -benchtime=7x"), 14);
   EXPECT_EQ(kept_by(named + "TestFillsACache --warm-up"), 2);
   EXPECT_EQ(kept_by(named + "TestReadsItsSurroundings --env SHOP=corner -- -short"), 7);
-  EXPECT_THAT(printed_, HasSubstr("shop corner short true"));
+  EXPECT_THAT(printed, HasSubstr("shop corner short true"));
   EXPECT_EQ(check_run(listing), before);
 }
 
 TEST_F(GoTests, HasAProfileHoweverTheTestEnds) {
   EXPECT_EQ(kept_by(named + "TestFails", 1), 4);
   EXPECT_EQ(kept_by(named + "TestSkips"), 0);
-  EXPECT_THAT(printed_, HasSubstr("skipped"));
+  EXPECT_THAT(printed, HasSubstr("skipped"));
   EXPECT_EQ(kept_by(named + "TestPanics", 1), 5);
-  EXPECT_THAT(printed_, HasSubstr("ended in \"panic: stop\""));
+  EXPECT_THAT(printed, HasSubstr("ended in \"panic: stop\""));
   EXPECT_EQ(kept_by(named + "TestExits", 1), 6);
-  EXPECT_THAT(printed_, HasSubstr("status 3 in the middle of the test"));
+  EXPECT_THAT(printed, HasSubstr("status 3 in the middle of the test"));
   EXPECT_EQ(kept_by(named + "TestHangs --timeout 3s", 1), 8);
-  EXPECT_THAT(printed_, HasSubstr("timeout"));
+  EXPECT_THAT(printed, HasSubstr("timeout"));
 }
 
 TEST_F(GoTests, SaysWhyANameRunsNothing) {

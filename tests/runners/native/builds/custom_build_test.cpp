@@ -125,7 +125,7 @@ TEST_F(Custom, TakesFlagsAndWarnsOfNoDebugInformation) {
   request.launch.custom_build->command = {"make", "-C", ".."};
   const TestPlan planned = plan();
   EXPECT_THAT(host.built, HasSubstr(" -O0 "));
-  EXPECT_EQ(planned.remarks.at(0).cause, "The build gives unit no debug information.");
+  EXPECT_EQ(planned.notes.at(0).problem.cause, "The build gives unit no debug information.");
   // Sources under a build's own folder would count as generated.
   EXPECT_EQ(planned.build.folder, planned.build.project);
 }
@@ -197,9 +197,9 @@ TEST_F(Custom, KeepsOtherBuildsOutUntilTheTestHasStarted) {
 }
 
 TEST_F(Custom, ARelinkUnderTheRunningTestLeavesItsProfileRight) {
-  write_test(
-      "unit_test.cpp", "Unit.Works",
-      R"(system("rm unit lib/libwork.so; cp /bin/sh unit; cp /bin/sh lib/libwork.so"); char* work(); delete[] work();)");
+  write_test("unit_test.cpp", "Unit.Works",
+             R"(system("rm unit lib/libwork.so; cp /bin/sh unit; cp /bin/sh lib/libwork.so"); )"
+             R"(char* work(); delete[] work();)");
   build_with({"make"}, "unit");
   SourcesHeard heard = profile();
   EXPECT_EQ(heard.files["work"], path("lib/work.cpp"));

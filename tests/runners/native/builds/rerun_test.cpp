@@ -131,7 +131,7 @@ TEST_F(BuildFlags, GetAPrivateBuildOfTheirOwn) {
   const TestPlan second = plan();
   EXPECT_NE(second.build.folder, first);
   EXPECT_EQ(second.build.configuration, "Debug");
-  EXPECT_THAT(second.remarks.at(0).cause, HasSubstr("with the options of build and -DTESTS=ON"));
+  EXPECT_THAT(second.notes.at(0).problem.cause, HasSubstr("with the options of build and -DTESTS=ON"));
   EXPECT_THAT(inputs(), ElementsAre("CMakeLists.txt", "unit_test.cpp"));
   EXPECT_EQ(run({"ls", "-lAR", "--full-time", "build"}), users_folder);
 }

@@ -122,7 +122,8 @@ TEST_F(BuildChoice, ConfiguresAPresetAndKeepsItsEnvironment) {
 
 TEST_F(BuildChoice, APresetNeverReconfiguresAFolderThatItShares) {
   write_presets(R"(
-      {"name": "one", "inherits": "base", "binaryDir": "build", "cacheVariables": {"CMAKE_BUILD_TYPE": "Debug", "N": "1"}},
+      {"name": "one", "inherits": "base", "binaryDir": "build",
+       "cacheVariables": {"CMAKE_BUILD_TYPE": "Debug", "N": "1"}},
       {"name": "two", "inherits": "one", "cacheVariables": {"N": "2"}})");
   run({"cmake", "--preset", "two"});
   EXPECT_EQ(plan().build.preset, "two");

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "runners/native/recording/recording.h"
+#include "runners/native/symbols/elf_file.h"
 #include "tests/runners/native/scratch_project.h"
 
 namespace heaplight::runners::native {
@@ -25,7 +25,7 @@ TEST_F(PrivateBuild, IsMadeOutsideTheTreeWhenThereIsNoOther) {
   EXPECT_TRUE(planned.build.is_private);
   EXPECT_EQ(planned.build.configuration, "RelWithDebInfo");
   EXPECT_THAT(planned.build.folder, StartsWith(*this / "../cache/heaplight/builds/"));
-  EXPECT_THAT(planned.remarks.at(0).cause, HasSubstr("has no build folder"));
+  EXPECT_THAT(planned.notes.at(0).problem.cause, HasSubstr("has no build folder"));
   EXPECT_EQ(run({"ls", "-A"}), "CMakeLists.txt\nunit_test.cpp\n");
 
   plan();
@@ -45,7 +45,7 @@ TEST_F(PrivateBuild, FollowsTheUsersOptions) {
   EXPECT_THAT(output(), HasSubstr("<it's a=b|yes>"));
   EXPECT_FALSE(fs::exists(*this / "build/unit"));
 
-  EXPECT_THAT(plan().remarks.at(0).cause, StartsWith("The build in build has no debug information"));
+  EXPECT_THAT(plan().notes.at(0).problem.cause, StartsWith("The build in build has no debug information"));
   EXPECT_THAT(host.activities, Not(HasSubstr("Configuring")));
   expect_private_with_debug_information();
 

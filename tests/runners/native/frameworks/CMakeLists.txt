@@ -48,7 +48,8 @@ find_program(CLANG clang++)
 if(CLANG AND TARGET catch2_2)
   add_custom_command(
     OUTPUT ${programs}/catch2_2_clang
-    COMMAND ${CLANG} -std=c++17 -O2 -g -pthread -DWITH_CATCH2_2 -idirafter ${catch2_2_folder} -o ${programs}/catch2_2_clang
+    COMMAND ${CLANG} -std=c++17 -O2 -g -pthread -DWITH_CATCH2_2 -idirafter ${catch2_2_folder}
+            -o ${programs}/catch2_2_clang
             ${CMAKE_CURRENT_SOURCE_DIR}/programs/test_cases.cpp $<TARGET_FILE:catch2_2>
     DEPENDS programs/test_cases.cpp catch2_2
     VERBATIM)

@@ -21,5 +21,6 @@ foreach(level O0 O2)
   target_compile_options(scoped_tests_${level} PRIVATE -${level} -g)
   target_link_libraries(scoped_tests_${level} PRIVATE GTest::gmock_main)
   add_dependencies(recording_test scoped_tests_${level})
-  target_compile_definitions(recording_test PRIVATE HEAPLIGHT_SCOPED_TESTS_${level}="$<TARGET_FILE:scoped_tests_${level}>")
+  target_compile_definitions(recording_test
+                             PRIVATE HEAPLIGHT_SCOPED_TESTS_${level}="$<TARGET_FILE:scoped_tests_${level}>")
 endforeach()

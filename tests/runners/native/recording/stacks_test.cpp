@@ -6,6 +6,7 @@
 #include <span>
 #include <sstream>
 
+#include "runners/native/symbols/elf_file.h"
 #include "runners/native/symbols/function_name.h"
 #include "tests/runners/native/recording/recorded_run.h"
 #include "tests/support/tools.h"

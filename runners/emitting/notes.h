@@ -1,4 +1,4 @@
-// Collects what the reader of a profile should be told. Any thread may call it.
+// What the reader of a profile should be told.
 #pragma once
 
 #include <cstdint>
@@ -8,16 +8,20 @@
 #include <vector>
 
 namespace heaplight::runners {
-class RunHost;
-}
 
-namespace heaplight::runners {
+class RunHost;
 
 struct Problem {
   std::string cause;
   std::string next_step;
 };
 
+// Three reasons for an empty profile, which any runtime can have. The next step is the runtime's own.
+Problem agent_never_started(std::string next_step);
+Problem no_test_began(std::string next_step);
+Problem warm_up_never_ended(std::string next_step);
+
+/// Collects notes from any thread, and keeps a flood of them from the reader.
 class Notes {
  public:
   /// As in records::Note.
@@ -38,5 +42,13 @@ class Notes {
   std::set<std::string> causes_;
   std::vector<std::pair<Level, Problem>> new_;
 };
+
+struct Note {
+  Notes::Level level = Notes::Level::info;
+  Problem problem;
+};
+
+void emit_note(const Note& note, RunHost& host);
+void emit_warning(Problem problem, RunHost& host);
 
 }  // namespace heaplight::runners

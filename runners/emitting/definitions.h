@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <memory>
 
-#include "runners/counting/recording/agent_memory.h"
 #include "runners/runner.h"
 
 namespace heaplight::records {
 class Frame;
 class Function;
+class Thread;
 class Type;
 }  // namespace heaplight::records
 
@@ -34,8 +34,7 @@ class Definitions {
   std::uint32_t add(records::Function function);
   std::uint32_t add(records::Frame frame);
   std::uint32_t add(records::Type type);
-  /// 0 if the agent has no such thread.
-  std::uint32_t add_thread(const AgentMemory& memory, std::uint32_t thread);
+  std::uint32_t add(records::Thread thread);
 
   // These give the same id for the same arguments.
   std::uint32_t stack_of(std::uint32_t parent, std::uint32_t frame);

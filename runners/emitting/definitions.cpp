@@ -1,4 +1,4 @@
-#include "runners/counting/recording/definitions.h"
+#include "runners/emitting/definitions.h"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
@@ -38,14 +38,8 @@ std::uint32_t Definitions::add(records::Type type) {
   return ++state_->type_count;
 }
 
-std::uint32_t Definitions::add_thread(const AgentMemory& memory, std::uint32_t thread) {
-  const auto entry = memory.thread(thread);
-  if (!entry) return 0;
-  records::Thread& record = *state_->threads.mutable_threads()->add_threads();
-  record.set_process_id(memory.process_id());
-  record.set_process_name(memory.process_name());
-  record.set_thread_id(entry->thread_id);
-  record.set_name(memory.current_name(*entry));
+std::uint32_t Definitions::add(records::Thread thread) {
+  *state_->threads.mutable_threads()->add_threads() = std::move(thread);
   return ++state_->thread_count;
 }
 

@@ -1,0 +1,1 @@
+heaplight_library(near_names SOURCES near_names.cpp LINKS heaplight_text)
