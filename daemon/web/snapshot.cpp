@@ -250,8 +250,8 @@ Json take_snapshot(EmbeddedDaemon& daemon) {
   encode(daemon.run(), snapshot["run"]);
   // It means nothing to the file's reader, and a URL may hold a password.
   snapshot["run"].erase("path");
-  // The file holds no class tables, so its page must not offer them.
-  if (daemon.run().knows) snapshot["run"]["knows"].update(Json{{"snapshots", false}, {"instances", false}});
+  // There is no program behind the page.
+  if (daemon.run().knows) snapshot["run"]["knows"]["instances"] = false;
   if (daemon.run().knows && daemon.run().knows->timeline) {
     snapshot["timeline"] = daemon.ask(requests::timeline.name, {{"run", daemon.run().run}, {"points", 4000}});
   }

@@ -11,6 +11,7 @@ import { type Absence, failureOf, Placeholder } from "./placeholder.js";
 import { Chips } from "./query/chips.js";
 import { QueryState } from "./query/query_state.js";
 import { Toolbar } from "./query/toolbar.js";
+import { TypeTracing } from "./query/type_tracing.js";
 import { type BuildChoice, type RunActions, RunHeader } from "./run/header.js";
 import { RunList } from "./run/run_list.js";
 import { absenceOf, hasStacks, testOf } from "./run/status.js";
@@ -38,6 +39,7 @@ class Panel {
   private readonly abilities: Abilities;
   private readonly runs: RunList;
   private readonly query: QueryState;
+  private readonly tracing: TypeTracing;
   private readonly header: RunHeader;
   private readonly timeline: TimelineStrip;
   private readonly toolbar: Toolbar;
@@ -59,6 +61,7 @@ class Panel {
     this.abilities = new Abilities(host);
     const services = { host, abilities: this.abilities, choices: new Choices() };
     this.query = new QueryState(services, render);
+    this.tracing = new TypeTracing(host, this.query, render);
     this.workbench = new Workbench(services, this.query, {
       onTabChange: render,
       onError: (error) => this.showFailure(error, render),
@@ -125,7 +128,10 @@ class Panel {
     const { offered: runs, rerun } = this.runs;
     this.query.follow(run, runs);
     const query = this.query.queryFor(run);
-    const absence = this.workbench.showsStacks || this.bar.hidden ? absenceOf(run, metricOf(run, query)) : undefined;
+    const needsData = this.workbench.showsStacks || this.bar.hidden;
+    const absence = needsData
+      ? (absenceOf(run, metricOf(run, query)) ?? this.tracing.absenceOf(run, query))
+      : undefined;
     const problem = this.problem?.run === run.run ? this.problem.note : undefined;
     const failure = this.loop?.failureAfter(run);
     const { comparison } = this.query.baseline;

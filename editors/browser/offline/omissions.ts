@@ -32,7 +32,7 @@ export function omissionsNote({ run, variants, collections, collection_types = [
   ].filter(Boolean);
   const limits = [
     "It cannot narrow the views to a time range or a thread, or filter the graph.",
-    ...(run.knows?.snapshots ? ["It has no snapshots of classes."] : []),
+    ...(run.knows?.snapshots ? ["It lacks the Classes view and its snapshots."] : []),
     wholeProfileAdvice,
   ].join(" ");
   if (omissions.length === 0) return { level: "info", cause: "This is an exported copy.", next_step: limits };

@@ -1,8 +1,11 @@
 // The daemon is the oracle: where nothing was pruned, an exported file must answer as it does.
 
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
+import { promisify } from "node:util";
 
 import { offlineHost } from "../../../editors/browser/offline/host.js";
 import { unpack } from "../../../editors/browser/offline/unpack.js";
@@ -114,6 +117,17 @@ describe("an exported file's answers", needs(tools.heaplight), () => {
     await check("heaplight/sizes", { line: line?.source });
     const [type] = (await offline.request("heaplight/types", { run })).rows;
     await check("heaplight/tree", { invert: true, query: { type: type?.key } });
+  });
+
+  it("say that a run's snapshots are not among them", needs(tools.dart), async () => {
+    const [program, file] = [installed.write("empty.dart", "void main() {}"), join(installed.folder, "dart.run")];
+    await promisify(execFile)(tools.heaplight.path, ["run", "-o", file, "--", "dart", program]);
+    const note = async (host: Offline) => (await host.request("heaplight/runs", undefined)).runs[0]?.notes.at(-1);
+    assert.match(
+      (await note(await hostOf(await installed.exportHtml(file))))?.next_step ?? "",
+      /lacks the Classes view/,
+    );
+    assert.doesNotMatch((await note(offline))?.next_step ?? "", /Classes/);
   });
 
   it("fit a large profile in a few megabytes, add up, and say what is missing", async () => {

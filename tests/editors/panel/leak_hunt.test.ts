@@ -133,6 +133,17 @@ describe("a leak hunt in Dart", needs(tools.chromium, tools.dart, tools.heapligh
     await classRow(stored, "Session").dblclick();
     await expectText(stored.region("Instances"), /Instances need the running program/);
     await stored.screenshot("dart-stored");
+
+    await stored.showTab("Types");
+    await stored.chooseMetric("inuse_objects");
+    await stored.search.fill("_OneByteString");
+    await stored.selectRow("Types", "_OneByteString");
+    await stored.button("Focus").click();
+    await stored.showTab("Flame Graph");
+    await stored.chooseMetric("alloc_objects");
+    await expectText(stored.placeholder, /^Unknown This class was not traced/);
+    await stored.button("Show What Is in Use").click();
+    await stored.placeholder.waitFor({ state: "hidden" });
   });
 
   it("attaches to a running app, traces another class, and leaves the app running", async () => {
