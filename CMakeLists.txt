@@ -13,6 +13,8 @@ include(cmake/targets.cmake)
 add_subdirectory(protocol)
 add_subdirectory(runners)
 add_subdirectory(daemon)
+add_subdirectory(cmake/static)
+include(cmake/install.cmake)
 
 if(HEAPLIGHT_TESTS)
   enable_testing()

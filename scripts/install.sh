@@ -68,12 +68,15 @@ test  | have_library libtcmalloc_minimal.so.4 | libtcmalloc-minimal4 libtcmalloc
 test  | have_header doctest/doctest.h        | doctest-dev                               | doctest
 test  | have_header catch2/catch.hpp         | catch2                                    | catch2=2
 test  | have_catch2_3                        |                                           | catch2=3
+test  | have zsh                             | zsh                                       | zsh
+test  | have fish                            | fish                                      | fish
 test  | have chromium                        | chromium                                  |
 test  | have_font                            | fonts-dejavu-core                         |
 go    | have_go                              |                                           | go-nocgo>=1.$go_minor_version
 dart  | have dart                            |                                           | dart-sdk
 dotnet | have_dotnet                         |                                           | dotnet-sdk>=$dotnet_version
 test  | have code-server                     |                                           | code-server
+package | have objdump                       | binutils                                  | binutils
 fuzz  | have clang++                         | clang                                     | clangxx
 fuzz  | have_libfuzzer                       | libclang-rt-dev                           | compiler-rt
 bench | have heaptrack                       | heaptrack                                 |

@@ -23,3 +23,4 @@ install(TARGETS heaplight RUNTIME DESTINATION bin)
 
 add_subdirectory(batch)
 add_subdirectory(report)
+add_subdirectory(shell)

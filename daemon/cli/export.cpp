@@ -73,6 +73,12 @@ bool goes_to_terminal(const std::optional<std::string>& output) {
 
 }  // namespace
 
+std::string format_names() {
+  std::string names;
+  for (const Format& format : known_formats) names += fmt::format("{}{}", names.empty() ? "" : ", ", format.name);
+  return names;
+}
+
 int execute(const ExportOptions& options) {
   const Format& format = format_named(options.format);
   if (!format.is_for_terminal && goes_to_terminal(options.output)) {

@@ -3,7 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "daemon/cli/export.h"
 #include "daemon/cli/report/view_choice.h"
+#include "daemon/cli/shell/completion.h"
+#include "daemon/cli/shell/manual.h"
+#include "daemon/cli/shell/syntax_of.h"
 #include "daemon/workspace/settings/launches.h"
 #include "daemon/workspace/settings/quantities.h"
 #include "protocol/error.h"
@@ -11,9 +15,15 @@
 namespace heaplight::cli {
 namespace {
 
-constexpr const char* metrics_help =
-    "alloc_space (the default), alloc_objects, inuse_space, inuse_objects, peak_space, temporary_objects, "
-    "leak_space, leak_objects, or an imported profile's own";
+constexpr const char* metric_names =
+    "alloc_space, alloc_objects, inuse_space, inuse_objects, peak_space, temporary_objects, leak_space, leak_objects";
+
+void add_metric_option(CLI::App& command, std::optional<std::string>& metric) {
+  command
+      .add_option("--metric,--sample_index", metric,
+                  std::string(metric_names) + ", or an imported profile's own; for a run, by default alloc_space")
+      ->type_name("METRIC");
+}
 
 /// A subcommand that, if it is the one given, leaves its options in `chosen`.
 template <class CommandOptions>
@@ -46,7 +56,7 @@ void add_source_options(CLI::App& command, workspace::ProfileSource& source, std
                   "A run file, a pprof profile, folded stacks, a gctrace log, or an http or https URL")
       ->required()
       ->type_name("");
-  command.add_option("--metric,--sample_index", metric, metrics_help)->type_name("METRIC");
+  add_metric_option(command, metric);
   command.add_option("--binary", source.binary, "The executable, for a profile whose frames have no names")
       ->type_name("FILE");
   command
@@ -215,7 +225,7 @@ void add_report(CLI::App& app, Options& chosen) {
 void add_export(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<ExportOptions>(app, chosen, "export", "Write a run in another tool's format");
   add_source_options(command, options.source, options.metric);
-  command.add_option("--format", options.format, "pprof, folded, speedscope or html")->required()->type_name("FORMAT");
+  command.add_option("--format", options.format, "One of " + format_names())->required()->type_name("FORMAT");
   command.add_option("-o,--output", options.output, "By default standard output")->type_name("FILE");
 }
 
@@ -223,7 +233,7 @@ void add_diff(CLI::App& app, Options& chosen) {
   auto [command, options] = add_command<DiffOptions>(app, chosen, "diff", "Show what changed between two profiles");
   command.add_option("BEFORE", options.before.location, "Anything that report reads")->required()->type_name("");
   command.add_option("AFTER", options.after.location, "Likewise")->required()->type_name("");
-  command.add_option("--metric,--sample_index", options.metric, metrics_help)->type_name("METRIC");
+  add_metric_option(command, options.metric);
   command.add_option("--limit", options.limit, "At most this many rows")->type_name("ROWS");
   command.add_flag("--json", options.json, "Print JSON");
 }
@@ -263,6 +273,22 @@ void add_serve(CLI::App& app, Options& chosen) {
   command.add_flag("--stdio")->description("Talk over standard input and output")->required();
   // Some clients add this by themselves. The end of input tells the same.
   command.add_option("--clientProcessId")->group("");
+}
+
+Syntax syntax_with_choices(const CLI::App& app) {
+  return syntax_of(
+      app, {{"VIEW", view_names()}, {"METRIC", metric_names}, {"FORMAT", format_names()}, {"SHELL", shell_names()}});
+}
+
+void add_shell_commands(CLI::App& app, Options& chosen) {
+  app.add_subcommand("completion", "Print the script with which a shell completes this command line")
+      ->add_option("SHELL", "One of " + shell_names())
+      ->each([&chosen](const std::string& shell) { chosen = Information{completion_script(shell)}; })
+      ->required()
+      ->type_name("");
+  app.add_subcommand("manual", "Print the manual page, as roff")->group("")->callback([&app, &chosen] {
+    chosen = Information{manual_page(syntax_with_choices(app), HEAPLIGHT_VERSION)};
+  });
 }
 
 using Words = std::vector<std::string>;
@@ -316,7 +342,7 @@ Options parse_options(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   Options chosen;
   for (const auto add : {add_test, add_check, add_run, add_monitor, add_attach, add_list, add_report, add_export,
-                         add_diff, add_history, add_merge, add_view, add_serve})
+                         add_diff, add_history, add_merge, add_view, add_serve, add_shell_commands})
     add(app, chosen);
   // After the commands, or each would inherit it.
   app.footer(
@@ -327,6 +353,10 @@ Options parse_options(int argc, const char* const* argv) {
       "  heaplight report server.run --view tree --metric inuse_space");
 
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  // The completion scripts ask this. Half-typed words would not parse.
+  if (!words.empty() && words.front() == "--complete") {
+    return Information{completions(syntax_with_choices(app), std::span(words).subspan(1))};
+  }
   const std::optional<Words> passed = take_passed_words(app, words);
   accept_pprof_spellings(words);
   std::ranges::reverse(words);

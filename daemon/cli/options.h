@@ -132,7 +132,7 @@ struct ViewOptions {
 
 struct ServeOptions {};
 
-/// The answer to `--help` or `--version`.
+/// The answer to `--help`, `--version` and the like.
 struct Information {
   std::string text;
 };

@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { describe } from "node:test";
 
 import { eventually, expectText, textOf } from "../editors/support/eventually.js";
-import { tools } from "../editors/support/tools.js";
 import { dartSteps } from "./dart_steps.js";
 import { dotnetSteps } from "./dotnet_steps.js";
 import { goSteps } from "./go_steps.js";
@@ -19,8 +18,8 @@ const hotLine = /summary\s=\swith_order/;
 describe("the edit-and-save loop in VS Code", needsVsCode, () => {
   const step = useVsCode({
     name: "vscode-loop",
-    // The small font leaves room for the hints beside the panel.
-    settings: { "heaplight.path": tools.heaplight.path, "editor.fontSize": 12 },
+    // No program is named, so the extension's own runs. The small font leaves room for the hints beside the panel.
+    settings: { "editor.fontSize": 12 },
     prepare: ({ orders }) =>
       writeFile(join(orders, "heaplight.toml"), `[[budget]]\nname = "${test}"\nbytes = "1 GB"\n`),
   });

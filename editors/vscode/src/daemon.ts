@@ -37,7 +37,7 @@ export class Daemon implements vscode.Disposable {
   private crashes = { count: 0, lastAt: 0 };
 
   /** `onLens` takes over the commands of code lenses, which would otherwise go to the daemon with files unsaved. */
-  constructor(private readonly onLens: OnCommand) {}
+  constructor(private readonly extensionFolder: string, private readonly onLens: OnCommand) {}
 
   /** Starts the daemon unless it is running. After a failure, the next call tries again. */
   async start(): Promise<void> {
@@ -112,6 +112,7 @@ export class Daemon implements vscode.Disposable {
       platform: process.platform,
       path: process.env.PATH ?? "",
       home: homedir(),
+      extensionFolder: this.extensionFolder,
       workspaceFolders: (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath),
     });
     let isReady = false;

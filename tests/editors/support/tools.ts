@@ -5,6 +5,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import manifest from "../../../editors/vscode/package.json";
+
 export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 
 export interface Tool {
@@ -27,6 +29,9 @@ function built(path: string): Tool {
   return { path: existsSync(path) ? path : "", whenMissing: `${path} is not built` };
 }
 
+const release = `heaplight-${manifest.version}-linux-${process.arch}`;
+const debianRelease = `heaplight_${manifest.version}_${process.arch.replace("x64", "amd64")}`;
+
 export const tools = {
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
   codeServer: onPath("code-server"),
@@ -37,9 +42,16 @@ export const tools = {
   javac: onPath("javac"),
   gson: installed("/usr/share/java/gson.jar"),
   dotnet: onPath("dotnet"),
+  dpkgDeb: onPath("dpkg-deb"),
+  fish: onPath("fish"),
+  zsh: onPath("zsh"),
+  script: onPath("script"),
+  cc: onPath("cc"),
   neovim: onPath("nvim"),
   heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
-  vsix: built(join(repository, "build/heaplight.vsix")),
+  vsix: built(join(repository, `dist/${release}.vsix`)),
+  tarball: built(join(repository, `dist/${release}.tar.gz`)),
+  deb: built(join(repository, `dist/${debianRelease}.deb`)),
 };
 
 /** For a process whose cache folder is moved. Go would compile its standard library again there. */

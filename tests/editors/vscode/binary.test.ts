@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { after, test } from "node:test";
@@ -15,7 +15,8 @@ writeFileSync(join(root, "notes.txt"), "");
 
 function find(setting: string, changes: Partial<Surroundings> = {}): string {
   const workspaceFolders = [join(root, "other"), root];
-  return findBinary(setting, { platform: "linux", path: "", home: root, workspaceFolders, ...changes });
+  const folders = { home: root, workspaceFolders, extensionFolder: root };
+  return findBinary(setting, { platform: "linux", path: "", ...folders, ...changes });
 }
 
 test("the setting may be absolute, under the home folder, or relative to any workspace folder", () => {
@@ -27,6 +28,17 @@ test("the setting may be absolute, under the home folder, or relative to any wor
 test("without a setting, PATH's absolute folders are searched", () => {
   assert.equal(find("", { path: `${root}:${root}/bin` }), program);
   assert.throws(() => find("", { path: relative(".", join(root, "bin")) }), /not on PATH.*set "heaplight.path"/);
+});
+
+test("the extension's own copy comes after the setting and before PATH, and is made executable", () => {
+  const surroundings = { extensionFolder: join(root, "extension"), path: join(root, "bin") };
+  const bundled = join(root, "extension/daemon/bin/heaplight");
+  mkdirSync(join(bundled, ".."), { recursive: true });
+  writeFileSync(bundled, "", { mode: 0o644 });
+  assert.equal(find("", surroundings), bundled);
+  assert.equal(statSync(bundled).mode & 0o777, 0o755);
+  assert.equal(find(program, surroundings), program);
+  assert.equal(find("heaplight", surroundings), program);
 });
 
 test("a wrong setting is reported, not passed over for PATH", () => {
