@@ -43,6 +43,17 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(fs::status(path, ignored));
 }
 
+/// Has `make` try names for a draft until one is free. Empty, with `errno` set, if it fails otherwise.
+template <class Make>
+fs::path make_draft_in(const fs::path& folder, Make make) {
+  static std::atomic<unsigned> drafts = 0;
+  for (;;) {
+    fs::path draft = folder / fmt::format(".heaplight-{}-{}.tmp", getpid(), drafts++);
+    if (make(draft.c_str()) >= 0) return draft;
+    if (errno != EEXIST) return {};
+  }
+}
+
 }  // namespace
 
 void write_all(int descriptor, std::string_view bytes, std::string_view name) {
@@ -126,11 +137,15 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   const bool exists = stat(destination_.c_str(), &old) == 0;
   if (exists ? access(destination_.c_str(), W_OK) != 0 : errno != ENOENT) fail_to_write(name_, errno);
 
-  static std::atomic<unsigned> drafts = 0;
-  do {
-    draft_ = destination_.parent_path() / fmt::format(".heaplight-{}-{}.tmp", getpid(), drafts++);
-    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-  } while (descriptor_ < 0 && errno == EEXIST);
+  const mode_t mode = exists ? old.st_mode & 0777 : 0666;
+  // A draft without a name cannot be left behind by a kill, but not every file system has them.
+  descriptor_ = open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  is_nameless_ = descriptor_ >= 0;
+  if (!is_nameless_) {
+    draft_ = make_draft_in(destination_.parent_path(), [&](const char* draft) {
+      return descriptor_ = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    });
+  }
   if (descriptor_ < 0) fail_to_write(name_, errno);
   flock(descriptor_, LOCK_EX | LOCK_NB);
 }
@@ -145,6 +160,14 @@ void OutputFile::write(std::string_view bytes) { write_all(descriptor_, bytes, n
 fs::path OutputFile::path_for_reading() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
 
 void OutputFile::publish() {
+  if (is_nameless_) {
+    // A link cannot replace a file.
+    draft_ = make_draft_in(destination_.parent_path(), [&](const char* draft) {
+      return linkat(AT_FDCWD, path_for_reading().c_str(), AT_FDCWD, draft, AT_SYMLINK_FOLLOW);
+    });
+    if (draft_.empty()) fail_to_write(name_, errno);
+    is_nameless_ = false;
+  }
   if (!draft_.empty() && rename(draft_.c_str(), destination_.c_str()) != 0) fail_to_write(name_, errno);
   draft_.clear();
 }

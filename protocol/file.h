@@ -46,7 +46,7 @@ class InputFile {
   std::size_t position_ = 0;
 };
 
-/// Written under another name until `publish` puts it in the place of whatever was there, in one step.
+/// Written as a draft until `publish` puts it in the place of whatever was there, in one step.
 /// A device or pipe cannot be replaced, and is written directly.
 class OutputFile {
  public:
@@ -69,6 +69,7 @@ class OutputFile {
   std::string name_;
   std::filesystem::path destination_;
   std::filesystem::path draft_;
+  bool is_nameless_ = false;
   int descriptor_ = -1;
 };
 

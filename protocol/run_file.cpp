@@ -73,28 +73,55 @@ void read_preamble(InputFile& file, const fs::path& path) {
 
 }  // namespace
 
-RunFileWriter::RunFileWriter(const fs::path& path) : path_(path) { OutputFile::check_writable(path); }
+RunFileWriter::RunFileWriter(const fs::path& path, Naming naming) : path_(path), naming_(naming) {
+  OutputFile::check_writable(path);
+}
 
 void RunFileWriter::append(const Record& record) {
   if (!file_) {
-    replace_with([&](const RecordHandler& write) { write(record); });
+    replace_with([&](const RecordHandler& write) { write(record); }, path_, naming_);
     return;
   }
+  // First, so that a failure always means that the record is not in the file.
+  if (growth_.is_compaction_due() && file_->is_replaceable()) {
+    replace_with([&](const RecordHandler& write) { compact(written(), growth_.epochs_to_keep(), write); }, path_,
+                 naming_);
+  }
   write_record(record, *file_, growth_);
-  if (!growth_.is_compaction_due() || !file_->is_replaceable()) return;
-  // Reading through the descriptor gets this run's records even if another file has taken the name.
-  const RecordSource written = [&](const RecordHandler& handler) { read_run_file(file_->path_for_reading(), handler); };
-  replace_with([&](const RecordHandler& write) { compact(written, growth_.epochs_to_keep(), write); });
 }
 
-void RunFileWriter::replace_with(const RecordSource& source) {
-  auto file = std::make_unique<OutputFile>(path_);
+void RunFileWriter::publish() {
+  if (file_) file_->publish();
+  naming_ = Naming::with_first_record;
+}
+
+void RunFileWriter::move_to(const fs::path& path) {
+  if (!file_) {
+    *this = RunFileWriter(path);
+    return;
+  }
+  if (!file_->is_replaceable()) throw UserError("What went into a pipe cannot be read back.", "Name a file.");
+  std::error_code ignored;
+  const fs::path left = fs::equivalent(path_, file_->path_for_reading(), ignored) ? fs::canonical(path_, ignored) : "";
+  replace_with(written(), path, Naming::with_first_record);
+  fs::remove(left, ignored);
+}
+
+void RunFileWriter::replace_with(const RecordSource& source, const fs::path& path, Naming naming) {
+  auto file = std::make_unique<OutputFile>(path);
   Growth growth;
   file->write(std::string(signature) + varint(format_version));
   source([&](const Record& record) { write_record(record, *file, growth); });
-  file->publish();
+  if (naming == Naming::with_first_record) file->publish();
+  path_ = path;
+  naming_ = naming;
   file_ = std::move(file);
   growth_ = std::move(growth);
+}
+
+RecordSource RunFileWriter::written() const {
+  // Reading through the descriptor gets this run's records even if another file has taken the name.
+  return [this](const RecordHandler& handler) { read_run_file(file_->path_for_reading(), handler); };
 }
 
 Ending read_run_file(const fs::path& path, const RecordHandler& handler) {

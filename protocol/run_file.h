@@ -15,17 +15,27 @@ inline constexpr std::uint32_t format_version = 1;
 
 class RunFileWriter {
  public:
-  /// Throws UserError if `path` cannot be written. What is there stays until the first record comes.
-  explicit RunFileWriter(const std::filesystem::path& path);
+  /// When the file takes the place of whatever is at its path.
+  enum class Naming : std::uint8_t { with_first_record, on_publish };
 
-  /// The record is in the file on return. Throws UserError if the disk is full; the file is then a readable prefix.
+  /// Throws UserError if `path` cannot be written.
+  explicit RunFileWriter(const std::filesystem::path& path, Naming naming = Naming::with_first_record);
+
+  /// The record is in the file on return. Throws UserError if the disk is full; the file is then a readable prefix
+  /// of the records before this one.
   void append(const Record& record);
+  void publish();
+  /// Goes on at another path, with the records so far, even after a failure. Throws UserError, and then changes
+  /// nothing.
+  void move_to(const std::filesystem::path& path);
 
  private:
-  /// Puts a file of these records in the place of the present one.
-  void replace_with(const RecordSource& source);
+  /// Goes on in a new file of these records.
+  void replace_with(const RecordSource& source, const std::filesystem::path& path, Naming naming);
+  [[nodiscard]] RecordSource written() const;
 
   std::filesystem::path path_;
+  Naming naming_;
   std::unique_ptr<OutputFile> file_;
   Growth growth_;
 };

@@ -92,7 +92,7 @@ void print_growth(const workspace::Recording& recording) {
   views::Context context = workspace::view_context(*profile, workspace::with_configured_roots({}));
   context.baseline = workspace::range_start_of(*profile, *params.query);
   messages::RunInfo run = views::run_info(*profile);
-  if (recording.is_saved()) run.path = recording.path();
+  run.path = recording.path();
 
   messages::Summary summary = views::summary(*profile, params, context);
   // It is about all that the service holds, and would draw the eye from what grew.

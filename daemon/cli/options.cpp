@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "daemon/cli/export.h"
 #include "daemon/cli/report/view_choice.h"
@@ -61,6 +62,10 @@ void add_source_options(CLI::App& command, workspace::ProfileSource& source, std
       ->type_name("FILE");
   command
       .add_option("--source-root", source.source_roots, "A folder in which to look for the sources; may be repeated")
+      ->each([](const std::string& folder) {
+        if (std::error_code ignored; std::filesystem::is_directory(folder, ignored)) return;
+        throw UserError("There is no folder " + folder + '.', "Give --source-root a folder that holds the sources.");
+      })
       ->allow_extra_args(false)
       ->type_name("FOLDER");
 }

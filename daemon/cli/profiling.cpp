@@ -66,7 +66,7 @@ std::optional<profile::Outcome> record(const std::optional<std::string>& output,
 
   const auto profile = recording.snapshot();
   messages::RunInfo run = views::run_info(*profile);
-  if (recording.is_saved()) run.path = recording.path();
+  run.path = recording.path();
   add_overruns(*profile, run.notes);
   Console console(streams == Streams::program ? STDERR_FILENO : STDOUT_FILENO);
   const views::Context context = workspace::view_context(*profile, {profile->project_root});

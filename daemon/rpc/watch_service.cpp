@@ -92,7 +92,12 @@ void WatchService::watch(const std::string& id, const messages::ProfileTestParam
   }
   messages::ProfileTestParams lasting = params;
   lasting.choose_build = lasting.start_paused = std::nullopt;
-  workspace::remember_watched(workspace_, id, lasting);
+  try {
+    workspace::remember_watched(workspace_, id, lasting);
+  } catch (const UserError& error) {
+    const std::string text = fmt::format("The test is watched only until the editor closes. {}", error.what());
+    client_.router.notify(lsp::show_message, {lsp::MessageType::warning, text});
+  }
   Watched& test = tests_[id];
   test.params = std::move(lasting);
   test.file = workspace::real_path(file);

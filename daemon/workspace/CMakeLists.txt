@@ -10,6 +10,7 @@ heaplight_library(
           recording.cpp
           run.cpp
           run_cache.cpp
+          run_keeping.cpp
           runs.cpp
           settings.cpp
           source_files.cpp

@@ -11,7 +11,6 @@
 #include "daemon/workspace/history/source_hashes.h"
 #include "daemon/workspace/history/storing.h"
 #include "daemon/workspace/monitor/monitor.h"
-#include "daemon/workspace/run_cache.h"
 #include "daemon/workspace/settings.h"
 #include "protocol/run.pb.h"
 
@@ -21,10 +20,7 @@ namespace fs = std::filesystem;
 
 Recording::Recording(const std::optional<fs::path>& path, std::string_view title, profile::SourcePathMap source_path,
                      const std::vector<std::string>& folders)
-    : path_(path ? *path : new_cached_run_path(title)),
-      is_cached_(!path),
-      writer_(path_),
-      builder_(std::move(source_path), code_rules_from(folders)) {}
+    : keeping_(path, title), builder_(std::move(source_path), code_rules_from(folders)) {}
 
 void Recording::add(const records::Record& record) {
   if (record.has_outcome()) {
@@ -38,18 +34,12 @@ void Recording::add(const records::Record& record) {
     test_file_ = record.header().test().file();
     test_id_ = test_id(test_file_, record.header().test().name());
   }
-  if (is_cached_ && (record.has_header() || record.has_outcome())) prune_run_cache(path_.parent_path());
 }
 
 void Recording::append(const records::Record& record) {
   // The builder checks the record, so only valid ones reach the file.
   builder_.add(record);
-  try {
-    if (writer_) writer_->append(record);
-  } catch (const UserError& error) {
-    writer_.reset();
-    warn(fmt::format("The run was not saved in full. {}", error.what()), error.next_step());
-  }
+  if (std::optional<messages::Note> trouble = keeping_.append(record)) builder_.add_note(std::move(*trouble));
 }
 
 void Recording::add_census(const std::string& control, std::uint64_t time_ns) {
@@ -83,10 +73,11 @@ void Recording::finish(const records::Record& outcome) {
   const std::shared_ptr<const profile::Profile> run = snapshot();
   std::error_code ignored;
   if (!run->outcome || run->outcome->result == messages::RunResult::stopped) return;
-  if (!is_saved() || !fs::is_regular_file(path_, ignored)) return;
+  const std::string file = path().value_or("");
+  if (!fs::is_regular_file(file, ignored)) return;
   using_history([&] {
     add_to_history(
-        test_id_, path_,
+        test_id_, file,
         {run->start_unix_ms, run->outcome->result, views::metric_totals(*run), {sources.begin(), sources.end()}});
   });
 }

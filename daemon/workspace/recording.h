@@ -13,7 +13,7 @@
 
 #include "daemon/profile/builder.h"
 #include "daemon/workspace/counter_census.h"
-#include "protocol/run_file.h"
+#include "daemon/workspace/run_keeping.h"
 
 namespace heaplight::workspace {
 
@@ -21,20 +21,21 @@ namespace heaplight::workspace {
 /// and puts a test's run in its history. It is made before the build starts. One thread at a time may use it.
 class Recording {
  public:
-  /// Without a path, the run goes to the cache. Throws UserError now if the file could not be written later.
+  /// Without a path, the run goes to the cache. Throws UserError now if a named file could not be written later.
   Recording(const std::optional<std::filesystem::path>& path, std::string_view title,
             profile::SourcePathMap source_path = {}, const std::vector<std::string>& folders = {});
 
-  /// A full disk does not end the run: the profile goes on in memory, and gets a note.
+  /// A full disk does not end the run: its file moves, or it goes on in memory alone, and it gets a note.
   void add(const records::Record& record);
   void warn(std::string cause, std::string next_step);
 
   /// Null before the header.
   [[nodiscard]] std::shared_ptr<const profile::Profile> snapshot() const { return builder_.snapshot(); }
   [[nodiscard]] std::uint32_t number_in_records(profile::TypeId type) const { return builder_.number_in_records(type); }
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  /// Whether the file holds every record so far.
-  [[nodiscard]] bool is_saved() const { return writer_.has_value(); }
+  /// The file that holds every record so far, if one does.
+  [[nodiscard]] std::optional<std::string> path() const { return keeping_.path(); }
+  /// Whether it has a file, and that is the one which was named, if any was.
+  [[nodiscard]] bool is_saved() const { return keeping_.is_as_asked(); }
 
  private:
   void append(const records::Record& record);
@@ -44,10 +45,8 @@ class Recording {
   std::chrono::system_clock::time_point made_ = std::chrono::system_clock::now();
   std::string test_file_;  ///< Both are empty for a program.
   std::string test_id_;
-  std::filesystem::path path_;
-  bool is_cached_;
   bool ran_here_ = false;
-  std::optional<records::RunFileWriter> writer_;
+  RunKeeping keeping_;
   profile::Builder builder_;
   CounterCensus census_;
 };

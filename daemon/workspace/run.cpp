@@ -135,7 +135,7 @@ void Run::discard_profile() {
   if (!recording_) return;
   const std::shared_ptr<const profile::Profile> last = recording_->snapshot();
   if (last && last->outcome && last->outcome->result != messages::RunResult::stopped) return;
-  const std::filesystem::path file = recording_->path();
+  const std::filesystem::path file = recording_->path().value_or("");
   recording_.reset();
   std::error_code ignored;
   std::filesystem::remove(file, ignored);
@@ -321,7 +321,7 @@ void Run::publish_profile() {
   const std::scoped_lock lock(mutex_);
   // The old snapshot is freed after the lock is released.
   profile_.swap(snapshot);
-  path_ = recording_->is_saved() ? std::optional(recording_->path().string()) : std::nullopt;
+  path_ = recording_->path();
   ++revision_;
 }
 

@@ -7,26 +7,18 @@
 #include <array>
 #include <atomic>
 #include <cctype>
-#include <cstdlib>
 #include <ctime>
 #include <string>
 #include <system_error>
 #include <vector>
 
 #include "protocol/file.h"
+#include "runners/storage/text_file.h"
 
 namespace heaplight::workspace {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* choose_folder = "Set XDG_CACHE_HOME to a folder that you may write, or name a file with -o.";
-
-fs::path cache_home() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && cache[0] == '/') return cache;
-  if (const char* home = std::getenv("HOME"); home != nullptr && home[0] == '/') return fs::path(home) / ".cache";
-  throw UserError("There is no home folder to keep the run in.", choose_folder);
-}
 
 std::string local_time_text() {
   const std::time_t now = std::time(nullptr);
@@ -45,11 +37,9 @@ bool is_being_written(const fs::path& file) {
 
 }  // namespace
 
-fs::path new_cached_run_path(std::string_view title) {
-  const fs::path folder = cache_home() / "heaplight" / "runs";
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw UserError(fmt::format("Cannot create {}: {}.", folder.string(), error.message()), choose_folder);
+fs::path new_cached_run_path(const fs::path& cache, std::string_view title) {
+  const fs::path folder = cache / "runs";
+  runners::make_folder(folder);
 
   std::string name(title.substr(0, 60));
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.'; }, '_');

@@ -8,8 +8,8 @@
 
 namespace heaplight::workspace {
 
-/// A new name in `$XDG_CACHE_HOME/heaplight/runs`, which is made if need be. Throws UserError.
-std::filesystem::path new_cached_run_path(std::string_view title);
+/// A new name in the `runs` of a cache folder, which is made if need be. Throws UserError.
+std::filesystem::path new_cached_run_path(const std::filesystem::path& cache, std::string_view title);
 
 struct CacheLimits {
   std::size_t files = 100;

@@ -125,8 +125,14 @@ class SignalsBlocked {
   sigset_t previous_{};
 };
 
-UserError launch_error(const std::string& program, const error_code& error) {
+UserError launch_error(const Command& command, const error_code& error) {
+  const std::string& program = command.arguments.front();
   switch (error.value()) {
+    case ENOSPC:
+    case EDQUOT:
+    case EROFS:
+      return {fmt::format("Cannot make the folder {}: {}.", command.scratch_folder.string(), error.message()),
+              "Make room there. TMPDIR and XDG_CACHE_HOME move Heaplight's temporary files."};
     case ENOENT:
       return {fmt::format("{} needs an interpreter or loader that is not installed.", program),
               "Check its #! line, or the system that it was built for."};
@@ -157,7 +163,7 @@ pid_t launch(const Command& command, const LaunchDescriptors& descriptors) {
   auto keeper = launcher(context.get_executor(), error, program, std::vector<std::string>(), setup);
   if (error) {
     if (launcher.pid > 0) waitpid(launcher.pid, nullptr, 0);
-    throw launch_error(name, error);
+    throw launch_error(command, error);
   }
   // Boost would kill the keeper, which has to be the last to go.
   return keeper.detach().id();

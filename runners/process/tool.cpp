@@ -11,9 +11,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t most_output_bytes = std::size_t{256} << 20;
+constexpr std::size_t shown_end_bytes = std::size_t{1} << 20;
+constexpr std::size_t hidden_start_bytes = std::size_t{64} << 20;
 
 }  // namespace
+
+void keep_output(std::string& kept, std::string_view text, ToolOutput output) {
+  const std::size_t start_bytes = output == ToolOutput::shown ? shown_end_bytes : hidden_start_bytes;
+  kept += text;
+  // The slack keeps a flood of small writes from moving the end each time.
+  if (kept.size() > start_bytes + 2 * shown_end_bytes) {
+    kept.replace(start_bytes, kept.size() - start_bytes - shown_end_bytes, "\n");
+  }
+}
 
 ToolResult run_tool(Command command, RunHost& host, ToolOutput output) {
   throw_if_stopped(host);
@@ -22,7 +32,7 @@ ToolResult run_tool(Command command, RunHost& host, ToolOutput output) {
   ToolResult result;
   Child child(command, [&](std::string_view text) {
     if (output == ToolOutput::shown) host.build_output(text);
-    result.output += text.substr(0, most_output_bytes - result.output.size());
+    keep_output(result.output, text, output);
   });
   while (true) {
     if (const auto status = child.wait_for(20ms)) {

@@ -10,10 +10,14 @@ namespace heaplight::runners {
 
 struct ToolResult {
   ExitStatus status;
-  std::string output;  ///< Output and errors together. A flood is cut off.
+  std::string output;  ///< Output and errors together. A flood loses its middle.
 };
 
+/// What is shown is only searched for an error afterwards, so less of it is kept.
 enum class ToolOutput : std::uint8_t { shown, hidden };
+
+/// Adds to what a tool has printed. In a flood the middle goes, which leaves the first error and the last words.
+void keep_output(std::string& kept, std::string_view text, ToolOutput output);
 
 /// Blocks until the tool has ended. Throws Cancelled if the host stops the run.
 ToolResult run_tool(Command command, RunHost& host, ToolOutput output);

@@ -18,10 +18,13 @@ class FolderLock {
   /// Makes the folder if need be, and waits for its turn. Throws Cancelled if the host stops the run.
   static FolderLock acquire(const std::filesystem::path& folder, RunHost& host, Use use = Use::alone);
 
-  /// Nothing if another run has the folder.
+  /// Nothing if another run has the folder, or has just removed it.
   static std::optional<FolderLock> try_acquire(const std::filesystem::path& folder, Use use = Use::alone);
 
-  void release() { folder_.reset(); }
+  /// Lets other runs in. The folder stays in use for as long as this object lives.
+  void release();
+  /// Whether any other FolderLock on the folder exists, released or not.
+  [[nodiscard]] bool has_other_users() const;
 
  private:
   explicit FolderLock(Descriptor folder) : folder_(std::move(folder)) {}

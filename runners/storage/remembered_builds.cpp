@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "protocol/error.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 #include "runners/text/words.h"
@@ -14,11 +15,16 @@ RememberedBuilds::RememberedBuilds(const std::filesystem::path& project)
 
 std::vector<std::string> RememberedBuilds::labels() const { return split(read_text(file_).value_or(""), "\n"); }
 
-void RememberedBuilds::add(const std::string& label) const {
+void RememberedBuilds::add(const std::string& label, RunHost& host) const {
   std::vector<std::string> all = labels();
+  if (!all.empty() && all.front() == label) return;
   std::erase(all, label);
   all.insert(all.begin(), label);
-  write_text(file_, fmt::format("{}\n", fmt::join(all, "\n")));
+  try {
+    write_text(file_, fmt::format("{}\n", fmt::join(all, "\n")));
+  } catch (const UserError& error) {
+    host.program_output(fmt::format("heaplight: The choice of build is not remembered. {}\n", error.what()));
+  }
 }
 
 void RememberedBuilds::clear() const {

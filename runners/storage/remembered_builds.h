@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runners/runner.h"
+
 namespace heaplight::runners {
 
 /// There may be several, since not every build of a project has every test.
@@ -14,7 +16,8 @@ class RememberedBuilds {
 
   /// The latest choice comes first.
   [[nodiscard]] std::vector<std::string> labels() const;
-  void add(const std::string& label) const;
+  /// A choice that cannot be kept still holds for this run, so the host only gets a line about it.
+  void add(const std::string& label, RunHost& host) const;
   void clear() const;
 
  private:

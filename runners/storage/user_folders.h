@@ -7,8 +7,11 @@
 
 namespace heaplight::runners {
 
-/// For what can be made again.
+/// For what can be made again. If the user may not write the usual one, it is the spare.
 std::filesystem::path cache_folder();
+
+/// A folder among the temporary files that only this user can enter, which is made now. Throws UserError.
+std::filesystem::path spare_cache_folder();
 
 /// For what the user has chosen.
 std::filesystem::path state_folder();

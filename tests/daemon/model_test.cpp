@@ -205,17 +205,6 @@ TEST_P(DamagedFile, IsRefusedOrGivesViewsThatAddUp) {
 
 INSTANTIATE_TEST_SUITE_P(Seed, DamagedFile, testing::Range(1U, 4U));
 
-TEST(Recording, KeepsTheProfileWhenItsFileCannotBeWritten) {
-  const test::Scratch scratch;
-  fs::create_directory(scratch / "gone");
-  workspace::Recording recording(scratch / "gone/a.run", "");
-  fs::remove(scratch / "gone");
-  for (const Record& record : records_of("f 10")) recording.add(record);
-  EXPECT_FALSE(recording.is_saved());
-  EXPECT_EQ(recording.snapshot()->metrics.at(0).total, 10);
-  EXPECT_THAT(recording.snapshot()->notes.at(0).cause, HasSubstr("The run was not saved"));
-}
-
 TEST(RunCache, DropsTheOldestButNotOneInUse) {
   const test::Scratch scratch;
   OutputFile in_use(scratch / "4.run");

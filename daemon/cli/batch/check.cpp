@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <exception>
 #include <map>
 
 #include "daemon/cli/batch/batch_terminal.h"
@@ -75,18 +76,35 @@ int execute(const CheckOptions& options) {
   const TestSelection selection = select_tests(options, batch);
   std::vector<TestResult> results = terminal.run(batch, selection);
 
-  const auto remarks = options.update ? record_budgets(results, selection.others) : std::vector<std::string>();
-  if (options.junit) {
+  // The results are shown even if a file cannot be written.
+  std::exception_ptr failure;
+  const auto try_writing = [&](const auto& write) {
+    try {
+      write();
+    } catch (const UserError&) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  std::vector<std::string> remarks;
+  try_writing([&] {
+    if (!options.update) return;
+    std::vector<TestResult> recorded = results;
+    remarks = record_budgets(recorded, selection.others);
+    results = std::move(recorded);
+  });
+  try_writing([&] {
+    if (!options.junit) return;
     OutputFile file(*options.junit);
     file.write(junit_xml(results));
     file.publish();
-  }
+  });
   Console console(STDOUT_FILENO);
   (options.json ? print_json : print_results)(console, results);
   console.flush();
   Console errors(STDERR_FILENO);
   for (const std::string& remark : remarks) errors.line(errors.styled(Style::strong, remark));
   errors.flush();
+  if (failure) std::rethrow_exception(failure);
   return exit_status_of(results);
 }
 

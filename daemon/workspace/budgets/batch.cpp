@@ -107,9 +107,8 @@ TestResult run_job(const Job& job, const BatchSetup& setup, FailedSteps& failed_
     recording.emplace(path, test.name, profile::SourcePathMap(), std::vector<std::string>{test.file.parent_path()});
     profile_chosen(job.chosen, host.emplace(job.chosen.request.launch, failed_steps, setup.stop_level, &*recording));
     read_profile(job, *recording->snapshot(), std::move(baseline), result);
-    if (recording->is_saved()) {
-      result.row.path = recording->path();
-    } else if (path) {
+    result.row.path = recording->path();
+    if (path && !recording->is_saved()) {
       throw UserError(fmt::format("{} could not be written in full.", path->string()), "Make room, and run again.");
     }
   } catch (const std::exception& error) {

@@ -8,8 +8,10 @@
 #include <cctype>
 #include <cerrno>
 #include <charconv>
+#include <chrono>
 #include <limits>
 #include <system_error>
+#include <thread>
 #include <tuple>
 
 #include "daemon/workspace/history/storing.h"
@@ -39,7 +41,14 @@ fs::path entry_path(const fs::path& folder, std::int64_t start_unix_ms) {
 Descriptor lock_history() {
   runners::make_folder(history_folder());
   Descriptor folder(open(history_folder().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  while (folder && flock(folder.get(), LOCK_EX) != 0 && errno == EINTR) {
+  // One that was suspended during its turn must not hold up every other run.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw UserError(fmt::format("Another process keeps {} locked.", history_folder().string()),
+                      "Resume or end the Heaplight that is suspended.");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   return folder;
 }

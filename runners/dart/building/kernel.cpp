@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
-#include <map>
 #include <random>
 #include <ranges>
 
@@ -15,6 +13,7 @@
 #include "runners/process/tool.h"
 #include "runners/storage/embedded_file.h"
 #include "runners/storage/folder_lock.h"
+#include "runners/storage/old_folders.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 #include "runners/text/lies_in.h"
@@ -32,7 +31,7 @@ constexpr std::array agent_files{
 #include "runners/dart/agent.inc"
 };
 
-constexpr std::ptrdiff_t most_build_folders = 48;
+constexpr std::size_t most_build_folders = 48;
 
 bool is_define(const std::string& option) { return option.starts_with("-D") || option.starts_with("--define="); }
 
@@ -53,18 +52,6 @@ fs::path build_folder_of(const Target& target) {
   const std::string variant =
       fmt::format("{}\n{}\n{}", target.dart.string(), target.is_suite, compiler_options(target));
   return cache_folder() / "dart/builds" / name_for(target.script, variant);
-}
-
-void remove_old_builds(const fs::path& parent) {
-  std::error_code error;
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> by_age;
-  for (fs::directory_iterator entry(parent, error), end; !error && entry != end; entry.increment(error)) {
-    std::error_code ignored;
-    by_age.emplace(entry->last_write_time(ignored), *entry);
-  }
-  for (const fs::path& folder : by_age | std::views::values | std::views::drop(most_build_folders)) {
-    if (const auto lock = FolderLock::try_acquire(folder)) fs::remove_all(folder, error);
-  }
 }
 
 /// Returns its entry point.
@@ -177,9 +164,9 @@ Kernel compile(const Target& target, RunHost& host) {
   if (target.is_suite) require_test_package(target);
   const fs::path folder = build_folder_of(target);
   const FolderLock lock = FolderLock::acquire(folder, host);
-  std::error_code ignored;
-  fs::last_write_time(folder, fs::file_time_type::clock::now(), ignored);
-  if (fs::is_empty(folder, ignored)) remove_old_builds(folder.parent_path());
+  mark_as_used(folder);
+  if (std::error_code ignored; fs::is_empty(folder, ignored))
+    remove_old_folders(folder.parent_path(), most_build_folders);
 
   const fs::path entry = target.is_suite ? write_agent(target, folder) : target.script;
   if (read_text(folder / "stamp") != stamp_of(target, folder).text) run_compiler(target, entry, folder, host);

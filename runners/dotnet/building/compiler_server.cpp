@@ -40,7 +40,7 @@ ToolResult run_keeping_compiler_server(Command build, RunHost& host) {
   ToolResult result;
   auto child = std::make_unique<Child>(build, [&](std::string_view text) {
     host.build_output(text);
-    result.output += text;
+    keep_output(result.output, text, ToolOutput::shown);
   });
   std::optional<ExitStatus> status;
   while (!(status = child->wait_for(20ms))) {

@@ -134,7 +134,7 @@ void remember_choice(const TestRequest& request, const Target& target, RunHost& 
                     fmt::format("Give --build a configuration ({}), a framework ({}), or both with a / between.",
                                 fmt::join(choices.configurations, ", "), fmt::join(choices.frameworks, ", ")));
   }
-  remembered.add(label);
+  remembered.add(label, host);
 }
 
 std::string framework_to_build(const Target& target, RunHost& host) {

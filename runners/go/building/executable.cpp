@@ -7,10 +7,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <functional>
-#include <map>
 #include <random>
-#include <ranges>
 
 #include "protocol/error.h"
 #include "runners/go/analysis/escape_report.h"
@@ -18,6 +15,7 @@
 #include "runners/go/building/go_command.h"
 #include "runners/go/building/overlay.h"
 #include "runners/storage/folder_lock.h"
+#include "runners/storage/old_folders.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 
@@ -29,7 +27,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::ptrdiff_t most_build_folders = 24;
+constexpr std::size_t most_build_folders = 24;
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::vector<fs::path> entries;
@@ -47,16 +45,6 @@ bool remove_unused_versions(const fs::path& build_folder) {
     if (FolderLock::try_acquire(version)) fs::remove_all(version, ignored);
   }
   return entries_of(build_folder / "versions").empty();
-}
-
-void remove_old_builds(const fs::path& parent) {
-  std::error_code ignored;
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> by_age;
-  for (const fs::path& folder : entries_of(parent)) by_age.emplace(fs::last_write_time(folder, ignored), folder);
-  for (const fs::path& folder : by_age | std::views::values | std::views::drop(most_build_folders)) {
-    const auto lock = FolderLock::try_acquire(folder);
-    if (lock && remove_unused_versions(folder)) fs::remove_all(folder, ignored);
-  }
 }
 
 /// As `go test` and `go run` name it.
@@ -138,7 +126,7 @@ Executable build(const Target& target, RunHost& host) {
   const std::string variant = fmt::format("{}\n{}\n{}", name, setup.toolchain.root.string(), setup.flags);
   const fs::path folder = cache_folder() / "go" / name_for(setup.package.folder, variant);
   const FolderLock lock = FolderLock::acquire(folder, host);
-  if (entries_of(folder).empty()) remove_old_builds(folder.parent_path());
+  if (entries_of(folder).empty()) remove_old_folders(folder.parent_path(), most_build_folders, remove_unused_versions);
 
   host.progress("Building " + target.name());
   const fs::path latest = folder / "latest";

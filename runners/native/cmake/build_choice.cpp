@@ -95,7 +95,7 @@ class Chooser {
     }
     candidate->project.relation = Relation::owner;
     auto build = open(*candidate);
-    if (build) memory_.add(candidate->label);
+    if (build) memory_.add(candidate->label, host_);
     return build;
   }
 
@@ -171,7 +171,7 @@ class Chooser {
     const Candidate& chosen =
         equals.at(host_.ask({fmt::format("Which build should Heaplight use for {}?", request_.file.filename().string()),
                              labels_of(equals), "--build"}));
-    memory_.add(chosen.label);
+    memory_.add(chosen.label, host_);
     return chosen;
   }
 

@@ -5,6 +5,7 @@
 
 #include "runners/native/builds/paths.h"
 #include "runners/native/cmake/private_options.h"
+#include "runners/storage/old_folders.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 #include "runners/text/words.h"
@@ -15,6 +16,8 @@ namespace {
 constexpr std::string_view script_text =
 #include "runners/native/cmake/private_build.cmake.inc"
     ;
+
+constexpr std::size_t most_private_builds = 16;
 
 std::string generator_for(const Candidate& origin) {
   const Command ninja{.arguments = {"ninja"}, .environment = origin.environment};
@@ -65,10 +68,7 @@ void remove_builds_of_vanished_projects(const fs::path& builds) {
   for (const fs::path& folder : entries_of(builds)) {
     const auto cache = read_cache(folder);
     if (!cache || is_file(fs::path(cache->value("CMAKE_HOME_DIRECTORY")) / "CMakeLists.txt")) continue;
-    if (const auto lock = FolderLock::try_acquire(folder)) {
-      std::error_code ignored;
-      fs::remove_all(folder, ignored);
-    }
+    remove_unless_in_use(folder);
   }
 }
 
@@ -79,6 +79,7 @@ BuildFolder open_private_build(const Candidate& origin, RunHost& host) {
   std::string variant = origin.is_configured ? origin.folder.string() : origin.preset;
   for (const std::string& flag : origin.flags) variant += '\n' + flag;
   BuildFolder build(origin.project.root, builds / name_for(origin.project.root, variant), origin.environment, host);
+  mark_as_used(build.path());
 
   const fs::path script = build.path() / "heaplight.cmake";
   const fs::path stamp_file = build.path() / "heaplight-options.txt";
@@ -88,6 +89,7 @@ BuildFolder open_private_build(const Candidate& origin, RunHost& host) {
     return build;
 
   remove_builds_of_vanished_projects(builds);
+  remove_old_folders(builds, most_private_builds);
   forget_options(build, generator_for(origin));
   write_text(stamp_file, "");
   write_text(script, script_text);

@@ -35,7 +35,9 @@ Report list_tests(const Framework& framework, const TestProgram& program, std::s
   if (report) return std::move(*report);
 
   host.build_output(result.output);
-  const auto lines = split(result.output, "\r\n");
+  constexpr std::size_t searched_bytes = 1 << 16;
+  const auto lines =
+      split(result.output.substr(std::max(result.output.size(), searched_bytes) - searched_bytes), "\r\n");
   throw UserError(
       fmt::format("{} did not list its tests: it {}.{}", program.name, describe(result.status),
                   lines.empty() ? "" : fmt::format(" Its last words were: {}", lines.back().substr(0, 400))),

@@ -16,6 +16,7 @@ export interface DaemonClient {
     method: Method,
     params: Calls[Method]["params"],
   ): Promise<Calls[Method]["result"]>;
+  pid: number | undefined;
   onRunUpdated: (run: RunInfo) => void;
   /** All that builds and programs have written. */
   output: string;
@@ -45,6 +46,7 @@ export async function startDaemon(scratch: string): Promise<DaemonClient> {
       method.startsWith("heaplight.")
         ? connection.sendRequest("workspace/executeCommand", { command: method, arguments: [params] })
         : connection.sendRequest(method, params ?? {}),
+    pid: child.pid,
     onRunUpdated: () => undefined,
     output: "",
     async stop() {
