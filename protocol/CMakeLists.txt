@@ -8,7 +8,7 @@ add_custom_command(
 heaplight_library(records SOURCES ${generated}/protocol/run.pb.cc LINKS protobuf::libprotobuf-lite)
 set_source_files_properties(${generated}/protocol/run.pb.cc PROPERTIES COMPILE_OPTIONS -w)
 
-heaplight_library(text SOURCES text.cpp)
+heaplight_library(text SOURCES nesting.cpp text.cpp)
 heaplight_library(files SOURCES file.cpp)
 heaplight_library(run_file SOURCES compaction.cpp epochs.cpp run_file.cpp LINKS heaplight_files heaplight_records)
 heaplight_library(

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "protocol/limits.h"
 #include "protocol/run.pb.h"
 
 namespace heaplight::records {
@@ -36,7 +37,13 @@ std::optional<std::uint64_t> read_varint(InputFile& file) {
 }
 
 void write_record(const Record& record, OutputFile& file, Growth& growth) {
-  std::string bytes = varint(record.ByteSizeLong());
+  const std::size_t size = record.ByteSizeLong();
+  if (size > limits::record_bytes) {
+    throw UserError(
+        fmt::format("The run is too large to store: one record is over {} MiB.", limits::record_bytes >> 20),
+        "Take a shorter profile, or sample it with --sample.");
+  }
+  std::string bytes = varint(size);
   record.AppendToString(&bytes);
   file.write(bytes);
   growth.add(record, bytes.size());
@@ -46,6 +53,7 @@ void write_record(const Record& record, OutputFile& file, Growth& growth) {
 std::optional<Ending> read_record(InputFile& file, Record& record) {
   const std::optional<std::uint64_t> size = read_varint(file);
   if (!size) return Ending::cut_off;
+  if (*size > limits::record_bytes) return Ending::damaged;
   const std::string bytes = file.read(*size);
   if (bytes.size() < *size) return Ending::cut_off;
   if (bytes.empty() || !record.ParseFromString(bytes)) return Ending::damaged;
@@ -127,6 +135,7 @@ RecordSource RunFileWriter::written() const {
 Ending read_run_file(const fs::path& path, const RecordHandler& handler) {
   InputFile file(path);
   read_preamble(file, path);
+  file.check_size(limits::profile_bytes);
   Record record;
   std::optional<Ending> ending = read_record(file, record);
   if (ending == Ending::cut_off) refuse(path, "was cut off before its first record");

@@ -4,6 +4,7 @@ add_executable(
   export.cpp
   list.cpp
   main.cpp
+  memory_exhaustion.cpp
   merge.cpp
   monitor.cpp
   options.cpp

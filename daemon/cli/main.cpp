@@ -9,6 +9,7 @@
 #include "daemon/cli/console.h"
 #include "daemon/cli/export.h"
 #include "daemon/cli/list.h"
+#include "daemon/cli/memory_exhaustion.h"
 #include "daemon/cli/merge.h"
 #include "daemon/cli/monitor.h"
 #include "daemon/cli/options.h"
@@ -51,6 +52,7 @@ int fail(const std::exception& error, const std::string& next_step, int status) 
 int run_command_line(int argc, const char* const* argv) {
   fill_closed_streams();
   survive_failed_writes();
+  explain_memory_exhaustion(error_status);
   try {
     return std::visit([](const auto& options) { return execute(options); }, parse_options(argc, argv));
   } catch (const BrokenPipe&) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <new>
+#include <algorithm>
 #include <utility>
 
 #include "protocol/error.h"
@@ -19,7 +19,7 @@ class Input::Gzip {
  public:
   Gzip(Input& input, std::string first_bytes) : input_(input) {
     constexpr int with_gzip_header = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) throw std::bad_alloc();
+    if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) throw OutOfMemory();
     take(std::move(first_bytes));
   }
   ~Gzip() { inflateEnd(&stream_); }
@@ -44,19 +44,30 @@ class Input::Gzip {
       is_between_members_ = status == Z_STREAM_END;
     }
     content.resize(content.size() - stream_.avail_out);
+    check_ratio();
     return content;
   }
 
  private:
   void take(std::string bytes) {
     compressed_ = std::move(bytes);
+    compressed_bytes_ += compressed_.size();
     stream_.next_in = reinterpret_cast<Bytef*>(compressed_.data());
     stream_.avail_in = compressed_.size();
+  }
+
+  void check_ratio() const {
+    const std::uint64_t used_bytes = compressed_bytes_ - stream_.avail_in;
+    if (input_.content_bytes_ <= std::max(limits::gzip_trial_bytes, used_bytes * limits::gzip_ratio)) return;
+    throw UserError(
+        fmt::format("{} is too large to open: it unpacks to over {} times its size.", input_.name_, limits::gzip_ratio),
+        "Check that it is a profile. If it is, unpack it with gunzip and open that.");
   }
 
   Input& input_;
   z_stream stream_{};
   std::string compressed_;
+  std::uint64_t compressed_bytes_ = 0;
   bool is_between_members_ = false;
 };
 

@@ -12,10 +12,17 @@ bool is_utf16(std::string_view start) {
          start.substr(0, 4).find('\0') != std::string_view::npos;
 }
 
-/// The position of the first line end. Two searches for one byte are far quicker than one for either.
+/// The position of the first line end. Two searches for one byte are far quicker than one for either, but in a file
+/// that has only carriage returns the first would go through all that is buffered, for each line.
 std::size_t line_size(std::string_view text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  return std::min(line.size(), line.find('\r'));
+  constexpr std::size_t window = 4096;
+  std::size_t size = 0;
+  for (std::size_t step = window; step == window; size += step) {
+    std::string_view part = text.substr(size, window);
+    part = part.substr(0, part.find('\n'));
+    step = std::min(part.size(), part.find('\r'));
+  }
+  return size;
 }
 
 }  // namespace
@@ -40,7 +47,7 @@ void Lines::advance() {
   for (line_ = {}; line_.empty();) {
     std::string_view text = peek(1);
     if (text.empty()) return;
-    std::size_t size = line_size(text);
+    std::size_t size = text.front() == '\n' || text.front() == '\r' ? 0 : line_size(text);
     // The byte after the line end tells CR from CR LF.
     for (std::size_t known = 0; size + 1 >= text.size() && text.size() > known;) {
       known = text.size();

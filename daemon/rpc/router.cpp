@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "daemon/rpc/transport.h"
+#include "protocol/limits.h"
+#include "protocol/nesting.h"
 #include "protocol/text.h"
 
 namespace heaplight::rpc {
@@ -13,29 +15,14 @@ namespace {
 using messages::Json;
 using messages::JsonReader;
 
-constexpr int deepest_nesting = 64;
-
-/// Copying or printing a JSON value recurses, so depth must be bounded before there is one.
-bool is_nested_too_deeply(std::string_view text) {
-  int depth = 0;
-  bool is_in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (letter == '"') is_in_string = !is_in_string;
-    if (is_in_string) {
-      if (letter == '\\') ++at;
-    } else if (letter == '[' || letter == '{') {
-      if (++depth > deepest_nesting) return true;
-    } else if (letter == ']' || letter == '}') {
-      --depth;
-    }
-  }
-  return false;
-}
-
 Json parse(const std::string& body) {
-  if (is_nested_too_deeply(body)) {
-    throw UserError(fmt::format("The message is nested more than {} deep.", deepest_nesting), "Send a flatter one.");
+  const TreeSize size = measure_json(body);
+  if (size.depth > limits::json_depth) {
+    throw UserError(fmt::format("The message is nested more than {} deep.", limits::json_depth), "Send a flatter one.");
+  }
+  if (size.values > limits::rpc_message_values) {
+    throw UserError(fmt::format("The message has more than {} values.", limits::rpc_message_values),
+                    "Send a smaller one.");
   }
   const std::string next_step = "Send one JSON object, and its exact size in bytes as Content-Length.";
   try {

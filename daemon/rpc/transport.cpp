@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <new>
 #include <system_error>
 #include <utility>
 
@@ -70,13 +71,18 @@ void Transport::read_input() {
 }
 
 void Transport::deliver(std::string_view bytes) {
-  unframer_.feed(bytes);
-  while (const auto item = unframer_.next()) {
-    if (const auto* body = std::get_if<std::string>(&*item)) {
-      handlers_.on_message(*body);
-    } else {
-      handlers_.on_bad_framing(std::get<UserError>(*item));
+  try {
+    unframer_.feed(bytes);
+    while (const auto item = unframer_.next()) {
+      if (const auto* body = std::get_if<std::string>(&*item)) {
+        handlers_.on_message(*body);
+      } else {
+        handlers_.on_bad_framing(std::get<UserError>(*item));
+      }
     }
+  } catch (const std::bad_alloc& error) {
+    unframer_.skip_message();
+    handlers_.on_bad_framing(UserError(error.what(), next_step_for(error)));
   }
   const std::scoped_lock lock(mutex_);
   is_delivering_ = false;

@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "protocol/error.h"
+#include "protocol/limits.h"
 
 namespace heaplight::web {
 namespace {
@@ -29,7 +30,6 @@ using boost::system::error_code;
 /// A browser sends the cookies of every other program that has served on this host.
 constexpr std::uint32_t largest_header_bytes = 64 << 10;
 /// The largest real request lists the open nodes of a deep tree.
-constexpr std::uint64_t largest_body_bytes = 4 << 20;
 constexpr long most_connections = 256;
 /// For sending a request, and again for taking its response. Computing the response may take any time.
 constexpr std::chrono::seconds client_patience(30);
@@ -40,7 +40,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   Exchange(tcp::socket socket, std::shared_ptr<const HttpServer::Handler> handler)
       : socket_(std::move(socket)), deadline_(socket_.get_executor()), handler_(std::move(handler)) {
     parser_.header_limit(largest_header_bytes);
-    parser_.body_limit(largest_body_bytes);
+    parser_.body_limit(limits::http_body_bytes);
   }
 
   void start() {

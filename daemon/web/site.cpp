@@ -10,6 +10,8 @@
 #include <utility>
 
 #include "daemon/web/panel_files.h"
+#include "protocol/limits.h"
+#include "protocol/nesting.h"
 #include "protocol/text.h"
 
 namespace heaplight::web {
@@ -58,16 +60,11 @@ std::optional<HttpResponse> refuse_stranger(const HttpRequest& request) {
   return std::nullopt;
 }
 
-/// Null unless it is an object. Printing a value recurses, so its depth is bounded.
+/// Null unless it is an object, and flat enough for the message that it becomes a part of.
 Json parse_params(const std::string& body) {
-  constexpr int deepest_nesting = 16;
-  bool is_too_deep = false;
-  const auto is_wanted = [&](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    is_too_deep |= depth > deepest_nesting;
-    return !is_too_deep;
-  };
-  Json params = Json::parse(body, is_wanted, /*allow_exceptions=*/false);
-  return params.is_object() && !is_too_deep ? std::move(params) : Json();
+  if (measure_json(body).depth >= limits::json_depth) return {};
+  Json params = Json::parse(body, nullptr, /*allow_exceptions=*/false);
+  return params.is_object() ? std::move(params) : Json();
 }
 
 HttpResponse response_to(const Json& reply) {

@@ -10,6 +10,7 @@
 
 #include "daemon/workspace/settings.h"
 #include "protocol/file.h"
+#include "protocol/limits.h"
 #include "protocol/text.h"
 
 namespace heaplight::workspace {
@@ -18,7 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 using views::SourceText;
 
-constexpr std::uintmax_t largest_source_bytes = 16 << 20;
 constexpr std::uintmax_t most_kept_bytes = 64 << 20;
 constexpr std::size_t longest_line_bytes = 1000;
 
@@ -80,8 +80,8 @@ std::string SourceFiles::content(const std::string& file) {
     throw UserError(fmt::format("{} is outside the workspace and the source roots, so it was not read.", file),
                     name_its_folder);
   }
-  const std::string bytes = InputFile(real).read(largest_source_bytes + 1);
-  if (bytes.size() > largest_source_bytes)
+  const std::string bytes = InputFile(real).read(limits::source_file_bytes + 1);
+  if (bytes.size() > limits::source_file_bytes)
     throw UserError(fmt::format("{} is too large to show.", file), "Open it in an editor.");
   std::string text = decode_text(bytes);
   if (text.find('\0') != std::string::npos) throw UserError(fmt::format("{} is not text.", file), "Profile again.");

@@ -9,6 +9,7 @@
 #include "daemon/workspace/settings/selector.h"
 #include "daemon/workspace/timeout.h"
 #include "protocol/file.h"
+#include "protocol/limits.h"
 #include "protocol/text.h"
 #include "runners/registry.h"
 
@@ -39,6 +40,8 @@ bool holds_sources(const fs::path& folder) {
 
 std::vector<messages::Test> found_in_text(const fs::path& file, std::string_view text, bool are_programs) {
   std::vector<messages::Test> tests;
+  // An editor can send more than `read_source` would read.
+  if (text.size() > limits::source_file_bytes) return tests;
   if (const runners::Runner* runner = runners::runner_for_file(file)) {
     for (const runners::FoundTest& test : runner->find_tests(text)) {
       if (test.is_program == are_programs) tests.push_back({test.name, file.string(), test.line, test.end_line});
@@ -81,6 +84,15 @@ const messages::Test& test_at(const std::vector<messages::Test>& tests, const st
                   "Choose one, as FILE:LINE or with --name:" + listing(tests) + listing(programs));
 }
 
+/// The line that names a test, if `line` is one of the attributes above it.
+std::int64_t line_meant(const runners::Runner& runner, std::string_view text, std::int64_t line) {
+  if (line == 0 || text.size() > limits::source_file_bytes) return line;
+  for (const runners::FoundTest& test : runner.find_tests(text)) {
+    if (test.line - test.lines_above <= line && line < test.line) return test.line;
+  }
+  return line;
+}
+
 /// Of several with one name, the one at `line` or else the first. Null if there is none.
 const messages::Test* find_named(const std::vector<messages::Test>& tests, const std::string& name, std::int64_t line) {
   const messages::Test* found = nullptr;
@@ -97,7 +109,7 @@ std::string read_source(const fs::path& file) {
   if (fs::is_other(file, ignored)) {
     throw UserError(fmt::format("{} is a device or a pipe.", file.string()), "Name a source file.");
   }
-  return decode_text(InputFile(file).read_rest());
+  return decode_text(InputFile(file).read_rest(limits::source_file_bytes));
 }
 
 std::vector<messages::Test> tests_in_text(const fs::path& file, std::string_view text) {
@@ -145,7 +157,7 @@ std::vector<messages::Test> tests_under(const fs::path& path) {
   return tests;
 }
 
-ChosenTest resolve(const TestChoice& choice) {
+ChosenTest resolve(TestChoice choice) {
   const std::string saved_text = read_source(choice.file);
   const runners::Runner* runner = runners::runner_for_file(choice.file);
   if (runner == nullptr) {
@@ -153,6 +165,7 @@ ChosenTest resolve(const TestChoice& choice) {
                     "Name a test's source file, or profile a program with `heaplight run`.");
   }
   const std::string& text = choice.open_text ? *choice.open_text : saved_text;
+  choice.line = line_meant(*runner, text, choice.line);
   const std::vector<messages::Test> tests = tests_in_text(choice.file, text);
   const std::vector<messages::Test> programs = programs_in_text(choice.file, text);
   // A name is not held against the text: the framework knows tests that no source line spells out.

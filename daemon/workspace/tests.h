@@ -67,7 +67,7 @@ struct ChosenTest {
 };
 
 /// Applies the settings too. Throws UserError, which lists the file's tests where that helps.
-ChosenTest resolve(const TestChoice& choice);
+ChosenTest resolve(TestChoice choice);
 
 /// The same for a file as a whole, as Runner::list_tests wants it.
 ChosenTest resolve_file(const std::filesystem::path& file, EditorSettings editor_settings = {});

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "protocol/error.h"
+#include "protocol/limits.h"
 
 namespace heaplight::runners {
 namespace {
@@ -12,12 +13,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t shown_end_bytes = std::size_t{1} << 20;
-constexpr std::size_t hidden_start_bytes = std::size_t{64} << 20;
 
 }  // namespace
 
 void keep_output(std::string& kept, std::string_view text, ToolOutput output) {
-  const std::size_t start_bytes = output == ToolOutput::shown ? shown_end_bytes : hidden_start_bytes;
+  const std::size_t start_bytes = output == ToolOutput::shown ? shown_end_bytes : limits::build_file_bytes;
   kept += text;
   // The slack keeps a flood of small writes from moving the end each time.
   if (kept.size() > start_bytes + 2 * shown_end_bytes) {

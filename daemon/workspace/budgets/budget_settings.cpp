@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "daemon/workspace/settings/quantities.h"
-#include "protocol/file.h"
 
 namespace heaplight::workspace {
 namespace {
@@ -47,7 +46,7 @@ std::int64_t Limit::allowed() const {
 }
 
 std::vector<Budget> read_budgets(const fs::path& settings_file) {
-  return parse_budgets(settings_file, InputFile(settings_file).read_rest());
+  return parse_budgets(settings_file, read_settings_bytes(settings_file));
 }
 
 std::vector<Budget> parse_budgets(const fs::path& settings_file, std::string_view bytes) {

@@ -151,7 +151,7 @@ std::string with_measured_budgets(const fs::path& settings_file, std::string_vie
 bool update_budgets(const fs::path& settings_file, const std::vector<Measured>& tests) {
   // Read afresh, since the user may have edited it while the tests ran.
   std::error_code ignored;
-  const std::string bytes = fs::exists(settings_file, ignored) ? InputFile(settings_file).read_rest() : "";
+  const std::string bytes = fs::exists(settings_file, ignored) ? read_settings_bytes(settings_file) : "";
   const std::string updated = with_measured_budgets(settings_file, bytes, tests);
   if (updated == bytes) return false;
   OutputFile output(settings_file);

@@ -17,6 +17,7 @@
 #include "daemon/workspace/imports/libcurl.h"
 #include "daemon/workspace/imports/url.h"
 #include "protocol/file.h"
+#include "protocol/limits.h"
 #include "protocol/text.h"
 
 namespace heaplight::workspace {
@@ -25,7 +26,6 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t most_bytes = 1 << 30;
 constexpr long most_redirects = 10;
 /// A server that keeps trickling is never silent.
 constexpr int patiences_in_all = 20;
@@ -165,8 +165,8 @@ class Transfer {
     // Other servers' error pages are long, and may repeat the request with its secrets.
     if (!is_success()) explain_status(is_from_go_ ? bytes.substr(0, bytes.find('\n')) : "");
     size_ += bytes.size();
-    if (size_ > most_bytes) {
-      throw UserError(fmt::format("{} sent over {} MiB.", name_, most_bytes >> 20),
+    if (size_ > limits::download_bytes) {
+      throw UserError(fmt::format("{} sent over {} MiB.", name_, limits::download_bytes >> 20),
                       "Check that the URL is a profile's.");
     }
     sink_(bytes);

@@ -15,6 +15,7 @@
 #include "daemon/workspace/imports/download.h"
 #include "daemon/workspace/imports/stand_in_path.h"
 #include "daemon/workspace/imports/symbols.h"
+#include "protocol/limits.h"
 #include "protocol/run.pb.h"
 #include "protocol/run_file.h"
 #include "protocol/text.h"
@@ -76,6 +77,7 @@ void read_file(const fs::path& path, const ProfileSource& source, const records:
                const std::stop_token& stop) {
   const std::string name = shown_name(source);
   InputFile file(path);
+  file.check_size(limits::profile_bytes);
   formats::Input input(name, [&] { return file.read(64 << 10); }, {}, stop);
   const std::string_view start = input.peek(run_file_start.size()).substr(0, run_file_start.size());
   if (!start.empty() && run_file_start.starts_with(start)) {

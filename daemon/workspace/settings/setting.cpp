@@ -8,7 +8,9 @@
 #include <array>
 #include <utility>
 
+#include "daemon/workspace/settings/toml_size.h"
 #include "protocol/file.h"
+#include "protocol/limits.h"
 #include "protocol/text.h"
 #include "runners/text/edit_distance.h"
 
@@ -24,6 +26,10 @@ constexpr std::array<std::string_view, 8> all_headings = {"build", "test",      
 void fill(Setting& setting, const toml::node& node) {
   setting.line = static_cast<int>(node.source().begin.line);
   setting.column = static_cast<int>(node.source().begin.column);
+  // Each value has a copy of its name. This also bounds the recursion.
+  if (constexpr std::size_t longest_name = 500; setting.name.size() > longest_name) {
+    setting.reject(fmt::format("A setting's name is over {} bytes long.", longest_name), "Remove the setting.");
+  }
   if (const toml::table* table = node.as_table()) {
     setting.kind = Kind::table;
     for (const auto& [key, value] : *table) {
@@ -134,14 +140,21 @@ fs::path Setting::path() const { return (file.parent_path() / text() / "").lexic
 
 std::string Setting::path_pattern() const { return text().starts_with('*') ? value : path().string(); }
 
+std::string read_settings_bytes(const fs::path& file) { return InputFile(file).read_rest(limits::settings_file_bytes); }
+
 Setting read_setting_tree(const fs::path& file, std::span<const std::string_view> headings) {
-  return parse_setting_tree(file, InputFile(file).read_rest(), headings);
+  return parse_setting_tree(file, read_settings_bytes(file), headings);
 }
 
 Setting parse_setting_tree(const fs::path& file, std::string_view bytes, std::span<const std::string_view> headings) {
   Setting root{fs::absolute(file)};
+  const std::string text = decode_text(bytes);
+  if (const std::optional<TomlExcess> excess = find_excess(text)) {
+    root.line = excess->line;
+    root.reject(excess->fault, "No settings need that many. Check that it is the right file.");
+  }
   try {
-    fill(root, toml::parse(decode_text(bytes)));
+    fill(root, toml::parse(text));
   } catch (const toml::parse_error& error) {
     root.line = static_cast<int>(error.source().begin.line);
     root.reject(fmt::format("{}.", error.description()), "Correct its TOML syntax.");

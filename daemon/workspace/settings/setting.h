@@ -47,6 +47,9 @@ struct Setting {
   [[nodiscard]] std::string path_pattern() const;
 };
 
+/// Throws UserError.
+std::string read_settings_bytes(const std::filesystem::path& file);
+
 /// The whole file, for a reader of `headings`. An unknown heading is an error, unless it is a misspelling of one that
 /// is not among them: a run does not depend on a budget.
 Setting read_setting_tree(const std::filesystem::path& file, std::span<const std::string_view> headings);

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "protocol/error.h"
+#include "protocol/nesting.h"
 #include "runners/dart/service/web_socket.h"
 #include "runners/json/fields.h"
 
@@ -94,7 +95,7 @@ struct VmService::State {
 
   void file(std::string text) {
     replace_lone_surrogates(text);
-    Json message = Json::parse(text, nullptr, false);
+    Json message = Json::parse(json_unless_too_deep(text), nullptr, false);
     if (!message.is_object()) throw VmGone("The VM's service sent what is not JSON-RPC.");
     if (text_field(message, "method") != "streamNotify") {
       const std::int64_t id = integer_field(message, "id");

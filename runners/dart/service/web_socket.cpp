@@ -9,6 +9,8 @@
 #include <tuple>
 #include <utility>
 
+#include "protocol/limits.h"
+
 namespace heaplight::runners::dart {
 
 namespace asio = boost::asio;
@@ -18,7 +20,6 @@ using boost::system::error_code;
 
 struct WebSocket::State {
   /// A million allocation traces take a quarter of this.
-  static constexpr std::size_t largest_message_bytes = std::size_t{1} << 30;
 
   ServiceAddress address;
   asio::io_context context{1};
@@ -47,7 +48,7 @@ struct WebSocket::State {
   void shake_hands() {
     error_code ignored;
     std::ignore = stream.next_layer().set_option(tcp::no_delay(true), ignored);
-    stream.read_message_max(largest_message_bytes);
+    stream.read_message_max(limits::web_socket_message_bytes);
     stream.async_handshake(response, address.authority(), address.path, [this](const error_code& error) {
       if (error == websocket::error::upgrade_declined) {
         failure = {error.message(), response.result_int(), std::string(response[boost::beast::http::field::location])};

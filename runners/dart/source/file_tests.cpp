@@ -7,18 +7,13 @@
 #include <set>
 #include <tuple>
 
+#include "protocol/limits.h"
 #include "runners/dart/source/lexer.h"
 #include "runners/dart/source/string_value.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {
-
-/// Indexes of tokens, from `begin` and before `end`.
-struct TokenRange {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-};
 
 /// The body, if the token at `name` is the name in a function's declaration.
 std::optional<TokenRange> declared_body(const Tokens& tokens, std::size_t name) {
@@ -71,8 +66,7 @@ class TestFinder {
  private:
   /// `prefix` is the names of the groups around it, each with a space.
   void walk(TokenRange range, const std::string& prefix) {
-    constexpr std::size_t most_depth = 100;
-    if (open_.size() >= most_depth || !open_.insert(range.begin).second) return;
+    if (std::ssize(open_) >= limits::source_depth || !open_.insert(range.begin).second) return;
     for (std::size_t index = range.begin; index < range.end && steps_left_ > 0; --steps_left_) {
       index = step(index, prefix);
     }
@@ -131,7 +125,7 @@ std::string string_at(const Tokens& tokens, std::size_t index) {
 }  // namespace
 
 FileTests tests_in(std::string_view text) {
-  const Tokens tokens(text);
+  const Tokens tokens = tokenize(text);
   FileTests found;
   bool imports_tests = false;
   for (std::size_t index = 0; index < tokens.size(); index = tokens[index].next) {

@@ -70,14 +70,12 @@ std::size_t string_length(std::string_view rest) {
   return std::min(length, rest.size());
 }
 
-std::string_view closer_of(const Token& opening) {
-  if (opening.is("(")) return ")";
-  return opening.is("[") ? "]" : "}";
-}
-
 class Lexer {
  public:
-  std::vector<Token> read(std::string_view rest) && {
+  explicit Lexer(std::string_view text) : text_(text) {}
+
+  std::vector<Token> read() && {
+    std::string_view rest = text_;
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
     if (rest.starts_with("#!")) rest.remove_prefix(std::min(rest.find('\n'), rest.size()));
@@ -86,9 +84,8 @@ class Lexer {
       rest.remove_prefix(taken.size());
       line_ += static_cast<int>(std::ranges::count(taken, '\n'));
     }
-    if (!open_.empty()) line_ = tokens_.back().line;
-    while (!open_.empty()) close_innermost();
-    return std::move(tokens_);
+    tokens_.close_all(text_.size());
+    return std::move(tokens_).take();
   }
 
  private:
@@ -100,35 +97,17 @@ class Lexer {
     if (is_word_character(first)) {
       return add(Kind::word, {rest.begin(), std::ranges::find_if_not(rest, is_word_character)});
     }
-    if (first == ')' || first == ']' || first == '}') {
-      close(rest.substr(0, 1));
-      return 1;
-    }
-    if (first == '(' || first == '[' || first == '{') open_.push_back(tokens_.size());
     return add(Kind::symbol, rest.substr(0, rest.starts_with("=>") ? 2 : 1));
   }
 
   std::size_t add(Kind kind, std::string_view text) {
-    tokens_.push_back({kind, text, line_, tokens_.size() + 1});
+    tokens_.add({kind, line_, text, static_cast<std::size_t>(text.data() - text_.data())});
     return text.size();
   }
 
-  void close_innermost() {
-    const std::size_t opening = open_.back();
-    open_.pop_back();
-    add(Kind::symbol, closer_of(tokens_[opening]));
-    tokens_[opening].next = tokens_.size();
-  }
-
-  /// A brace closes what is open inside it. Any other bracket that does not fit is left out.
-  void close(std::string_view closer) {
-    while (closer == "}" && !open_.empty() && !tokens_[open_.back()].is("{")) close_innermost();
-    if (!open_.empty() && closer_of(tokens_[open_.back()]) == closer) close_innermost();
-  }
-
+  std::string_view text_;
   int line_ = 1;
-  std::vector<Token> tokens_;
-  std::vector<std::size_t> open_;
+  lexing::BalancedTokens tokens_;
 };
 
 }  // namespace
@@ -137,6 +116,6 @@ bool is_word_character(char character) {
   return character == '_' || character == '$' || std::isalnum(static_cast<unsigned char>(character)) != 0;
 }
 
-Tokens::Tokens(std::string_view text) : tokens_(Lexer().read(text)), end_{.next = tokens_.size() + 1} {}
+Tokens tokenize(std::string_view text) { return Tokens(Lexer(text).read()); }
 
 }  // namespace heaplight::runners::dart

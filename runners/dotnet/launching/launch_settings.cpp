@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "protocol/error.h"
+#include "protocol/nesting.h"
 #include "protocol/text.h"
 #include "runners/storage/text_file.h"
 
@@ -45,7 +46,7 @@ ordered_json profiles_in(const fs::path& file) {
   const std::string text = without_trailing_commas(valid_utf8(decode_text(read_text(file).value_or(""))));
   if (text.find_first_not_of(" \t\n") == std::string::npos) return ordered_json::object();
   try {
-    const ordered_json settings = ordered_json::parse(text, nullptr, true, true);
+    const ordered_json settings = ordered_json::parse(json_unless_too_deep(text), nullptr, true, true);
     const auto profiles = settings.find("profiles");
     return profiles != settings.end() && profiles->is_object() ? *profiles : ordered_json::object();
   } catch (const ordered_json::parse_error& error) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "protocol/limits.h"
 #include "runners/dotnet/source/declaration.h"
 
 namespace heaplight::runners::dotnet {
@@ -25,7 +26,7 @@ bool is_test_attribute(std::string_view name) {
 
 class TestFinder {
  public:
-  explicit TestFinder(std::string_view text) : tokens_(text) {}
+  explicit TestFinder(std::string_view text) : tokens_(source::tokenize(text)) {}
 
   std::vector<FoundTest> find() && {
     read_members(read_statements(), tokens_.size(), {});
@@ -69,9 +70,8 @@ class TestFinder {
   }
 
   void read_members(std::size_t at, std::size_t end, Scope scope) {
-    constexpr int deepest = 64;
     constexpr std::size_t longest_name = 4096;
-    while (at < end && scope.depth < deepest && scope.name.size() < longest_name) {
+    while (at < end && scope.depth < limits::source_depth && scope.name.size() < longest_name) {
       const Declaration declared = declaration_at(tokens_, at, end);
       const bool is_namespace = declared.kind == Declaration::Kind::name_space;
       if (declared.body_at != 0 && (is_namespace || declared.kind == Declaration::Kind::type)) {
@@ -82,7 +82,7 @@ class TestFinder {
       } else if (declared.kind == Declaration::Kind::alias) {
         add_alias(declared);
       } else if (declared.kind == Declaration::Kind::method && scope.is_type) {
-        add_method(declared, scope);
+        add_method(declared, scope, tokens_[at].line);
       }
       at = declared.next;
     }
@@ -92,12 +92,13 @@ class TestFinder {
     aliases_[std::string(without_suffix(alias.name))] = without_suffix(alias.attributes.front());
   }
 
-  void add_method(const Declaration& method, const Scope& type) {
+  /// `first_line` is that of its first attribute.
+  void add_method(const Declaration& method, const Scope& type, int first_line) {
     const int line = tokens_[method.name_at].line;
     if (std::ranges::any_of(method.attributes, [&](std::string_view name) { return marks_a_test(name); })) {
-      found_.push_back({type.name + '.' + method.name, line, last_line(method)});
+      found_.push_back({type.name + '.' + method.name, line, last_line(method), false, line - first_line});
     } else if (is_entry_point(method)) {
-      found_.push_back({"Main", line, last_line(method), true});
+      found_.push_back({"Main", line, last_line(method), true, line - first_line});
     }
   }
 

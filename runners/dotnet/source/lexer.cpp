@@ -68,7 +68,7 @@ class Conditions {
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : rest_(text) {}
+  explicit Lexer(std::string_view text) : rest_(text), text_size_(text.size()) {}
 
   std::vector<Token> read() && {
     while (!rest_.empty()) step();
@@ -88,7 +88,7 @@ class Lexer {
     } else if (const std::size_t comment = comment_size(rest_)) {
       advance(comment);
     } else if (const std::size_t literal = literal_size(rest_)) {
-      add(Token::Kind::literal, literal);
+      add(Token::Kind::string, literal);
     } else if (const std::size_t word = word_size(rest_)) {
       add(Token::Kind::word, word);
     } else {
@@ -97,7 +97,8 @@ class Lexer {
   }
 
   void add(Token::Kind kind, std::size_t size) {
-    const Token token{rest_.substr(0, size), line_, indent_, kind, starts_line_, tokens_.size() + 1};
+    const Token token{
+        {kind, line_, rest_.substr(0, size), text_size_ - rest_.size(), tokens_.size() + 1}, indent_, starts_line_};
     tokens_.push_back(token);
     depth_ += static_cast<int>(token.opens()) - static_cast<int>(token.closes());
     advance(size);
@@ -114,6 +115,7 @@ class Lexer {
   }
 
   std::string_view rest_;
+  std::size_t text_size_;
   std::vector<Token> tokens_;
   Conditions conditions_;
   int line_ = 1;

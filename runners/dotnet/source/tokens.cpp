@@ -1,11 +1,11 @@
 #include "runners/dotnet/source/tokens.h"
 
+#include <cstddef>
+#include <utility>
+#include <vector>
+
 namespace heaplight::runners::dotnet::source {
 namespace {
-
-bool are_partners(const Token& opening, const Token& closing) {
-  return closing.is(opening.is("(") ? ")" : opening.is("[") ? "]" : "}");
-}
 
 /// Whether they balance.
 bool match_in_order(std::vector<Token>& tokens) {
@@ -13,7 +13,7 @@ bool match_in_order(std::vector<Token>& tokens) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at].opens()) open.push_back(&tokens[at]);
     if (!tokens[at].closes()) continue;
-    if (open.empty() || !are_partners(*open.back(), tokens[at])) return false;
+    if (open.empty() || !tokens[at].is(open.back()->closer())) return false;
     open.back()->next = at + 1;
     open.pop_back();
   }
@@ -35,7 +35,7 @@ class IndentMatcher {
         open_.push_back(&token);
       } else if (token.is("}")) {
         close_brace(at);
-      } else if (token.closes() && !open_.empty() && are_partners(*open_.back(), token)) {
+      } else if (!open_.empty() && token.is(open_.back()->closer())) {
         close_last(at + 1);
       }
     }
@@ -67,9 +67,10 @@ class IndentMatcher {
 
 }  // namespace
 
-Tokens::Tokens(std::string_view text) : tokens_(lex(text)) {
-  end_.next = tokens_.size();
-  if (!match_in_order(tokens_)) IndentMatcher(tokens_).match();
+Tokens tokenize(std::string_view text) {
+  std::vector<Token> tokens = lex(text);
+  if (!match_in_order(tokens)) IndentMatcher(tokens).match();
+  return Tokens(std::move(tokens));
 }
 
 }  // namespace heaplight::runners::dotnet::source

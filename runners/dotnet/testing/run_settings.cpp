@@ -7,6 +7,8 @@
 #include <sstream>
 
 #include "protocol/error.h"
+#include "protocol/limits.h"
+#include "protocol/nesting.h"
 #include "protocol/text.h"
 #include "runners/dotnet/building/projects.h"
 #include "runners/storage/text_file.h"
@@ -22,6 +24,10 @@ Tree read_settings_tree(const fs::path& file) {
   const std::optional<std::string> bytes = read_text(file);
   if (!bytes) throw UserError(fmt::format("Cannot read {}.", file.string()), "Check the path of the run settings.");
   std::istringstream text(decode_text(*bytes));
+  if (is_xml_too_deep(text.view())) {
+    throw UserError(fmt::format("{} is nested more than {} deep.", file.string(), limits::document_depth),
+                    "Correct the file.");
+  }
   Tree document;
   try {
     boost::property_tree::read_xml(text, document, boost::property_tree::xml_parser::no_comments);

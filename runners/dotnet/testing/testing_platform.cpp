@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "protocol/framing.h"
+#include "protocol/nesting.h"
 #include "runners/dotnet/testing/platform.h"
 #include "runners/json/fields.h"
 
@@ -86,7 +87,7 @@ class TestingPlatform final : public Platform {
       if (!item) {
         unframer_.feed(connection_.receive());
       } else if (const auto* body = std::get_if<std::string>(&*item)) {
-        return json::parse(*body, nullptr, false);
+        return json::parse(json_unless_too_deep(*body), nullptr, false);
       }
     }
   }

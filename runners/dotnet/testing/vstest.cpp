@@ -4,6 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "protocol/error.h"
+#include "protocol/limits.h"
+#include "protocol/nesting.h"
 #include "protocol/text.h"
 #include "runners/dotnet/testing/platform.h"
 #include "runners/json/fields.h"
@@ -135,7 +138,11 @@ class VsTest final : public Platform {
       byte = static_cast<unsigned char>(take(1).front());
       size |= std::size_t{byte & ~more_follows} << shift;
     }
-    const json message = json::parse(valid_utf8(take(size)), nullptr, false);
+    if (size > limits::agent_message_bytes) {
+      throw UserError(fmt::format("The test host sent a message of over {} MiB.", limits::agent_message_bytes >> 20),
+                      "Have the test print less, or give it smaller arguments.");
+    }
+    const json message = json::parse(json_unless_too_deep(valid_utf8(take(size))), nullptr, false);
     const std::string type = text_field(message, "MessageType");
     const json& payload = field(message, "Payload");
     constexpr int error_level = 2;

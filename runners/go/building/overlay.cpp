@@ -9,6 +9,7 @@
 #include <set>
 
 #include "protocol/error.h"
+#include "protocol/nesting.h"
 #include "protocol/text.h"
 #include "runners/go/analysis/escapes.h"
 #include "runners/storage/text_file.h"
@@ -29,7 +30,7 @@ Replacements users_replacements(const BuildSetup& setup) {
     return path.empty() ? fs::path() : (setup.folder / path).lexically_normal();
   };
   try {
-    const auto overlay = nlohmann::json::parse(read_text(absolute(name)).value_or(""));
+    const auto overlay = nlohmann::json::parse(json_unless_too_deep(read_text(absolute(name)).value_or("")));
     Replacements replacements;
     for (const auto& [field, value] : overlay.items()) {
       if (ascii_lowercase(field) != "replace" || value.is_null()) continue;

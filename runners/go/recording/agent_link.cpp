@@ -13,6 +13,7 @@
 #include <tuple>
 
 #include "protocol/error.h"
+#include "protocol/limits.h"
 
 namespace heaplight::runners::go {
 namespace {
@@ -62,21 +63,30 @@ Command AgentLink::with_order(Command command, const Order& order) const {
 
 void AgentLink::read(const std::function<void(Message)>& on_message) {
   struct stat file{};
-  const off_t done = lseek(reports_.get(), 0, SEEK_CUR);
-  if (fstat(reports_.get(), &file) != 0 || file.st_size <= done) return;
-  const std::size_t kept = unread_.size();
-  unread_.resize(kept + static_cast<std::size_t>(file.st_size - done));
-  const ssize_t size = std::max<ssize_t>(::read(reports_.get(), &unread_[kept], unread_.size() - kept), 0);
-  unread_.resize(kept + static_cast<std::size_t>(size));
-  // So that a long run holds no more memory than a short one.
-  fallocate(reports_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, done + size);
+  if (fstat(reports_.get(), &file) != 0) return;
+  // A piece at a time, and only up to here: the program may write without end.
+  for (off_t done = lseek(reports_.get(), 0, SEEK_CUR); done < file.st_size && !is_damaged_;) {
+    const std::size_t kept = unread_.size();
+    unread_.resize(kept + std::min(static_cast<std::size_t>(file.st_size - done), limits::mebibyte));
+    const ssize_t size = std::max<ssize_t>(::read(reports_.get(), &unread_[kept], unread_.size() - kept), 0);
+    unread_.resize(kept + static_cast<std::size_t>(size));
+    if (size == 0) break;
+    done += size;
+    // So that a long run holds no more memory than a short one.
+    fallocate(reports_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, done);
+    hand_over(on_message);
+  }
+}
 
+void AgentLink::hand_over(const std::function<void(Message)>& on_message) {
   std::string_view rest = unread_;
   for (std::uint64_t head = 0; rest.size() >= sizeof head;) {
     std::memcpy(&head, rest.data(), sizeof head);
     const std::size_t length = static_cast<std::uint32_t>(head);
-    if (rest.size() < sizeof head + length) break;
-    on_message(Message(static_cast<MessageKind>(head >> 32), rest.substr(sizeof head, length)));
+    const std::uint64_t kind = head >> 32;
+    is_damaged_ = length > limits::agent_message_bytes || kind == 0 || kind > UINT8_MAX;
+    if (is_damaged_ || rest.size() < sizeof head + length) break;
+    on_message(Message(static_cast<MessageKind>(kind), rest.substr(sizeof head, length)));
     rest.remove_prefix(sizeof head + length);
   }
   unread_.erase(0, unread_.size() - rest.size());

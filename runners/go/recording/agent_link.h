@@ -70,12 +70,17 @@ class AgentLink {
 
   /// Hands over the messages that have come since the last call.
   void read(const std::function<void(Message)>& on_message);
+  /// Whether bytes have come that are no message. Nothing after them is read.
+  [[nodiscard]] bool is_damaged() const { return is_damaged_; }
   void send(Control control);
 
  private:
+  void hand_over(const std::function<void(Message)>& on_message);
+
   Descriptor reports_;
   Descriptor controls_;
   std::string unread_;
+  bool is_damaged_ = false;
 };
 
 }  // namespace heaplight::runners::go

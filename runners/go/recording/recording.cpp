@@ -64,6 +64,7 @@ class Listener {
 
   void read(AgentLink& link) {
     link.read([this](Message message) { hear(message); });
+    is_damaged_ = link.is_damaged();
     timeline_.emit_new();
   }
 
@@ -170,7 +171,10 @@ class Listener {
 
   void note_what_is_missing() {
     constexpr auto undercount = Notes::Level::undercount;
-    if (!has_started_) {
+    if (is_damaged_) {
+      note(undercount, {"The program wrote into the file of Heaplight's agent, so later allocations are missing.",
+                        "Look for a write to a descriptor that the program did not open."});
+    } else if (!has_started_) {
       note(undercount,
            agent_never_started("Check its output for an exit or a panic while an imported package was initialized."));
     } else if (!has_begun_ && !recorded_.test_began) {
@@ -224,6 +228,7 @@ class Listener {
   HeapCounts counts_;
   Timeline timeline_;
   Recorded recorded_;
+  bool is_damaged_ = false;
   bool has_started_ = false;
   bool has_begun_ = false;
   bool is_recording_ = false;

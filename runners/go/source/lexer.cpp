@@ -14,11 +14,6 @@ bool is_letter(char character) {
   return byte >= 0x80 || byte == '_' || std::isalnum(byte) != 0;
 }
 
-std::string_view closer_of(const Token& opening) {
-  if (opening.is("(")) return ")";
-  return opening.is("[") ? "]" : "}";
-}
-
 /// Up to and with `closer`, or all that is left.
 std::size_t length_through(std::string_view rest, std::string_view closer, std::size_t from) {
   const std::size_t at = rest.find(closer, from);
@@ -49,7 +44,7 @@ class Lexer {
       line_ += static_cast<int>(std::ranges::count(taken, '\n'));
     }
     close_all();
-    return std::move(tokens_);
+    return std::move(tokens_).take();
   }
 
  private:
@@ -71,71 +66,49 @@ class Lexer {
       if (starts_declaration(rest)) close_all();
       return add(Kind::word, {rest.begin(), std::ranges::find_if_not(rest, is_letter)});
     }
-    if (first == ')' || first == ']' || first == '}') {
-      close(rest.substr(0, 1));
-      return 1;
-    }
-    const std::size_t length = add(Kind::symbol, rest.substr(0, rest.starts_with(":=") ? 2 : 1));
-    if (tokens_.back().opens()) open_.push_back(tokens_.size() - 1);
-    return length;
+    return add(Kind::symbol, rest.substr(0, rest.starts_with(":=") ? 2 : 1));
   }
 
   [[nodiscard]] bool starts_declaration(std::string_view rest) const {
     constexpr std::string_view keyword = "func ";
-    if (open_.empty() || text_[offset_ - 1] != '\n' || !rest.starts_with(keyword)) return false;
+    if (!tokens_.has_open_bracket() || text_[offset_ - 1] != '\n' || !rest.starts_with(keyword)) return false;
     return rest.size() > keyword.size() && (is_letter(rest[keyword.size()]) || rest[keyword.size()] == '(');
   }
 
   std::size_t add(Kind kind, std::string_view text) {
-    tokens_.push_back({kind, text, offset_, line_, tokens_.size() + 1});
+    tokens_.add({kind, line_, text, offset_});
     return text.size();
   }
 
   void end_line() {
-    if (tokens_.empty()) return;
-    const Token& last = tokens_.back();
+    if (tokens_.last() == nullptr) return;
+    const Token& last = *tokens_.last();
     const bool steps =
         text_.substr(0, last.offset + 1).ends_with("++") || text_.substr(0, last.offset + 1).ends_with("--");
     if (last.kind != Kind::symbol || last.closes() || (steps && !last.is(";"))) add(Kind::symbol, ";");
   }
 
-  void close_innermost() {
-    const std::size_t opening = open_.back();
-    open_.pop_back();
-    add(Kind::symbol, closer_of(tokens_[opening]));
-    tokens_[opening].next = tokens_.size();
-  }
-
-  /// A brace closes what is open inside it. Any other bracket that does not fit is left out.
-  void close(std::string_view closer) {
-    while (closer == "}" && !open_.empty() && !tokens_[open_.back()].is("{")) close_innermost();
-    if (!open_.empty() && closer_of(tokens_[open_.back()]) == closer) close_innermost();
-  }
-
   void close_all() {
-    if (open_.empty()) return;
-    const int line = std::exchange(line_, tokens_.back().line);
-    while (!open_.empty()) close_innermost();
-    add(Kind::symbol, ";");
-    line_ = line;
+    if (!tokens_.has_open_bracket()) return;
+    tokens_.close_all(offset_);
+    tokens_.add({Kind::symbol, tokens_.last()->line, ";", offset_});
   }
 
   std::string_view text_;
   std::size_t offset_ = 0;
   int line_ = 1;
-  std::vector<Token> tokens_;
-  std::vector<std::size_t> open_;
+  lexing::BalancedTokens tokens_;
 };
 
 }  // namespace
 
-Tokens::Tokens(std::string_view text) : tokens_(Lexer(text).read()), end_{.next = tokens_.size() + 1} {}
+Tokens::Tokens(std::string_view text) : TokenList(Lexer(text).read()) {}
 
 std::vector<TokenRange> Tokens::split(TokenRange range, std::string_view separator) const {
   std::vector<TokenRange> parts;
   for (std::size_t begin = range.begin; begin < range.end;) {
     std::size_t end = begin;
-    while (end < range.end && !tokens_[end].is(separator)) end = tokens_[end].next;
+    while (end < range.end && !(*this)[end].is(separator)) end = (*this)[end].next;
     if (end > begin) parts.push_back({begin, end});
     begin = end + 1;
   }

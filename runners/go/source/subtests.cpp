@@ -7,13 +7,13 @@
 #include <optional>
 #include <utility>
 
+#include "protocol/limits.h"
 #include "protocol/text.h"
 #include "runners/go/source/test_names.h"
 
 namespace heaplight::runners::go {
 namespace {
 
-constexpr int deepest_block = 100;
 /// Loops within loops multiply, and an editor asks at each keystroke.
 constexpr std::size_t most_steps = 500'000;
 
@@ -31,7 +31,7 @@ class BodyReader {
 
  private:
   void walk(TokenRange block) {
-    if (depth_ > deepest_block) return;
+    if (depth_ > limits::source_depth) return;
     ++depth_;
     variables_.in_block([&] {
       for (std::size_t at = block.begin; at < block.end && ++steps_ < most_steps;) at = visit(at, block.end);

@@ -26,7 +26,7 @@ std::vector<std::size_t> names_declared_at(const Tokens& tokens, std::size_t key
 }
 
 std::optional<std::string> text_of(const Token& token) {
-  if (token.kind == Token::Kind::string) return value_of_literal(token.text);
+  if (token.is_string()) return value_of_literal(token.text);
   if (token.is("true") || token.is("false") || token.is("0")) return std::string(token.text);
   if (token.text.starts_with('0') || token.text.starts_with('_')) return std::nullopt;
   if (token.text.find_first_not_of("0123456789_") != std::string_view::npos) return std::nullopt;
@@ -108,7 +108,7 @@ Value Variables::operand(TokenRange expression, TokenRange implied_type, int dep
 
 Value Variables::joined(const std::vector<TokenRange>& terms, int depth) const {
   // Numbers would be added, and only a literal shows that these are strings.
-  const auto is_string = [&](TokenRange term) { return tokens_[term.begin].kind == Token::Kind::string; };
+  const auto is_string = [&](TokenRange term) { return tokens_[term.begin].is_string(); };
   if (terms.size() > 1 && std::ranges::none_of(terms, is_string)) return {};
   Value whole{.text = ""};
   for (const TokenRange term : terms) append(whole, evaluate(term, {}, depth));

@@ -1,10 +1,14 @@
 #include "runners/native/cmake/presets.h"
 
+#include <climits>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
 
+#include "protocol/limits.h"
+#include "protocol/nesting.h"
+#include "protocol/text.h"
 #include "runners/native/builds/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
@@ -20,6 +24,18 @@ constexpr int deepest_nesting = 64;
 class InvalidPreset : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// Variables or presets that each name the next twice would take for ever.
+class Effort {
+ public:
+  void spend(std::size_t bytes) {
+    spent_bytes_ += bytes;
+    if (spent_bytes_ > limits::mebibyte) throw InvalidPreset("It expands to too much.");
+  }
+
+ private:
+  std::size_t spent_bytes_ = 0;
 };
 
 std::string process_variable(const std::string& name) {
@@ -44,9 +60,10 @@ class Macros {
 
   [[nodiscard]] std::string expand(std::string_view text, int depth = 0) const {
     if (depth > deepest_nesting) throw InvalidPreset("Its variables name each other.");
+    effort_.spend(text.size());
     std::string result;
     while (!text.empty()) {
-      const std::size_t open = text.starts_with('$') ? text.find('{') : 0;
+      const std::size_t open = text.starts_with('$') ? text.substr(0, sizeof "$vendor").find('{') : 0;
       const std::string_view start = text.substr(0, open);
       if (open == text.npos || (start != "$" && start != "$env" && start != "$penv" && start != "$vendor")) {
         result += text.front();
@@ -71,6 +88,7 @@ class Macros {
 
   json environment_;
   std::map<std::string, std::string> values_;
+  mutable Effort effort_;
 };
 
 bool holds(const json& condition, const Macros& macros) {
@@ -93,7 +111,10 @@ bool holds(const json& condition, const Macros& macros) {
     const auto is_subject = [&](const json& item) { return text(item) == subject; };
     return std::ranges::any_of(condition.at("list"), is_subject) != is_negated;
   }
-  return std::regex_search(subject, std::regex(text(condition.at("regex")))) != is_negated;
+  const std::string pattern = text(condition.at("regex"));
+  // The standard library's matcher recurses for each character.
+  if (subject.size() + pattern.size() > PATH_MAX) throw InvalidPreset("Its condition is too long.");
+  return std::regex_search(subject, std::regex(pattern)) != is_negated;
 }
 
 Cache::Entry cache_entry(const json& variable, const Macros& macros) {
@@ -128,7 +149,8 @@ class PresetFiles {
   void read(const fs::path& file) try {
     const auto text = read_text(file);
     if (!text || !files_.insert(real(file)).second) return;
-    const json document = json::parse(*text, nullptr, true, /*ignore_comments=*/true);
+    const json document =
+        json::parse(json_unless_too_deep(decode_text(*text)), nullptr, true, /*ignore_comments=*/true);
     const Macros macros(project_, file.parent_path(), json::object());
     for (const json& include : document.value("include", json::array())) {
       read(tidy(file.parent_path() / macros.expand(include.get<std::string>())));
@@ -141,14 +163,15 @@ class PresetFiles {
   }
 
   /// A preset's own fields win, then those of the parent that it names first.
-  [[nodiscard]] json with_inherited(json fields, int depth = 0) const {
+  [[nodiscard]] json with_inherited(json fields, Effort& effort, int depth = 0) const {
     if (depth > deepest_nesting) throw InvalidPreset("It inherits from itself.");
     // A single name iterates as a list of one.
     for (const json& name : fields.value("inherits", json::array())) {
       const auto parent =
           std::ranges::find_if(written_, [&](const Written& other) { return other.fields["name"] == name; });
       if (parent == written_.end()) throw InvalidPreset("It inherits from an unknown preset.");
-      const json inherited = with_inherited(parent->fields, depth + 1);
+      effort.spend(parent->fields.dump().size());
+      const json inherited = with_inherited(parent->fields, effort, depth + 1);
       for (const auto& [key, value] : inherited.items()) {
         if (key == "cacheVariables" || key == "environment") {
           for (const auto& [variable, setting] : value.items()) fields[key].emplace(variable, setting);
@@ -161,7 +184,8 @@ class PresetFiles {
   }
 
   [[nodiscard]] std::optional<Preset> resolve(const Written& written) const try {
-    const json fields = with_inherited(written.fields);
+    Effort effort;
+    const json fields = with_inherited(written.fields, effort);
     const Macros macros(project_, written.file_folder, fields);
     const std::string generator = fields.value("generator", "");
     const bool runs_here = generator.empty() || contains(generator, "Ninja") || generator.ends_with("Unix Makefiles");

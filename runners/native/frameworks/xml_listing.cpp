@@ -4,10 +4,13 @@
 #include <boost/property_tree/xml_parser.hpp>
 #include <sstream>
 
+#include "protocol/nesting.h"
+
 namespace heaplight::runners::native {
 
 std::optional<Report> parse_xml_listing(std::string_view xml, const XmlLayout& layout) {
   namespace tree = boost::property_tree;
+  if (is_xml_too_deep(xml)) return std::nullopt;
   try {
     std::istringstream stream{std::string(xml)};
     tree::ptree document;

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/nesting.h"
+
 namespace heaplight::runners::native::gtest {
 namespace {
 
@@ -55,7 +57,7 @@ ReportedTest::Result result_of(const json& test) {
 
 std::optional<Report> parse_report(std::string_view text) {
   try {
-    const json document = json::parse(escape_high_bytes(text));
+    const json document = json::parse(escape_high_bytes(json_unless_too_deep(text)));
     Report report;
     for (const json& suite : document.at("testsuites")) {
       const std::string suite_name = bytes_of(suite, "name");
