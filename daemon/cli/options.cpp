@@ -287,7 +287,8 @@ Syntax syntax_with_choices(const CLI::App& app) {
 
 void add_shell_commands(CLI::App& app, Options& chosen) {
   app.add_subcommand("completion", "Print the script with which a shell completes this command line")
-      ->add_option("SHELL", "One of " + shell_names())
+      ->add_option("SHELL")
+      ->description("One of " + shell_names())
       ->each([&chosen](const std::string& shell) { chosen = Information{completion_script(shell)}; })
       ->required()
       ->type_name("");
