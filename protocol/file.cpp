@@ -25,6 +25,11 @@ namespace fs = std::filesystem;
                   "Check the path and its permissions.");
 }
 
+[[noreturn]] void refuse_as_too_large(const fs::path& path, std::uint64_t most_bytes) {
+  throw UserError(fmt::format("{} is too large to open: it is over {} MiB.", path.string(), most_bytes >> 20),
+                  "Check that it is the right file. If it is, split it or make a smaller one.");
+}
+
 [[noreturn]] void fail_to_write(std::string_view name, int error) {
   const std::string cause = fmt::format("Cannot write {}: {}.", name, std::generic_category().message(error));
   if (error == EPIPE) throw BrokenPipe(cause, "Keep its reader running.");
@@ -68,6 +73,20 @@ std::string InputFile::read(std::size_t size) {
     position_ += taken;
   }
   return bytes;
+}
+
+std::string InputFile::read_rest(std::size_t most_bytes) {
+  check_size(most_bytes);
+  std::string bytes = read(most_bytes);
+  if (!read(1).empty()) refuse_as_too_large(path_, most_bytes);
+  return bytes;
+}
+
+void InputFile::check_size(std::uint64_t most_bytes) const {
+  struct stat status{};
+  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) && std::cmp_greater(status.st_size, most_bytes)) {
+    refuse_as_too_large(path_, most_bytes);
+  }
 }
 
 bool InputFile::is_being_written() const { return flock(descriptor_, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; }

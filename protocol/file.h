@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "protocol/error.h"
+#include "protocol/limits.h"
 
 namespace heaplight {
 
@@ -28,7 +30,10 @@ class InputFile {
 
   /// Shorter only at the end of the file. Memory follows what is there, not what was asked for.
   std::string read(std::size_t size);
-  std::string read_rest() { return read(std::string::npos); }
+  /// Refuses a file that is over the limit.
+  std::string read_rest(std::size_t most_bytes = limits::build_file_bytes);
+  /// Refuses the file, unread, if it is over the limit. The size of a pipe or device is not known, and passes.
+  void check_size(std::uint64_t most_bytes) const;
   /// Whether an OutputFile, in any process, has this file open.
   [[nodiscard]] bool is_being_written() const;
 

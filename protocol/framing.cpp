@@ -7,6 +7,7 @@
 #include <charconv>
 #include <utility>
 
+#include "protocol/limits.h"
 #include "protocol/text.h"
 
 namespace heaplight::messages {
@@ -67,10 +68,23 @@ std::optional<Unframer::Item> Unframer::next() {
   if (unread().size() < *body_size_) return std::nullopt;
   std::string body(unread().substr(0, *body_size_));
   position_ += body.size();
+  if (body.size() > limits::mebibyte) {
+    buffer_.erase(0, std::exchange(position_, 0));
+    buffer_.shrink_to_fit();
+  }
   state_ = State::between_messages;
   body_size_.reset();
   has_reported_error_ = false;
   return body;
+}
+
+void Unframer::skip_message() {
+  buffer_.clear();
+  buffer_.shrink_to_fit();
+  position_ = 0;
+  state_ = State::skipping;
+  body_size_.reset();
+  has_reported_error_ = true;
 }
 
 bool Unframer::is_inside_message() const {
@@ -108,8 +122,8 @@ std::optional<std::string> Unframer::read_header(std::string_view line) {
   if (error != std::errc() || end != digits.data() + digits.size()) {
     return fmt::format("The Content-Length `{}` is not a number of bytes.", printable(digits));
   }
-  if (size > largest_body_bytes) {
-    return fmt::format("A message of {} bytes is over the limit of {} MiB.", size, largest_body_bytes >> 20);
+  if (size > limits::rpc_message_bytes) {
+    return fmt::format("A message of {} bytes is over the limit of {} MiB.", size, limits::rpc_message_bytes >> 20);
   }
   body_size_ = size;
   return std::nullopt;

@@ -11,8 +11,6 @@
 
 namespace heaplight::messages {
 
-inline constexpr std::size_t largest_body_bytes = 64 << 20;
-
 std::string with_framing(std::string_view body);
 
 /// Splits a byte stream into bodies, however it was cut into pieces. Bad framing yields one error,
@@ -24,6 +22,8 @@ class Unframer {
   void feed(std::string_view bytes);
   /// Nothing when more input is needed.
   std::optional<Item> next();
+  /// Gives up the present message and its memory, as after bad framing.
+  void skip_message();
   /// Whether ending the input now would cut a message short.
   [[nodiscard]] bool is_inside_message() const;
 

@@ -26,6 +26,7 @@ struct FoundTest {
   int line = 0;      ///< From 1.
   int end_line = 0;
   bool is_program = false;  ///< An entry point, such as `main`. `profile_test` builds and runs the whole program.
+  int lines_above = 0;      ///< Those before `line` that are part of the test, such as its attributes.
 
   bool operator==(const FoundTest&) const = default;
 };

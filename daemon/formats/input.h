@@ -10,13 +10,14 @@
 #include <string>
 #include <string_view>
 
+#include "protocol/limits.h"
+
 namespace heaplight::formats {
 
-/// A few kilobytes of gzip can describe more than any machine holds.
 struct Limits {
-  std::uint64_t content_bytes = std::uint64_t{4} << 30;  ///< After gzip.
-  std::size_t item_bytes = 64 << 20;                     ///< One line, name or sample.
-  std::uint64_t memory_bytes = std::uint64_t{2} << 30;   ///< What the reader keeps.
+  std::uint64_t content_bytes = limits::profile_bytes;
+  std::size_t item_bytes = limits::profile_entry_bytes;
+  std::uint64_t memory_bytes = limits::import_memory_bytes;
 };
 
 /// Gives the next bytes of a file, and nothing at its end.
