@@ -2,11 +2,14 @@
 
 # Unlike a RUNPATH, an RPATH also holds for what the libraries need in turn, and it comes before an LD_LIBRARY_PATH that
 # was meant for the program under test.
-set_property(TARGET heaplight PROPERTY INSTALL_RPATH "$ORIGIN/../${HEAPLIGHT_AGENT_DIR}")
+set(search_path "$ORIGIN/../${HEAPLIGHT_AGENT_DIR}")
+set_property(TARGET heaplight PROPERTY INSTALL_RPATH "${search_path}")
 target_link_options(heaplight PRIVATE LINKER:--disable-new-dtags)
 
 install(FILES LICENSE DESTINATION share/doc/heaplight)
 install(CODE "set(binary [[$<TARGET_FILE:heaplight>]])
+              set(agents [[$<TARGET_FILE_NAME:heaplight_agent>;$<TARGET_FILE_NAME:heaplight_dotnet_agent>]])
+              set(search_path [[${search_path}]])
               set(build_folder [[${PROJECT_BINARY_DIR}]])
               set(library_folder [[${HEAPLIGHT_AGENT_DIR}]])")
 install(SCRIPT cmake/install_from_binary.cmake)

@@ -1,6 +1,14 @@
 # Runs at install time, and installs what follows from the finished `binary`: the libraries that it loads, and its
 # manual page. It lists the libraries' origins in `build_folder`, for the notices of the packages.
 
+# conda-forge's compiler adds its own folder to the search path of all that it links. On another machine, anyone might
+# own that folder.
+set(tree "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+file(RPATH_SET FILE "${tree}/bin/heaplight" NEW_RPATH "${search_path}")
+foreach(agent IN LISTS agents)
+  file(RPATH_REMOVE FILE "${tree}/${library_folder}/${agent}")
+endforeach()
+
 set(glibc "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so")
 # An older copy of these would shadow the system's, and break the libraries that libcurl loads.
 set(system_runtime "^/(usr/)?lib(64)?/([^/]*-linux-gnu/)?lib(stdc\\+\\+|gcc_s)\\.so")

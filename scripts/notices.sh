@@ -15,8 +15,9 @@ ingredients() {
 heading() { printf '\n%s\n\n%s\n%s\n\n' "$(printf '%080d' 0 | tr 0 -)" "$1" "$2"; }
 
 debian_notice() {
-  local copyright=/usr/share/doc/$3/copyright
-  heading "$1 $2" "Source code: the source package of that name and version in $(. /etc/os-release && echo "$PRETTY_NAME")"
+  local copyright=/usr/share/doc/$3/copyright system
+  system=$(grep -oP '^PRETTY_NAME="\K[^"]*' /etc/os-release)
+  heading "$1 $2" "Source code: the source package of that name and version in $system"
   [[ -f $copyright ]] || fail "$copyright is missing. Install $3 again, with its documentation."
   # Boost's is 2 MB, nearly all of it lists of files.
   if (($(wc -c <"$copyright") > 500000)); then
@@ -56,14 +57,15 @@ while IFS= read -r line; do
   packages+=("${line%%[:,]*}")
   file=/${line#*: /}
   unset 'unclaimed[$file]' 'unclaimed[/usr$file]'
-done < <(printf '%s\n' "${files[@]}" | sed 'p; s|^/usr/lib/|/lib/|' | uniq | xargs -d '\n' dpkg-query --search 2>/dev/null)
+done < <(printf '%s\n' "${files[@]}" | sed 'p; s|^/usr/lib/|/lib/|' | uniq |
+  xargs -d '\n' dpkg-query --search 2>/dev/null)
 
 records=()
 for file in "${!unclaimed[@]}"; do
   prefix=$file
   until [[ -z $prefix || -d $prefix/conda-meta ]]; do prefix=${prefix%/*}; done
   record=$(grep -lF "\"${file#"$prefix"/}\"" "$prefix"/conda-meta/*.json 2>/dev/null | head -n 1) || true
-  [[ -n $record ]] || fail "Neither apt nor conda installed $file, so its licence is unknown. Build with their libraries."
+  [[ -n $record ]] || fail "Neither apt nor conda installed $file, so its licence is unknown. Use their libraries."
   records+=("$record")
 done
 
@@ -71,7 +73,7 @@ text=$(
   # Nothing of glibc or the kernel is shipped.
   if ((${#packages[@]} > 0)); then
     printf '%s\n' "${packages[@]}" | sort -u |
-      xargs dpkg-query --show --showformat '${source:Package} ${source:Version} ${Package}\n' |
+      xargs dpkg-query --show --showformat "\${source:Package} \${source:Version} \${Package}\n" |
       grep -Ev '^(glibc|linux) ' | sort -u -k 1,1 |
       while read -r source version package; do debian_notice "$source" "$version" "$package"; done || exit
   fi

@@ -22,10 +22,13 @@ install_tree() {
   chmod -R u=rwX,go=rX "$tree"
 }
 
+elf_headers() { objdump --private-headers "$tree"/bin/* "$tree"/lib/heaplight/*; }
+
 # The newest version of glibc that anything in the tree refers to.
-oldest_glibc() {
-  objdump --private-headers "$tree"/bin/* "$tree"/lib/heaplight/* | grep -oP ' GLIBC_\K[0-9.]+' | sort -V | tail -n 1
-}
+oldest_glibc() { elf_headers | grep -oP ' GLIBC_\K[0-9.]+' | sort -V | tail -n 1; }
+
+# Those that the tree needs and does not hold.
+system_libraries() { elf_headers | grep -oP 'NEEDED +\K.*' | grep -vxFf <(ls "$tree/lib/heaplight"); }
 
 pack_tar() {
   tar --create --gzip --file "dist/$name.tar.gz" --directory "$work" --sort=name --owner=0 --group=0 --numeric-owner \
@@ -33,7 +36,7 @@ pack_tar() {
 }
 
 pack_deb() {
-  local root=$work/deb doc=$work/deb/usr/share/doc/heaplight
+  local root=$work/deb doc=$work/deb/usr/share/doc/heaplight depends="libc6 (>= $glibc), libgcc-s1"
   mkdir -p "$root/usr/share/lintian/overrides"
   cp -a "$tree/." "$root/usr"
   cp cmake/debian/lintian-overrides "$root/usr/share/lintian/overrides/heaplight"
@@ -43,7 +46,8 @@ pack_deb() {
   printf 'heaplight (%s) unstable; urgency=medium\n\n  * Version %s.\n\n -- %s  %s\n' \
     "$version" "$version" "$maintainer" "$(date --rfc-email)" >"$doc/changelog"
   gzip -9n "$doc/changelog" "$root/usr/$notices" "$root/usr/share/man/man1/heaplight.1"
-  VERSION=$version PROCESSOR=$processor GLIBC=$glibc MAINTAINER=$maintainer ROOT=$root \
+  if system_libraries | grep -F libstdc++ >/dev/null; then depends+=", libstdc++6"; fi
+  VERSION=$version PROCESSOR=$processor DEPENDS=$depends MAINTAINER=$maintainer ROOT=$root \
     cpack --config cmake/debian/cpack.cmake -B "$work" >/dev/null
   mv "$work"/*.deb dist
 }

@@ -16,7 +16,6 @@ string(REPLACE x64 amd64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE "$ENV{PROCESSOR}")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-# The .NET agent shares the runtime's libstdc++.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= $ENV{GLIBC}), libgcc-s1, libstdc++6")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "$ENV{DEPENDS}")
 # It is loaded only to fetch a URL.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl4t64 | libcurl3-gnutls")

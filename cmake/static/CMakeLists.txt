@@ -15,9 +15,15 @@ find_archive_beside(capstone_archive "${Capstone_LINK_LIBRARIES}")
 # Not set for the versions that need Abseil.
 find_archive_beside(protobuf_archive "${Protobuf_LITE_LIBRARY}")
 
+# The .NET agent shares no C++ with the runtime, whose libstdc++ may be older than the compiler's.
+set(private_runtime -static-libstdc++ LINKER:--as-needed,--gc-sections,--exclude-libs,ALL)
+if(runtime_archive)
+  target_link_options(heaplight_dotnet_agent PRIVATE ${private_runtime})
+endif()
+
 # A sanitizer brings the shared libstdc++.
 if(NOT runtime_archive OR NOT capstone_archive OR NOT protobuf_archive OR NOT fmt_VERSION MATCHES "^9\\."
-   OR TARGET Boost::process OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+   OR TARGET Boost::process OR HEAPLIGHT_SANITIZE)
   return()
 endif()
 
@@ -28,5 +34,5 @@ target_link_libraries(heaplight PRIVATE heaplight_static)
 
 # The shared libraries stay on the command line, for the tests' sake. These come first, so those go unused.
 target_link_options(
-  heaplight PRIVATE -static-libstdc++ LINKER:--as-needed,--gc-sections,--exclude-libs,ALL,--wrap=arc4random
+  heaplight PRIVATE ${private_runtime} LINKER:--wrap=arc4random
   LINKER:--whole-archive,${protobuf_archive},${capstone_archive},--no-whole-archive)

@@ -3,28 +3,46 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
 import manifest from "../../editors/vscode/package.json";
 import { eventually } from "../editors/support/eventually.js";
-import { goBuildCache, needs, repository, tools } from "../editors/support/tools.js";
+import { needs, tools } from "../editors/support/tools.js";
 
-const program = `#include <stdlib.h>
-void* kept;
-void fill(void) { kept = malloc(1234); }
-int main(void) { fill(); return getenv("LD_LIBRARY_PATH") != NULL; }
-`;
+const project = {
+  "CMakeLists.txt": `cmake_minimum_required(VERSION 3.20)
+project(fill CXX)
+find_package(GTest REQUIRED)
+add_executable(fill_test fill_test.cpp)
+target_link_libraries(fill_test GTest::gtest_main)
+`,
+  "fill_test.cpp": `#include <gtest/gtest.h>
+void* volatile kept;
+TEST(Heap, Fills) {
+  kept = malloc(1234);
+  EXPECT_EQ(getenv("LD_LIBRARY_PATH"), nullptr);
+}
+`,
+};
 
-describe("the packages", needs(tools.tarball, tools.deb, tools.dpkgDeb, tools.cc, tools.go), () => {
+describe("the packages", needs(tools.tarball, tools.deb, tools.dpkgDeb, tools.cmake, tools.objdump), () => {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "heaplight-packages-")));
   const tree = join(scratch, "my tools", basename(tools.tarball.path, ".tar.gz"));
   const debianTree = join(scratch, "deb/usr");
   const env = {
     ...process.env,
-    ...goBuildCache(),
     PATH: [join(scratch, "bin"), process.env.PATH].join(delimiter),
     LD_LIBRARY_PATH: undefined,
     XDG_CACHE_HOME: join(scratch, "cache"),
@@ -34,12 +52,11 @@ describe("the packages", needs(tools.tarball, tools.deb, tools.dpkgDeb, tools.cc
     execFileSync(command, words, { cwd: scratch, env, encoding: "utf8", stdio: "pipe" });
 
   before(() => {
-    for (const folder of ["my tools", "bin"]) mkdirSync(join(scratch, folder));
+    for (const folder of ["my tools", "bin", "fill"]) mkdirSync(join(scratch, folder));
     run("tar", "-xf", tools.tarball.path, "-C", "my tools");
     symlinkSync(join(tree, "bin/heaplight"), join(scratch, "bin/heaplight"));
     run(tools.dpkgDeb.path, "--extract", tools.deb.path, "deb");
-    writeFileSync(join(scratch, "fill.c"), program);
-    run(tools.cc.path, "-g", "fill.c", "-o", "fill");
+    for (const [name, text] of Object.entries(project)) writeFileSync(join(scratch, "fill", name), text);
   });
   after(() => rmSync(scratch, { recursive: true }));
 
@@ -47,24 +64,29 @@ describe("the packages", needs(tools.tarball, tools.deb, tools.dpkgDeb, tools.cc
     assert.equal(run("heaplight", "--version"), `heaplight ${manifest.version}\n`);
   });
 
-  it("load nothing from outside but glibc and the compiler's runtime", () => {
-    const loaded = [...run("ldd", join(tree, "bin/heaplight")).matchAll(/=> (.*?)(?: \(0x|$)/gm)].map(([, path = ""]) => path);
-    const outside = loaded.filter((path) => !path.startsWith(tree));
-    assert.ok(loaded.some((path) => path.startsWith(tree) && path.includes("libdw")));
-    for (const path of outside) assert.match(basename(path), /^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/);
+  it("need only glibc and the compiler's runtime, and look in no folder of the build", () => {
+    const held = readdirSync(join(tree, "lib/heaplight"));
+    assert.ok(held.includes("libdw.so.1"));
+    const files = ["bin/heaplight", ...held.map((name) => `lib/heaplight/${name}`)].map((path) => join(tree, path));
+    const headers = run(tools.objdump.path, "--private-headers", ...files);
+    const values = (tag: string) => headers.match(new RegExp(`(?<=^ +${tag} +)\\S+`, "gm")) ?? assert.fail(tag);
+    for (const name of values("NEEDED").filter((each) => !held.includes(each))) {
+      assert.match(name, /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))\.so/);
+    }
+    for (const folders of values("R(UN)?PATH")) assert.match(folders, /^\$ORIGIN[^:]*$/);
+    assert.ok(run("ldd", join(tree, "bin/heaplight")).includes(`libdw.so.1 => ${tree}/`));
   });
 
-  for (const [name, command] of Object.entries({ "tar.gz": "heaplight", deb: join(debianTree, "bin/heaplight") })) {
-    it(`profile a program exactly from the .${name}, and pass it no library path`, () => {
-      run(command, "run", "-o", `${name}.run`, "--", "./fill");
-      assert.match(run(command, "export", `${name}.run`, "--format", "folded"), /^(.*;)?main;fill 1234\n$/);
+  for (const [name, command] of Object.entries({ tarball: "heaplight", deb: join(debianTree, "bin/heaplight") })) {
+    it(`profile a test exactly from the ${name}, and pass it no library path`, () => {
+      run(command, "test", "fill/fill_test.cpp", "-o", `${name}.run`);
+      assert.match(run(command, "export", `${name}.run`, "--format", "folded"), /^.*Fills.* 1234\n$/);
     });
   }
 
-  it("profile a test, and serve its panel", async () => {
-    cpSync(join(repository, "examples/go-server"), join(scratch, "server"), { recursive: true });
-    assert.match(run("heaplight", "test", "server/server_test.go", "--name", "TestNewBoard", "-o", "go.run"), /NewBoard/);
-    const view = spawn("heaplight", ["view", "go.run", "--no-browser"], { cwd: scratch, env });
+  it("serve their own panel", async () => {
+    writeFileSync(join(scratch, "fill.folded"), "main;fill 1234\n");
+    const view = spawn("heaplight", ["view", "fill.folded", "--no-browser"], { cwd: scratch, env });
     const exit = once(view, "exit");
     let output = "";
     for (const stream of [view.stdout, view.stderr]) stream.on("data", (text: Buffer) => (output += text.toString()));

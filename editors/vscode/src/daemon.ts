@@ -37,7 +37,10 @@ export class Daemon implements vscode.Disposable {
   private crashes = { count: 0, lastAt: 0 };
 
   /** `onLens` takes over the commands of code lenses, which would otherwise go to the daemon with files unsaved. */
-  constructor(private readonly extensionFolder: string, private readonly onLens: OnCommand) {}
+  constructor(
+    private readonly extensionFolder: string,
+    private readonly onLens: OnCommand,
+  ) {}
 
   /** Starts the daemon unless it is running. After a failure, the next call tries again. */
   async start(): Promise<void> {

@@ -19,7 +19,9 @@ import { WatchStatus } from "./watch_status.js";
 let running: Daemon | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const daemon: Daemon = new Daemon(context.extensionPath, (command, params) => profiler.execute(command, params).catch(showError));
+  const daemon: Daemon = new Daemon(context.extensionPath, (command, params) =>
+    profiler.execute(command, params).catch(showError),
+  );
   const pages: PageContext = {
     extensionUri: context.extensionUri,
     sources: new SourceOpener(),

@@ -46,7 +46,7 @@ export const tools = {
   fish: onPath("fish"),
   zsh: onPath("zsh"),
   script: onPath("script"),
-  cc: onPath("cc"),
+  objdump: onPath("objdump"),
   neovim: onPath("nvim"),
   heaplight: built(resolve(process.env.HEAPLIGHT_BINARY ?? join(repository, "build/bin/heaplight"))),
   vsix: built(join(repository, `dist/${release}.vsix`)),
