@@ -1,8 +1,7 @@
 # Runs at install time, and installs what follows from the finished `binary`: the libraries that it loads, and its
 # manual page. It lists the libraries' origins in `build_folder`, for the notices of the packages.
 
-# conda-forge's compiler adds its own folder to the search path of all that it links. On another machine, anyone might
-# own that folder.
+# The search paths name the folders of conda-forge's libraries and compiler. On another machine, anyone might own those.
 set(tree "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 file(RPATH_SET FILE "${tree}/bin/heaplight" NEW_RPATH "${search_path}")
 foreach(agent IN LISTS agents)

@@ -13,7 +13,8 @@ notices=share/doc/heaplight/ThirdPartyNotices.txt
 
 install_tree() {
   npm run --silent build
-  cmake --install build --prefix "$tree" --strip >/dev/null
+  cmake --install build --prefix "$tree" >/dev/null
+  strip --strip-unneeded "$tree/bin/heaplight" "$tree"/lib/heaplight/libheaplight_*
   {
     scripts/notices.sh
     printf '\n%080d\n\n' 0 | tr 0 -

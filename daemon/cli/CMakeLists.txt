@@ -20,7 +20,6 @@ set_target_properties(heaplight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 set_property(SOURCE main.cpp options.cpp PROPERTY COMPILE_DEFINITIONS HEAPLIGHT_VERSION="${PROJECT_VERSION}")
 # It runs once, and optimizing CLI11 would make it the slowest file to compile.
 set_property(SOURCE options.cpp PROPERTY COMPILE_OPTIONS -O0)
-install(TARGETS heaplight RUNTIME DESTINATION bin)
 
 add_subdirectory(batch)
 add_subdirectory(report)

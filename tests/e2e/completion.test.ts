@@ -35,7 +35,7 @@ const shells = [
   {
     name: "zsh",
     start: "zsh -f",
-    load: "bindkey -e; autoload compinit; compinit -u -D; source <(heaplight completion zsh)",
+    load: "bindkey -e; unsetopt auto_remove_slash; autoload compinit; compinit -u -D; source <(heaplight completion zsh)",
     needed: [tools.zsh],
   },
   { name: "fish", start: "fish --no-config", load: "heaplight completion fish | source", needed: [tools.fish] },
