@@ -4,11 +4,14 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-import { type CommandLine, inTurns, output, peakBytes, printTable, wallSeconds } from "./measure";
+import { type CommandLine, inTurns, median, output, peakBytes, printTable, wallSeconds } from "./measure";
 
 const workloads = ["json", "containers", "deep", "threads"];
-const timedRounds = 7;
+/** What Heaplight adds is no more than one run differs from the next, so it takes more runs to show than heaptrack. */
+const timedRounds = 21;
+const heaptrackRounds = 7;
 const memoryRounds = 3;
+const sampleBytes = "512KiB";
 const heaplight = resolve(process.env.HEAPLIGHT_BINARY ?? "build/bin/heaplight");
 
 /** Left to itself, heaptrack opens its viewer at the end and waits for it. */
@@ -35,12 +38,34 @@ function agreedAllocations(folder: string): number {
   return ours;
 }
 
+type Tool = "heaptrack" | "heaplight" | "sampled";
+
+/** The unprofiled time, and what each tool adds to the unprofiled run of its own round: a machine's speed drifts. */
+function addedSeconds(commands: Record<Tool | "unprofiled", CommandLine>): Record<Tool | "unprofiled", number> {
+  const [plain, heaptrack, exact, sampled]: [number[], number[], number[], number[]] = [[], [], [], []];
+  for (let round = 0; round < timedRounds; round++) {
+    const before = wallSeconds(commands.sampled);
+    const unprofiled = wallSeconds(commands.unprofiled);
+    plain.push(unprofiled);
+    sampled.push(before - unprofiled);
+    exact.push(wallSeconds(commands.heaplight) - unprofiled);
+    if (round % (timedRounds / heaptrackRounds) === 0) heaptrack.push(wallSeconds(commands.heaptrack) - unprofiled);
+  }
+  return {
+    unprofiled: median(plain),
+    heaptrack: median(heaptrack),
+    heaplight: median(exact),
+    sampled: median(sampled),
+  };
+}
+
 async function compare(source: string, folder: string): Promise<void> {
   const program = join(folder, "workloads");
   output(["c++", "-std=c++20", "-O2", "-g", "-pthread", source, "-o", program]);
   const options = heaptrackOptions();
   const times = [["Added time", "allocations", "unprofiled", "heaptrack", "Heaplight", "per allocation", "times less"]];
   const memory = [["Extra memory", "unprofiled", "heaptrack", "Heaplight"]];
+  const sampling = [[`Sampled every ${sampleBytes}`, "Heaplight adds", "of the unprofiled time"]];
   let product = 1;
 
   for (const workload of workloads) {
@@ -50,10 +75,10 @@ async function compare(source: string, folder: string): Promise<void> {
       heaptrack: ["heaptrack", ...options, "-o", join(folder, "heaptrack"), program, workload],
       heaplight: [heaplight, "run", "-o", join(folder, "heaplight.run"), "--", program, workload],
     };
-    const seconds = await inTurns(commands, timedRounds, wallSeconds);
+    const sampled: CommandLine = [heaplight, "run", "--sample", sampleBytes, ...commands.heaplight.slice(2)];
+    const seconds = addedSeconds({ ...commands, sampled });
+    const { heaptrack: theirs, heaplight: ours } = seconds;
     const allocations = agreedAllocations(folder);
-    const theirs = seconds.heaptrack - seconds.unprofiled;
-    const ours = seconds.heaplight - seconds.unprofiled;
     // Noise can hide our time altogether. Claim no more than a hundredth of the run can show.
     const ratio = theirs / Math.max(ours, seconds.unprofiled / 100);
     product *= ratio;
@@ -65,6 +90,9 @@ async function compare(source: string, folder: string): Promise<void> {
       ratio.toFixed(1),
     ]);
 
+    const percent = (seconds.sampled / seconds.unprofiled) * 100;
+    sampling.push([workload, `${seconds.sampled.toFixed(3)} s`, `${percent.toFixed(1)}%`]);
+
     const bytes = await inTurns(commands, memoryRounds, peakBytes);
     const sizes = [bytes.unprofiled, bytes.heaptrack - bytes.unprofiled, bytes.heaplight - bytes.unprofiled];
     memory.push([workload, ...sizes.map((value) => `${(value / 1e6).toFixed(1)} MB`)]);
@@ -72,8 +100,12 @@ async function compare(source: string, folder: string): Promise<void> {
 
   times.push(["geometric mean", "", "", "", "", "", (product ** (1 / workloads.length)).toFixed(1)]);
   console.log(`\n${String(cpus().length)} × ${cpus()[0]?.model ?? ""}, ${output(["heaptrack", "--version"]).trim()}`);
-  console.log(`Medians of ${String(timedRounds)} runs for time and ${String(memoryRounds)} for memory, in turns.\n`);
+  console.log(
+    `Medians of runs in turns: ${String(timedRounds)} for time, of heaptrack ${String(heaptrackRounds)}, and ` +
+      `${String(memoryRounds)} for memory.\n`,
+  );
   printTable(times);
+  printTable(sampling);
   printTable(memory);
 }
 

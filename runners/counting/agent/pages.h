@@ -36,6 +36,13 @@ T* map_pages(std::size_t count) {
   return static_cast<T*>(pages);
 }
 
+/// Only advice, which a kernel may not know or may be set to ignore.
+inline void use_huge_pages(void* pages, std::size_t size) {
+  constexpr int collapse = 25;  // MADV_COLLAPSE, for those that were touched already.
+  const KeepErrno keep;
+  if (madvise(pages, size, MADV_HUGEPAGE) == 0) madvise(pages, size, collapse);
+}
+
 template <class T>
 void unmap_pages(T* pages, std::size_t count) {
   if (pages != nullptr) munmap(pages, count * sizeof(T));

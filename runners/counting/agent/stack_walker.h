@@ -4,7 +4,7 @@
 // word of memory that its walk depended on. On reaching a frame that was there before, it compares
 // those words instead of walking on. Equal depth alone would not do: two callers can reach it.
 //
-// A loop usually takes turns among a few short stacks, so the walker keeps some of those whole as well.
+// A loop usually takes turns among a few stacks, so the walker keeps the words of some earlier ones as well.
 #pragma once
 
 #include <ucontext.h>
@@ -48,7 +48,7 @@ class StackWalker {
   /// Call when the trie or the meaning of an address has changed.
   void forget() {
     known_.resize(0);
-    ++generation_;
+    forget_kept();
   }
 
  private:
@@ -61,15 +61,16 @@ class StackWalker {
     Registers registers;
     StackTrie::Index node;
     /// The walk from this frame to the root read this many of `witnesses_`.
-    std::uint32_t witness_count : 31;
+    std::uint32_t witness_count;
     /// That walk also used this frame's frame pointer. Otherwise the register may hold anything.
-    std::uint32_t needs_bp : 1;
+    bool needs_bp;
   };
 
-  struct alignas(64) ShortStack {
+  struct KeptStack {
     KnownFrame leaf;
+    /// Where its witnesses begin in `kept_witnesses_`.
+    std::uint32_t first_witness;
     std::uint64_t generation;
-    std::array<Witness, 21> witnesses;
   };
 
   /// Where a frame keeps its caller's registers. Null for one that is not in memory.
@@ -97,8 +98,15 @@ class StackWalker {
 
   static bool is_at(const KnownFrame& frame, const Registers& registers);
   static const Witness* last_changed(const Witness* first, std::size_t count);
+  void keep(KeptStack& stack);
+  void forget_kept() {
+    kept_witnesses_.resize(0);
+    ++generation_;
+  }
+  /// The first three are Registers, which would be passed in memory.
   template <class CodeMap>
-  StackTrie::Index walk_to_known_frame(Registers registers, StackTrie& trie, CodeMap& code, const SharedTables& tables);
+  StackTrie::Index walk_to_known_frame(std::uintptr_t ip, const std::uintptr_t* sp, const std::uintptr_t* bp,
+                                       StackTrie& trie, CodeMap& code, const SharedTables& tables);
   static bool step(FrameRule rule, NewFrame& frame, Registers& registers);
   bool meets_known_frame(const Registers& registers, std::size_t& candidates) const;
   StackTrie::Index descend(std::size_t kept, std::size_t added, StackTrie& trie, const SharedTables& tables);
@@ -106,9 +114,13 @@ class StackWalker {
   PageVector<KnownFrame> known_;   // Root first.
   PageVector<Witness> witnesses_;  // Root first.
   PageVector<NewFrame> new_;       // Leaf first.
+  PageVector<Witness> kept_witnesses_;
   std::uint64_t generation_;
-  /// By a hash of the leaf's registers.
-  std::array<ShortStack, 128> short_stacks_;
+  std::uint32_t misses_;
+  StackTrie::Index latest_;
+  /// By a hash of the leaf's registers and of the stack before. Without optimization many stacks end alike, but a loop
+  /// comes to them in a steady order.
+  std::array<KeptStack, 512> kept_;
 };
 
 /// Moves `registers` to the caller and notes in `frame` what that read. False at the root.
@@ -204,28 +216,41 @@ inline bool StackWalker::meets_known_frame(const Registers& registers, std::size
   return node;
 }
 
-template <class CodeMap>
-StackTrie::Index StackWalker::walk(const Registers& registers, StackTrie& trie, CodeMap& code,
-                                   const SharedTables& tables) {
-  const std::size_t hash = spread(registers.ip + (reinterpret_cast<std::uintptr_t>(registers.sp) << 10));
-  ShortStack& kept = short_stacks_[hash % short_stacks_.size()];
-  if (is_at(kept.leaf, registers) && kept.generation == generation_ &&
-      last_changed(kept.witnesses.data(), kept.leaf.witness_count) == nullptr) {
-    return kept.leaf.node;
-  }
-
-  const StackTrie::Index node = walk_to_known_frame(registers, trie, code, tables);
-  if (known_.size() != 0 && known_.end()[-1].witness_count <= kept.witnesses.size()) {
-    kept.leaf = known_.end()[-1];
-    kept.generation = generation_;
-    std::copy_n(witnesses_.begin(), std::size_t{kept.leaf.witness_count}, kept.witnesses.begin());
-  }
-  return node;
+/// Copies the known stack, unless it is very deep.
+[[gnu::noinline]] inline void StackWalker::keep(KeptStack& stack) {
+  constexpr std::size_t most_witnesses = 16'384;
+  if (known_.size() == 0) return;
+  const KnownFrame& leaf = known_.end()[-1];
+  if (leaf.witness_count > most_witnesses / 64) return;
+  if (kept_witnesses_.size() + leaf.witness_count > most_witnesses) forget_kept();
+  const std::size_t first = kept_witnesses_.size();
+  if (!kept_witnesses_.reserve(first + leaf.witness_count)) return;
+  std::copy_n(witnesses_.begin(), std::size_t{leaf.witness_count}, kept_witnesses_.end());
+  kept_witnesses_.resize(first + leaf.witness_count);
+  stack = {leaf, static_cast<std::uint32_t>(first), generation_};
 }
 
 template <class CodeMap>
-[[gnu::noinline]] StackTrie::Index StackWalker::walk_to_known_frame(Registers registers, StackTrie& trie, CodeMap& code,
-                                                                    const SharedTables& tables) {
+StackTrie::Index StackWalker::walk(const Registers& registers, StackTrie& trie, CodeMap& code,
+                                   const SharedTables& tables) {
+  // A stack that comes often is soon kept, and a recursion, whose stacks are all new, copies few.
+  constexpr std::uint32_t misses_per_copy = 32;
+  const std::uint64_t key = registers.ip + (reinterpret_cast<std::uintptr_t>(registers.sp) << 10);
+  KeptStack& kept = kept_[spread(key + (std::uint64_t{latest_} << 22)) % kept_.size()];
+  if (is_at(kept.leaf, registers) && kept.generation == generation_ &&
+      last_changed(kept_witnesses_.begin() + kept.first_witness, kept.leaf.witness_count) == nullptr) {
+    return latest_ = kept.leaf.node;
+  }
+  latest_ = walk_to_known_frame(registers.ip, registers.sp, registers.bp, trie, code, tables);
+  if (++misses_ % misses_per_copy == 0) keep(kept);
+  return latest_;
+}
+
+template <class CodeMap>
+[[gnu::noinline]] StackTrie::Index StackWalker::walk_to_known_frame(std::uintptr_t ip, const std::uintptr_t* sp,
+                                                                    const std::uintptr_t* bp, StackTrie& trie,
+                                                                    CodeMap& code, const SharedTables& tables) {
+  Registers registers{ip, sp, bp};
   std::size_t candidates = known_.size();
   std::size_t added = 0;
   while (!meets_known_frame(registers, candidates)) {

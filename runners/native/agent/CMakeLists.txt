@@ -22,7 +22,7 @@ target_link_libraries(heaplight_agent PRIVATE heaplight_counting_agent ${CMAKE_D
 
 # The agent is optimized in every configuration, and must need no C++ runtime.
 target_compile_options(heaplight_agent PRIVATE -O2 -fno-rtti -fno-plt -fno-sanitize=all -fsized-deallocation
-                                               -U_GLIBCXX_ASSERTIONS -fno-stack-protector)
+                                               -U_GLIBCXX_ASSERTIONS -fno-stack-protector -fno-tree-vectorize)
 target_link_options(heaplight_agent PRIVATE -fno-sanitize=all LINKER:--as-needed,-z,now,-z,defs
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(

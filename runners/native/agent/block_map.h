@@ -17,21 +17,29 @@ enum class Spacing : std::uint8_t {
   glibc,  ///< At least 32 bytes, which makes the shadow a quarter the size.
 };
 
-struct Block {
+/// Whether a block is likely to have many neighbours in the map.
+enum class Density : std::uint8_t { sparse, dense };
+
+/// One word, and not bit fields: a compiler stores those piece by piece, and the next load then stalls.
+class Block {
+ public:
   static constexpr std::uint64_t max_size = (std::uint64_t{1} << 40) - 1;
   /// For `counter`: the block is not in the profile, but may hold the only pointer to one that is.
   static constexpr std::uint32_t uncounted = (1U << 23) - 1;
 
-  static Block at(const void* address, std::uint32_t counter, std::uint64_t size) {
-    return {counter, reinterpret_cast<std::uintptr_t>(address) >> 4 & 1, size};
-  }
+  Block() = default;
+  Block(const void* address, std::uint32_t counter, std::uint64_t size)
+      : word_(size << 24 | (reinterpret_cast<std::uintptr_t>(address) >> 4 & 1) << 23 | counter) {}
 
-  [[nodiscard]] bool is_counted() const { return counter != 0 && counter != uncounted; }
-
-  std::uint64_t counter : 23;  ///< 0 for no block.
+  [[nodiscard]] bool exists() const { return word_ != 0; }
+  [[nodiscard]] bool is_counted() const { return counter() - 1 < uncounted - 1; }
+  [[nodiscard]] std::uint32_t counter() const { return word_ & uncounted; }
   /// The bit of the address that glibc's spacing leaves out of the key.
-  std::uint64_t address_bit_4 : 1;
-  std::uint64_t size : 40;
+  [[nodiscard]] std::uint64_t address_bit_4() const { return word_ >> 23 & 1; }
+  [[nodiscard]] std::uint64_t size() const { return word_ >> 24; }
+
+ private:
+  std::uint64_t word_ = 0;
 };
 
 class BlockMap {
@@ -46,9 +54,9 @@ class BlockMap {
   }
 
   /// Null only when there is no memory.
-  Block* find_or_add(const void* address, Spacing spacing) {
+  Block* find_or_add(const void* address, Spacing spacing, Density density) {
     Block* const block = find(address, spacing);
-    return block != nullptr ? block : add(Key(address, spacing));
+    return block != nullptr ? block : add(address, spacing, density);
   }
 
   /// Calls `visit(address, block)` for every block. No other thread may run. The arrays are sparse, so
@@ -63,8 +71,7 @@ class BlockMap {
         if (leaf == nullptr) return;
         const std::uint64_t first_key = (branch_index << leaf_bits | leaf_index) << block_bits;
         for_each_index(*leaf, [&](std::uint64_t index) {
-          if (const Block block = (*leaf)[index]; block.counter != 0)
-            visit(address_of(first_key | index, block), block);
+          if (const Block block = (*leaf)[index]; block.exists()) visit(address_of(first_key | index, block), block);
         });
       });
     });
@@ -73,8 +80,8 @@ class BlockMap {
  private:
   static constexpr unsigned address_bits = 48;
   static constexpr std::uint64_t limit = std::uint64_t{1} << address_bits;
-  static constexpr unsigned block_bits = 17;
-  static constexpr unsigned leaf_bits = 18;
+  static constexpr unsigned block_bits = 18;
+  static constexpr unsigned leaf_bits = 17;
   static constexpr unsigned branch_bits = address_bits + 1 - block_bits - leaf_bits;
 
   using Leaf = std::array<Block, 1U << block_bits>;
@@ -94,7 +101,7 @@ class BlockMap {
   };
 
   static std::uintptr_t address_of(std::uint64_t key, Block block) {
-    if (key < limit) return key << 5 | std::uint64_t{block.address_bit_4} << 4;
+    if (key < limit) return key << 5 | block.address_bit_4() << 4;
     return key % (limit / 8) * 8 + key % limit / (limit / 8);
   }
 
@@ -108,10 +115,19 @@ class BlockMap {
     return present;
   }
 
-  [[gnu::noinline]] Block* add(Key key) {
+  [[gnu::noinline]] Block* add(const void* address, Spacing spacing, Density density) {
+    const Key key(address, spacing);
     Branch* const branch = get_or_map(branches_[key.branch]);
     Leaf* const leaf = branch == nullptr ? nullptr : get_or_map((*branch)[key.leaf]);
-    return leaf == nullptr ? nullptr : &(*leaf)[key.block];
+    if (leaf == nullptr) return nullptr;
+    // A heap that has grown through one leaf will fill the next. Its blocks are freed in any order, and then much of
+    // the cost of finding an entry is in translating its address.
+    Leaf* const below = key.leaf == 0 ? nullptr : (*branch)[key.leaf - 1].load();
+    if (density == Density::dense && below != nullptr) {
+      use_huge_pages(leaf, sizeof(Leaf));
+      use_huge_pages(below, sizeof(Leaf));
+    }
+    return &(*leaf)[key.block];
   }
 
   std::array<std::atomic<Branch*>, 1U << branch_bits> branches_;

@@ -27,8 +27,16 @@ template <class Allocate>
   if (self.activity != Activity::program) return allocate();
   const Doing doing(Activity::allocator);
   void* const block = allocate();
-  if (block != nullptr) count_allocation(block, size, spacing, caller);
+  if (block != nullptr) count_allocation(block, size, spacing, caller.ip, caller.sp, caller.bp);
   return block;
+}
+
+/// Calls `give_back` and counts the free of `block`.
+template <class GiveBack>
+[[gnu::always_inline]] inline void released(const void* block, Spacing spacing, GiveBack give_back) {
+  const DetachedBlock detached(block, spacing);
+  give_back();
+  detached.count_free();
 }
 
 }  // namespace heaplight::agent

@@ -40,6 +40,7 @@ void* resize(void* block, std::size_t size, const Registers& caller) {
 extern "C" {
 
 HEAPLIGHT_HOOK void* malloc(std::size_t size) noexcept {
+  if (passes_over(size)) return next.malloc(size);
   return counted(size, next.spacing, HEAPLIGHT_CALLER(), [&] { return next.malloc(size); });
 }
 
@@ -76,8 +77,11 @@ HEAPLIGHT_HOOK void* pvalloc(std::size_t size) noexcept {
 
 HEAPLIGHT_HOOK void free(void* block) noexcept {
   if (block == nullptr || is_early_block(block)) return;
-  count_free(block, next.spacing);
-  next.free(block);
+  if (was_passed_over(block)) {
+    next.free(block);
+  } else {
+    released(block, next.spacing, [&] { next.free(block); });
+  }
 }
 
 }  // extern "C"

@@ -92,17 +92,17 @@ void find_operators_in(void* scope) {
   std::ranges::transform(names, functions.begin(), [&](const char* name) { return dlsym(scope, name); });
   const auto is_standard = [&](void* function) { return function != nullptr && module_of(function) == runtime; };
   const bool executable_has_its_own = !std::ranges::all_of(names, is_ours);
-  const bool is_direct = !executable_has_its_own && is_ours("malloc") && std::ranges::all_of(functions, is_standard);
+  const bool goes_direct = !executable_has_its_own && is_ours("malloc") && std::ranges::all_of(functions, is_standard);
   // The program must not find our failed look-ups here.
   dlerror();
 
-  if (operators[new_one].route == Route::unknown) operator_spacing = is_direct ? next.spacing : Spacing::any;
+  if (operators[new_one].route == Route::unknown) operator_spacing = goes_direct ? next.spacing : Spacing::any;
   for (std::size_t index = 0; index < operator_count; ++index) {
     void* const function = functions[index];
     if (function == nullptr || operators[index].route != Route::unknown) continue;
     operators[index].function = function;
     const bool is_untouched = executable_has_its_own && is_standard(function);
-    operators[index].route = is_direct ? Route::direct : is_untouched ? Route::untouched : Route::wrapped;
+    operators[index].route = goes_direct ? Route::direct : is_untouched ? Route::untouched : Route::wrapped;
   }
 }
 
@@ -131,28 +131,66 @@ void find_operators_in(void* scope) {
 }
 
 template <Operator Which, class... Options>
-[[gnu::always_inline]] inline void* allocate(const Registers& caller, std::size_t size, Options... options) {
-  const Route route = route_of(Which, reinterpret_cast<const void*>(caller.ip));
-  const auto call_next = [&] {
-    return reinterpret_cast<void* (*)(std::size_t, Options...)>(operators[Which].function.load())(size, options...);
-  };
+void* allocate_next(std::size_t size, Options... options) {
+  return reinterpret_cast<void* (*)(std::size_t, Options...)>(operators[Which].function.load())(size, options...);
+}
+
+/// If `malloc` fails, the runtime calls the new-handler and throws. Should it succeed after all, `malloc` counts that.
+template <Operator Which, class... Options>
+[[gnu::always_inline]] inline void* or_from_runtime(void* block, std::size_t size, Options... options) {
+  return block != nullptr ? block : allocate_next<Which>(size, options...);
+}
+
+void* malloc_for_new(std::size_t size) { return next.malloc(std::max<std::size_t>(size, 1)); }
+
+/// `ip`, `sp` and `bp` are the caller's Registers.
+template <Operator Which, class... Options>
+[[gnu::noinline]] void* allocate_in_full(std::size_t size, std::uintptr_t ip, const std::uintptr_t* sp,
+                                         const std::uintptr_t* bp, Options... options) {
+  const Registers caller{ip, sp, bp};
+  const Route route = route_of(Which, reinterpret_cast<const void*>(ip));
   if (route == Route::direct && Which < new_one_aligned) {
-    void* const block =
-        counted(size, next.spacing, caller, [&] { return next.malloc(std::max<std::size_t>(size, 1)); });
-    // The runtime calls the new-handler and throws. Should it succeed after all, `malloc` counts that.
-    return block != nullptr ? block : call_next();
+    void* const block = counted(size, next.spacing, caller, [&] { return malloc_for_new(size); });
+    return or_from_runtime<Which>(block, size, options...);
   }
+  const auto call_next = [&] { return allocate_next<Which>(size, options...); };
   return route == Route::untouched ? call_next() : counted(size, operator_spacing, caller, call_next);
+}
+
+bool is_direct(Operator which) { return operators[which].route.load(std::memory_order_acquire) == Route::direct; }
+
+/// This and `release` hold only what a sampled program does most, which thereby saves few registers.
+template <Operator Which, class... Options>
+[[gnu::always_inline]] inline void* allocate(const Registers& caller, std::size_t size, Options... options) {
+  if (Which < new_one_aligned && is_direct(Which) && passes_over(size)) {
+    return or_from_runtime<Which>(malloc_for_new(size), size, options...);
+  }
+  return allocate_in_full<Which>(size, caller.ip, caller.sp, caller.bp, options...);
+}
+
+template <Operator Which, class... Options>
+[[gnu::noinline]] void release_in_full(void* block, const void* caller, Options... options) noexcept {
+  const Route route = route_of(Which, caller);
+  const auto give_back = [&] {
+    if (route == Route::direct) {
+      next.free(block);
+    } else {
+      reinterpret_cast<void (*)(void*, Options...)>(operators[Which].function.load())(block, options...);
+    }
+  };
+  if (block == nullptr || route == Route::untouched) {
+    give_back();
+  } else {
+    released(block, operator_spacing, give_back);
+  }
 }
 
 template <Operator Which, class... Options>
 [[gnu::always_inline]] inline void release(void* block, Options... options) {
-  const Route route = route_of(Which, __builtin_return_address(0));
-  if (block != nullptr && route != Route::untouched) count_free(block, operator_spacing);
-  if (route == Route::direct) {
+  if (was_passed_over(block) && is_direct(Which)) {
     next.free(block);
   } else {
-    reinterpret_cast<void (*)(void*, Options...)>(operators[Which].function.load())(block, options...);
+    release_in_full<Which>(block, __builtin_return_address(0), options...);
   }
 }
 

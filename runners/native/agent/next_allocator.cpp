@@ -29,7 +29,7 @@ void* allocate_early(std::size_t size) {
 }
 
 template <auto Member, class... Arguments>
-auto find_and_call(Arguments... arguments) {
+auto find_and_call(Arguments... arguments) noexcept {
   find_next_allocator();
   return (next.*Member)(arguments...);
 }

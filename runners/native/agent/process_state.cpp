@@ -13,6 +13,7 @@
 #include "runners/counting/agent/lock.h"
 #include "runners/counting/agent/runner_link.h"
 #include "runners/native/agent/clock.h"
+#include "runners/native/agent/next_allocator.h"
 #include "runners/native/agent/test_scope.h"
 
 namespace heaplight::agent {
@@ -96,8 +97,8 @@ ThreadState* adopt_state(int thread_id) {
   if (state == nullptr) state = make_state();
   if (state == nullptr) return nullptr;
   state->thread_id = thread_id;
-  state->latest_block = nullptr;
-  state->sampler.seed(spread(shared::monotonic_ns()) << 32 ^ static_cast<std::uint64_t>(thread_id));
+  self.latest_block = 0;
+  self.sampler.seed(spread(shared::monotonic_ns()) << 32 ^ static_cast<std::uint64_t>(thread_id));
   state->walker.forget();
   if (!state->trie.restart(tables)) return nullptr;
   // The first thread must learn that it is no longer alone.
@@ -119,9 +120,8 @@ bool attach() {
       wipe_on_fork();
       const bool is_attached = map_shared_memory();
       // A forked child knows nothing of the blocks it inherits, and a program is sampled to spare it the cost.
-      if (!is_attached || is_forked || (process.scope == Scope::program && process.sample_bytes != 0)) {
-        process.misses_blocks = true;
-      }
+      process.keeps_picked_only = process.scope == Scope::program && process.sample_bytes != 0;
+      if (!is_attached || is_forked || process.keeps_picked_only) process.misses_blocks = true;
       process.link = is_attached ? Link::attached : Link::declined;
       outdate_threads();
     }
@@ -135,6 +135,7 @@ void update_self() {
   // Read first: a change made while this function runs must bring the thread here again.
   const std::uint32_t stamp = process.stamp.load();
   self.counts_allocations = self.counts_frees = self.is_outsider = false;
+  self.passing_stamp = UINT32_MAX;
   if (!is_attached) {
     if (process.link == Link::declined) self.stamp = stamp;
     return;
@@ -151,6 +152,8 @@ void update_self() {
   self.counts_allocations = !self.is_outsider;
   self.counts_frees = true;
   self.state->live.publish();
+  // Another allocator's functions may call one another through our hooks, which would give a block two chances.
+  if (process.keeps_picked_only && next.spacing == Spacing::glibc) self.passing_stamp = stamp;
 
   // Another thread can load a library into the gap before `dlclose` has returned to our hook.
   if (process.unloads_under_way != 0) {

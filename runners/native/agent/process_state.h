@@ -12,6 +12,7 @@
 #include "runners/counting/agent/stack_trie.h"
 #include "runners/counting/agent/stack_walker.h"
 #include "runners/counting/agent/timeline.h"
+#include "runners/native/agent/block_filter.h"
 #include "runners/native/agent/block_map.h"
 #include "runners/native/agent/code_map.h"
 #include "runners/native/agent/full_unwinder.h"
@@ -26,13 +27,10 @@ struct ThreadState {
   FullUnwinder unwinder;
   StackTrie trie;
   LiveShare live;
-  Sampler sampler;
   /// From a node and a size class to the counter for blocks that differ in size from the node's first.
   IdMap sized_counters;
   /// From another thread's counter to the one in which this thread counts frees of its blocks.
   IdMap free_counters;
-  /// The thread's latest allocation, if it is still live.
-  const void* latest_block;
   std::uint32_t next_counter, counters_end;
   std::uint32_t code_generation;
   int thread_id;
@@ -56,11 +54,14 @@ struct alignas(64 * 1024) ProcessState {
   std::uint64_t sample_bytes = 0;
   /// Some live blocks are not in `blocks`, so no scan can tell what is reachable.
   bool misses_blocks = false;
+  /// Only the blocks that the sampler picked are in `blocks`, and they are in `picked_blocks` too.
+  bool keeps_picked_only = false;
   SharedTables tables;
   /// The thread that writes each batch of counters.
   ThreadState** batch_owners = nullptr;
   CodeMap code;
   BlockMap blocks;
+  BlockFilter picked_blocks;
   alignas(64) Timeline timeline;
 
   alignas(64) pthread_mutex_t mutex{};
@@ -79,6 +80,8 @@ enum class Activity : std::uint8_t {
 
 struct ThreadLocal {
   std::uint32_t stamp = UINT32_MAX;
+  /// The same, if a hook may leave alone what `sampler` passes over.
+  std::uint32_t passing_stamp = UINT32_MAX;
   Activity activity = Activity::program;
   bool counts_allocations = false;
   bool counts_frees = false;
@@ -88,6 +91,9 @@ struct ThreadLocal {
   /// The process that `state` belongs to.
   std::uint32_t process_id = 0;
   ThreadState* state = nullptr;
+  /// The thread's latest allocation, if it is still live. Inverted, or the scan for leaks would take it for a root.
+  std::uintptr_t latest_block = 0;
+  Sampler sampler;
 };
 
 extern constinit ProcessState process;

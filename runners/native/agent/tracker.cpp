@@ -12,6 +12,8 @@ namespace {
 /// In a trie node: what is allocated here is not counted.
 constexpr std::uint32_t excluded = UINT32_MAX;
 
+std::uintptr_t inverted(const void* address) { return ~reinterpret_cast<std::uintptr_t>(address); }
+
 ThreadState*& owner_of(std::uint32_t counter) { return process.batch_owners[(counter - 1) / counter_batch]; }
 
 /// 0 when the table is full.
@@ -64,54 +66,62 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::u
   return counter;
 }
 
-[[gnu::always_inline]] inline void add_free(const void* address, Block block) {
+enum class Free : std::uint8_t { seen, unseen };
+
+[[gnu::always_inline]] inline void add_free(const void* address, Block block, Free free) {
+  if (process.keeps_picked_only) process.picked_blocks.remove(address);
   if (!is_up_to_date()) [[unlikely]] {
     update_self();
   }
   if (!self.counts_frees) return;
   ThreadState& thread = *self.state;
-  std::uint32_t id = block.counter;
+  std::uint32_t id = block.counter();
   if (owner_of(id) != &thread) {
-    id = thread.free_counters.find(block.counter);
-    if (id == 0) {
-      const std::uint64_t first_size = process.tables.counters[block.counter].size.get();
-      id = add_counter(thread, thread.free_counters, block.counter, block.counter, first_size);
+    id = thread.free_counters.find(block.counter());
+    if (id == 0) [[unlikely]] {
+      const std::uint64_t first_size = process.tables.counters[block.counter()].size.get();
+      id = add_counter(thread, thread.free_counters, block.counter(), block.counter(), first_size);
+      if (id == 0) return;
     }
-    if (id == 0) return;
   }
-  const std::int64_t objects = weight_of(block.size, process.sample_bytes);
-  const std::int64_t bytes = objects * static_cast<std::int64_t>(block.size);
+  const std::int64_t objects = weight_of(block.size(), process.sample_bytes);
+  const std::int64_t bytes = objects * static_cast<std::int64_t>(block.size());
   shared::Counter& counter = counter_to_change(id);
   counter.freed_objects.add(objects);
   counter.freed_bytes.add(bytes);
-  if (address == thread.latest_block) {
+  if (free == Free::seen && inverted(address) == self.latest_block) {
     // The address may have come back through another thread, as that thread's block.
-    if (id == block.counter) counter.temporary_objects.add(objects);
-    thread.latest_block = nullptr;
+    if (id == block.counter()) counter.temporary_objects.add(objects);
+    self.latest_block = 0;
   }
   thread.live.shrink(bytes, objects);
 }
 
 /// The block that had this address went back through a function that we do not hook.
-[[gnu::noinline]] void add_unseen_free(Block block) {
-  if (block.is_counted()) add_free(&block, block);
+[[gnu::noinline]] void add_unseen_free(const void* address, Block block) {
+  if (block.is_counted()) add_free(address, block, Free::unseen);
+}
+
+Density density_around(std::uint64_t size) {
+  constexpr std::uint64_t largest_small_block = 4096;
+  return size <= largest_small_block && !process.keeps_picked_only ? Density::dense : Density::sparse;
 }
 
 /// The scan for leaks has to tell such a block from freed memory.
 [[gnu::noinline]] void add_uncounted(const void* block, std::uint64_t size, Spacing spacing) {
-  Block* const entry = process.blocks.find_or_add(block, spacing);
+  Block* const entry = process.blocks.find_or_add(block, spacing, density_around(size));
   if (entry == nullptr) {
     process.misses_blocks = true;
     return;
   }
-  add_unseen_free(*entry);
-  *entry = Block::at(block, Block::uncounted, size);
+  add_unseen_free(block, *entry);
+  *entry = Block(block, Block::uncounted, size);
 }
 
-[[gnu::noinline]] void add_allocation(ThreadState& thread, const void* block, std::uint64_t size, Spacing spacing,
-                                      const Registers& caller) {
+[[gnu::always_inline]] inline void add_allocation(ThreadState& thread, const void* block, std::uint64_t size,
+                                                  Spacing spacing, const Registers& caller) {
   const SharedTables& tables = process.tables;
-  Block* const entry = process.blocks.find_or_add(block, spacing);
+  Block* const entry = process.blocks.find_or_add(block, spacing, density_around(size));
   if (entry == nullptr) [[unlikely]] {
     tables.report(shared::Gap::out_of_memory);
     return;
@@ -129,11 +139,12 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::u
   }
   const std::uint32_t id = node.counter == excluded ? 0 : counter_for_size(thread, node.counter, size);
 
-  if (entry->counter != 0) [[unlikely]] {
-    add_unseen_free(*entry);
+  if (entry->exists()) [[unlikely]] {
+    add_unseen_free(block, *entry);
   }
-  *entry = Block::at(block, id != 0 ? id : Block::uncounted, size);
+  *entry = Block(block, id != 0 ? id : Block::uncounted, size);
   if (id == 0) return;
+  if (process.keeps_picked_only) process.picked_blocks.add(block);
   const std::int64_t objects = weight_of(size, process.sample_bytes);
   const std::int64_t bytes = objects * static_cast<std::int64_t>(size);
   shared::Counter& counter = counter_to_change(id);
@@ -144,19 +155,20 @@ std::uint32_t new_counter(ThreadState& thread, std::uint32_t shared_node, std::u
 
 }  // namespace
 
-void count_allocation(const void* block, std::size_t size, Spacing spacing, const Registers& caller) {
+[[gnu::noinline]] void count_allocation(const void* block, std::size_t size, Spacing spacing, std::uintptr_t ip,
+                                        const std::uintptr_t* sp, const std::uintptr_t* bp) {
   const Doing doing(Activity::agent);
   if (!is_up_to_date()) [[unlikely]] {
     update_self();
   }
   shared::Header* const header = process.tables.header;
   size = std::min<std::uint64_t>(size, Block::max_size);
-  if (self.counts_allocations) {
-    ThreadState& thread = *self.state;
-    thread.latest_block = block;
-    if (header->is_paused.load(std::memory_order_relaxed) == 0 &&
-        (process.sample_bytes == 0 || thread.sampler.picks(size, process.sample_bytes))) {
-      add_allocation(thread, block, size, spacing, caller);
+  if (self.counts_allocations) [[likely]] {
+    self.latest_block = inverted(block);
+    // The sampler sees every block, paused or not: it must not choose which to miss.
+    if ((process.sample_bytes == 0 || self.sampler.picks(size, process.sample_bytes)) &&
+        header->is_paused.load(std::memory_order_relaxed) == 0) [[likely]] {
+      add_allocation(*self.state, block, size, spacing, {ip, sp, bp});
       return;
     }
   } else if (self.is_outsider) {
@@ -165,30 +177,9 @@ void count_allocation(const void* block, std::size_t size, Spacing spacing, cons
   if (!process.misses_blocks) add_uncounted(block, size, spacing);
 }
 
-void count_free(const void* block, Spacing spacing) {
-  Block* const entry = process.blocks.find(block, spacing);
-  if (entry == nullptr || entry->counter == 0 || self.activity == Activity::agent) return;
+[[gnu::noinline]] void count_free(const void* address, Block block) {
   const Doing doing(Activity::agent);
-  const Block freed = *entry;
-  *entry = {};
-  if (freed.is_counted()) add_free(block, freed);
-}
-
-DetachedBlock::DetachedBlock(const void* block, Spacing spacing)
-    : address_(block), entry_(self.activity == Activity::agent ? nullptr : process.blocks.find(block, spacing)) {
-  if (entry_ == nullptr || entry_->counter == 0) return;
-  block_ = *entry_;
-  *entry_ = {};
-}
-
-void DetachedBlock::count_free() const {
-  if (!block_.is_counted()) return;
-  const Doing doing(Activity::agent);
-  add_free(address_, block_);
-}
-
-void DetachedBlock::put_back() const {
-  if (block_.counter != 0) *entry_ = block_;
+  add_free(address, block, Free::seen);
 }
 
 }  // namespace heaplight::agent

@@ -69,11 +69,11 @@ bool is_allocators_own(std::uint32_t counter) {
 void count_lost(const LiveBlocks& blocks) {
   const SharedTables& tables = process.tables;
   for (const LiveBlock& each : blocks.all()) {
-    if (each.is_reached != 0 || !each.block.is_counted() || is_allocators_own(each.block.counter)) continue;
-    const std::int64_t objects = weight_of(each.block.size, process.sample_bytes);
-    shared::Lost& lost = tables.lost[each.block.counter];
+    if (each.is_reached != 0 || !each.block.is_counted() || is_allocators_own(each.block.counter())) continue;
+    const std::int64_t objects = weight_of(each.block.size(), process.sample_bytes);
+    shared::Lost& lost = tables.lost[each.block.counter()];
     lost.objects += objects;
-    lost.bytes += objects * static_cast<std::int64_t>(each.block.size);
+    lost.bytes += objects * static_cast<std::int64_t>(each.block.size());
   }
 }
 

@@ -9,7 +9,7 @@ std::uintptr_t start_of(const LiveBlock& block) { return block.start; }
 
 /// `new T[0]` gives the address just past the count of elements, which is all that its block holds.
 bool is_empty_array(std::uintptr_t pointer, const LiveBlock& block) {
-  return block.block.size == sizeof(std::size_t) && pointer == block.range().end && word_at(block.start) == 0;
+  return block.block.size() == sizeof(std::size_t) && pointer == block.range().end && word_at(block.start) == 0;
 }
 
 constexpr auto any_pointer = [](std::uintptr_t, const LiveBlock&) { return true; };

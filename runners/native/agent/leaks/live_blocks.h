@@ -1,6 +1,7 @@
 // Every block of the heap, and which of them the program can reach. For the scanning process only.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,7 +18,7 @@ struct LiveBlock {
   Block block;
 
   /// A block of no bytes still has an address to point to.
-  [[nodiscard]] Range range() const { return {start, start + (block.size != 0 ? std::uintptr_t{block.size} : 1)}; }
+  [[nodiscard]] Range range() const { return {start, start + std::max<std::uintptr_t>(block.size(), 1)}; }
 };
 
 class LiveBlocks {

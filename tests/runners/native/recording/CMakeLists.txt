@@ -7,7 +7,7 @@ set_target_properties(scenarios PROPERTIES ENABLE_EXPORTS ON)
 
 heaplight_test(
   recording
-  SOURCES counting_test.cpp insight_test.cpp recorded_run.cpp stacks_test.cpp test_scope_test.cpp
+  SOURCES counting_test.cpp insight_test.cpp recorded_run.cpp sampler_test.cpp stacks_test.cpp test_scope_test.cpp
   LINKS heaplight_native_recording heaplight_summing_host)
 add_dependencies(recording_test scenarios)
 target_compile_definitions(

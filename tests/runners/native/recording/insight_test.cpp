@@ -162,6 +162,22 @@ TEST(Sampling, EstimatesSmallBlocksWithoutBiasAndCountsLargeOnes) {
   EXPECT_EQ(run.of("hold"), "7 objects, 4200 bytes; in use 7, 4200");
 }
 
+TEST(Sampling, SeesAnotherThreadFreeWhatItPicked) {
+  const RecordedRun run = record_run({{scenarios_program, "handed_over"}}, Scope::program, {.sample_bytes = 240});
+  EXPECT_NEAR(run.total("alloc_objects", "hold"), 120'000, 8 * 10 * std::sqrt(12'000));
+  // Each of four threads keeps one block, which counts ten times if it was picked.
+  EXPECT_LE(run.total("inuse_objects", "hold"), 40);
+}
+
+TEST(Sampling, OfEveryByteIsExactAtEachEntryPoint) {
+  const RecordedRun exact = record_run({{scenarios_program, "entry_points"}}, Scope::program);
+  const RecordedRun sampled = record_run({{scenarios_program, "entry_points"}}, Scope::program, {.sample_bytes = 1});
+  for (const char* site : {"c_entry_points", "cpp_entry_points", "tiny_neighbours"}) {
+    EXPECT_GT(exact.total("alloc_objects", site), 0);
+    EXPECT_EQ(sampled.of(site), exact.of(site));
+  }
+}
+
 TEST(Pausing, LeavesOutWhatIsAllocatedMeanwhile) {
   const Scratch scratch;
   // The program prints each step, then waits for a file, which is made once the control has taken effect.

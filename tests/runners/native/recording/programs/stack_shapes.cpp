@@ -132,6 +132,20 @@ SITE void go_on() {
   ++frames_left;
 }
 
+// The same loop on top of many frames, so that the agent keeps its stacks. Towers differ in a frame or two, anywhere.
+template <int Twin>
+[[gnu::noinline]] void tower(int height) {
+  if (height > 0) {
+    (random_below(50) == 0 ? tower<1> : tower<0>)(height - 1);
+  } else {
+    for (int turn = 0; turn < 12; ++turn) {
+      frames_left = static_cast<int>(random_below(2));
+      go_on();
+    }
+  }
+  used(Twin);
+}
+
 SITE void* run_chains(void* signal_stack) {
   const stack_t stack{signal_stack, signal_stack != nullptr ? 0 : SS_DISABLE, 1 << 20};
   sigaltstack(&stack, nullptr);
@@ -140,6 +154,7 @@ SITE void* run_chains(void* signal_stack) {
     frames_left = 1 + chain % 9;
     go_on();
   }
+  for (int count = 0; count < 60; ++count) tower<0>(70);
   return nullptr;
 }
 
