@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "runners/process/descriptor.h"
 #include "runners/runner.h"
+#include "runners/storage/memory_file.h"
 
 namespace heaplight::runners::dart {
 
@@ -21,7 +21,7 @@ struct TestReport {
 class TestOrder {
  public:
   /// The request must outlive the order.
-  explicit TestOrder(const TestRequest& request);
+  explicit TestOrder(const TestRequest& request) : request_(request) {}
 
   /// The agent's arguments, for either job.
   [[nodiscard]] std::vector<std::string> to_list() const { return arguments(false); }
@@ -32,10 +32,9 @@ class TestOrder {
 
  private:
   [[nodiscard]] std::vector<std::string> arguments(bool runs) const;
-  [[nodiscard]] std::string report_path() const;
 
   const TestRequest& request_;
-  Descriptor report_;
+  MemoryFile report_;
 };
 
 }  // namespace heaplight::runners::dart

@@ -10,6 +10,7 @@ import type { ProfileTestParams } from "../../protocol/generated/messages.js";
 import { copyBuiltExample } from "../e2e/built_example";
 import { type DaemonClient, startDaemon } from "../editors/support/daemon_client";
 import { repository } from "../editors/support/tools";
+import { printTable } from "./measure";
 
 interface Subject {
   example: string;
@@ -20,15 +21,20 @@ interface Subject {
 }
 
 const subjects: Record<string, Subject> = {
-  native: { example: "orders", file: "tests/NFILE", name: "NNAME", looks: [50, 250, 500] },
-  go: { example: "go-server", file: "server_test.go", name: "TestNewBoard", looks: [30, 60] },
+  native: {
+    example: "orders",
+    file: "tests/report_test.cpp",
+    name: "OrderReport.AddsUpACustomersOrders",
+    looks: [50, 250, 500],
+  },
+  go: { example: "go-server", file: "server_test.go", name: "TestNewBoard", looks: [50, 100] },
   dotnet: {
     example: "dotnet-orders",
     file: "Orders.Tests/OrderTests.cs",
     name: "Orders.Tests.OrderTests.PrintsAPackingList",
-    looks: [30, 60],
+    looks: [50, 100],
   },
-  dart: { example: "dart-feed", file: "feed.dart", name: "main", looks: [30, 60] },
+  dart: { example: "dart-feed", file: "feed.dart", name: "main", looks: [50, 100] },
 };
 
 async function copyExample(example: string, scratch: string): Promise<string> {
@@ -48,7 +54,10 @@ async function makeRun(daemon: DaemonClient, test: ProfileTestParams, number: nu
     daemon.onRunUpdated = () => undefined;
     void daemon.request("heaplight/stop", { run });
   };
-  const { run, result, error } = await daemon.request("heaplight.profileTest", kind === 9 ? { ...test, name: "Missing" } : test);
+  const { run, result, error } = await daemon.request(
+    "heaplight.profileTest",
+    kind === 9 ? { ...test, name: "Missing" } : test,
+  );
   if (kind === 3 || kind === 6 || kind === 9) return;
   if (result !== "passed" && result !== "exited") throw new Error(`Run ${run}: ${error?.cause ?? String(result)}`);
   for (const view of ["summary", "flame", "tree", "methods", "lines", "timeline", "history"] as const) {
@@ -60,47 +69,43 @@ function holdings(pid: string, temporary: string): string[] {
   const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
   const threads = readdirSync(`/proc/${pid}/task`);
   const children = threads.flatMap((thread) => read(`task/${thread}/children`).match(/\d+/g) ?? []);
-  const zombies = children.filter((child) => /^State:\s+Z/m.test(readFileSync(`/proc/${child}/status`, "utf8")));
   const megabytes = (Number(/^VmRSS:\s+(\d+)/m.exec(read("status"))?.[1]) * 1024) / 1e6;
   const mappings = read("maps").trimEnd().split("\n");
-  const lists = [readdirSync(`/proc/${pid}/fd`), threads, mappings, children, zombies, readdirSync(temporary)];
+  const lists = [readdirSync(`/proc/${pid}/fd`), threads, mappings, children, readdirSync(temporary)];
   return [`${megabytes.toFixed(1)} MB`, ...lists.map((list) => String(list.length))];
 }
 
-function printRow(cells: string[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
-}
-
-async function measure(runtime: string, { example, file, name, looks }: Subject, scratch: string): Promise<void> {
+async function measure({ example, file, name, looks }: Subject, scratch: string): Promise<string[][]> {
   const uri = pathToFileURL(join(await copyExample(example, scratch), file)).href;
   const temporary = join(scratch, "tmp");
   mkdirSync(temporary);
   process.env.TMPDIR = temporary;
   const daemon = await startDaemon(scratch);
+  const rows: string[][] = [];
   try {
     for (let number = 1; number <= Math.max(...looks); number++) {
       await makeRun(daemon, { uri, name, arguments: [] }, number);
       if (!looks.includes(number)) continue;
       // A run's thread ends just after the reply.
       await sleep(500);
-      printRow([runtime, String(number), ...holdings(String(daemon.pid), temporary)]);
+      rows.push([String(number), ...holdings(String(daemon.pid), temporary)]);
     }
+    return rows;
   } finally {
     await daemon.stop();
   }
 }
 
-const titles = ["Runtime", "Runs", "RSS", "Descriptors", "Threads", "Mappings", "Children", "Zombies", "Temporary files"];
-printRow(titles);
-printRow(titles.map((_, column) => (column === 0 ? "---" : "--:")));
+const table = [["One daemon", "runs", "RSS", "descriptors", "threads", "mappings", "children", "temporary files"]];
 const named = process.argv.slice(2);
 const parent = realpathSync(tmpdir());
 for (const [runtime, subject] of Object.entries(subjects)) {
   if (named.length > 0 && !named.includes(runtime)) continue;
   const scratch = mkdtempSync(join(parent, "heaplight-bench-"));
   try {
-    await measure(runtime, subject, scratch);
+    for (const row of await measure(subject, scratch)) table.push([runtime, ...row]);
   } finally {
     rmSync(scratch, { recursive: true });
   }
 }
+printTable(table);

@@ -32,8 +32,9 @@ RpcClient::RpcClient() {
   start();
 }
 
-void RpcClient::start() {
-  daemon = std::make_unique<Session>(folder, "exec heaplight serve --stdio");
+void RpcClient::start(const std::string& preparation) {
+  daemon = std::make_unique<Session>(folder, preparation + "\nexec heaplight serve --stdio");
+  unframer_ = {};
   inbox.clear();
 }
 

@@ -22,8 +22,8 @@ class RpcClient : public testing::Test {
  protected:
   RpcClient();
 
-  /// Starts a daemon, in place of one that has finished.
-  void start();
+  /// Starts a daemon, in place of one that has finished. Its shell runs `preparation` first.
+  void start(const std::string& preparation = "");
   [[nodiscard]] Json parse(std::string text) const;
   void send(const std::string& text) const;
   void notify(const std::string& method, const std::string& params) const;

@@ -54,7 +54,9 @@ UserError compile_error(std::string_view output, const Target& target, const fs:
   const std::string package = unresolved_package(output);
   if (contains(output, "Dart library 'dart:ui' is not available") || package == "flutter") return flutter_error(target);
 
-  const std::vector<std::string> lines = split(output, "\n");
+  std::vector<std::string> lines = split(output, "\n");
+  // When the compiler itself fails, as on a full disk, the reason follows this.
+  std::erase(lines, "Unhandled exception:");
   const auto is_error = [](const std::string& line) { return contains(line, error_mark); };
   const auto is_agents = [&](const std::string& line) { return line.starts_with(agent_folder.native()); };
   // A fault in the user's code can cause one in the agent's, but not the other way round.

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <random>
 #include <utility>
 
 #include "protocol/error.h"
@@ -12,8 +10,7 @@
 #include "runners/dart/recording/recorder.h"
 #include "runners/emitting/header.h"
 #include "runners/process/tool.h"
-#include "runners/storage/text_file.h"
-#include "runners/storage/user_folders.h"
+#include "runners/storage/memory_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
@@ -22,9 +19,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The user's own options come later, and so win.
-std::vector<std::string> service_options(const std::filesystem::path& address_file) {
+std::vector<std::string> service_options(const std::string& address_file) {
   return {"--enable-vm-service=0/127.0.0.1", "--no-dds", "--no-serve-devtools", "-DSILENT_VM_SERVICE=true",
-          "-DSILENT_OBSERVATORY=true", "--write-service-info=" + address_file.string(), "--pause-isolates-on-start",
+          "-DSILENT_OBSERVATORY=true", "--write-service-info=" + address_file, "--pause-isolates-on-start",
           "--pause-isolates-on-exit", "--profiler",
           // One CPU sample a second leaves the ring to allocations. These three give it 1,200,000 slots.
           "--profile-period=1000000", "--max-profile-depth=255", "--sample-buffer-duration=150000",
@@ -36,14 +33,7 @@ std::vector<std::string> service_options(const std::filesystem::path& address_fi
 class LaunchedVm {
  public:
   LaunchedVm(Command command, RunHost& host) : host_(host) {
-    std::random_device random;
-    const std::filesystem::path parent = cache_folder() / "dart";
-    make_folder(parent);
-    // The address holds the VM's secret, and only the user can read this folder.
-    if (command.scratch_folder.empty())
-      command.scratch_folder = parent / fmt::format("vm-{:08x}{:08x}", random(), random());
-    address_file_ = command.scratch_folder / "service.json";
-    const std::vector<std::string> options = service_options(address_file_);
+    const std::vector<std::string> options = service_options(address_file_.path());
     command.arguments.insert(command.arguments.begin() + 1, options.begin(), options.end());
     OutputHandler on_output;
     if (!host.shares_terminal()) on_output = [this](std::string_view text) { hear(text); };
@@ -63,7 +53,7 @@ class LaunchedVm {
   std::string address() {
     while (!wait(5ms)) {
       throw_if_stopped(host_);
-      std::string uri = text_field(Json::parse(read_text(address_file_).value_or(""), nullptr, false), "uri");
+      std::string uri = text_field(Json::parse(address_file_.read(), nullptr, false), "uri");
       if (!uri.empty()) return uri;
     }
     throw_if_stopped(host_);
@@ -100,7 +90,7 @@ class LaunchedVm {
   }
 
   RunHost& host_;
-  std::filesystem::path address_file_;
+  MemoryFile address_file_;  ///< The address holds the VM's secret. A VM that cannot write it waits for ever.
   std::string first_output_;
   std::optional<ExitStatus> status_;
   std::optional<Child> child_;
@@ -110,7 +100,8 @@ void connect(std::optional<Recorder>& recorder, LaunchedVm& vm, const Subject& s
              RunHost& host) {
   const std::string address = vm.address();
   try {
-    recorder.emplace(address, Recorder::Mode::launched, subject, [&vm] { vm.wait(0ms); }, host);
+    recorder.emplace(
+        address, Recorder::Mode::launched, subject, [&vm] { vm.wait(0ms); }, host);
     recorder->prepare(header);
   } catch (const GaveUp&) {
     throw Cancelled();
@@ -156,7 +147,8 @@ Recorded record(const Command& command, const Subject& subject, records::Header 
 void record_attached(const std::string& address, const Subject& subject, records::Header header, RunHost& host) {
   std::optional<Recorder> recorder;
   try {
-    recorder.emplace(address, Recorder::Mode::attached, subject, [] {}, host);
+    recorder.emplace(
+        address, Recorder::Mode::attached, subject, [] {}, host);
     recorder->prepare(header);
   } catch (const GaveUp&) {
     throw Cancelled();

@@ -62,6 +62,35 @@ TEST_F(DiskFaults, ARunMovesToTheCacheWhenItsFileCannotBeWritten) {
   }
 }
 
+TEST_F(DiskFaults, OnARealFullDiskEachCommandSparesWhatIsThereAndTheRunIsKeptElsewhere) {
+  REQUIRE_TOOL("cmake");
+  REQUIRE_PRESENT(can_mount(), "A way to mount a small disk");
+  const std::string said = check_on_small_disk(R"sh(
+    cmake -B build -DCMAKE_BUILD_TYPE=Debug >/dev/null
+    cp old.run disk/a.run && heaplight test app_test.cpp:7 >/dev/null 2>&1 && find disk -type f | xargs cksum >before
+    fill
+    for words in 'test app_test.cpp:7' 'run -o disk/a.run true' 'merge -o disk/a.run old.run disk/a.run' \
+        'export old.run --format pprof -o disk/a.run'; do
+      heaplight $words >said 2>&1
+      echo "$? $(grep -c 'No space left on device' said)"
+    done
+    for run in tmp/*/runs/*; do heaplight report $run | head -n 1 | cut -d ' ' -f 1,2; done | sort
+    rm disk/filler && find disk -type f | xargs cksum | diff before -)sh");
+  EXPECT_EQ(said, "0 2\n2 1\n2 1\n2 1\nApp.Leaks passed\ntrue exited\n");
+}
+
+TEST_F(DiskFaults, OnARealFullDiskDartRunsWhatIsCompiledAndSaysWhyItCompilesNoMore) {
+  REQUIRE_TOOL("dart");
+  REQUIRE_PRESENT(can_mount(), "A way to mount a small disk");
+  const std::string said = check_on_small_disk(R"(
+    echo 'void main() {}' >main.dart && heaplight test main.dart >/dev/null 2>&1
+    fill
+    heaplight test main.dart || exit
+    echo '// Edited' >>main.dart && ! heaplight test main.dart)");
+  EXPECT_THAT(said, AllOf(HasSubstr("Run file: tmp/heaplight-cache-"),
+                          testing::ContainsRegex("heaplight: main.dart does not compile: .*No space left on device")));
+}
+
 TEST(RunFileOnAFullDisk, MovesWithEachRecordOnce) {
   const Scratch scratch;
   records::Record header;
@@ -104,7 +133,8 @@ TEST_F(DiskFaults, TheDaemonShowsARunThatItCannotStoreAndStoresTheNext) {
   const Json result = expect(R"({"id": "full"})")["result"];
   EXPECT_FALSE(result.contains("path"));
   EXPECT_THAT(result["notes"].dump(), HasSubstr("The run was not saved in full."));
-  EXPECT_GT(check("heaplight/flame", R"({"run": "1"})", "{}")["result"]["total"], 0);
+  EXPECT_GT(result["totals"][0]["total"], 0);
+  check("heaplight/flame", R"({"run": "1"})", R"({"result": {}})");
 
   limit_file_size(daemon_pid, RLIM_INFINITY);
   profile_script("next", "true");

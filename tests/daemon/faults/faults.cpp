@@ -21,10 +21,33 @@ Faults::Faults() {
 Faults::~Faults() { run_script(folder, "chmod -R u+w ."); }
 
 void Faults::restart() {
-  daemon = std::make_unique<Session>(folder, "echo $$ > daemon.pid; TMPDIR=$PWD/tmp exec heaplight serve --stdio");
-  inbox.clear();
+  // With the user's own build cache, since a new one costs Go half a minute.
+  start("echo $$ > daemon.pid; export TMPDIR=$PWD/tmp GOCACHE=$(unset XDG_CACHE_HOME; go env GOCACHE)");
   initialize();
   daemon_pid = std::stoi(folder.read("daemon.pid"));
+}
+
+void Faults::kill_daemon() {
+  daemon->signal(SIGKILL);
+  daemon->wait();
+  EXPECT_TRUE(eventually([&] { return processes().empty(); })) << testing::PrintToString(processes());
+  EXPECT_EQ(check_script("find tmp .cache .state -name '.heaplight-*' -o -name 'work-*' -o "
+                         "-path 'tmp/heaplight-*' 2>/dev/null; true",
+                         0),
+            "");
+  restart();
+}
+
+std::vector<std::string> Faults::processes() const {
+  const std::string mark = "XDG_STATE_HOME=" + folder.path().string();
+  std::vector<std::string> names;
+  for (const std::filesystem::path& process : std::filesystem::directory_iterator("/proc")) {
+    std::string environment;
+    std::getline(std::ifstream(process / "environ"), environment, '\xff');
+    if (environment.find(mark) == std::string::npos) continue;
+    std::getline(std::ifstream(process / "comm"), names.emplace_back());
+  }
+  return names;
 }
 
 void Faults::profile_script(const std::string& id, const std::string& program, const std::string& build) const {
@@ -50,6 +73,17 @@ bool Faults::make_read_only(const std::string& folders) const {
   return run_script(folder, fmt::format(fmt::runtime(script), folders)).status == 0;
 }
 
+bool Faults::can_mount() const { return run_script(folder, "unshare -rm mount -t tmpfs none tmp").status == 0; }
+
+std::string Faults::check_on_small_disk(const std::string& script) const {
+  folder.write("steps", R"(
+    mkdir -p disk && mount -t tmpfs -o size=4m none disk || exit
+    export XDG_CACHE_HOME=$PWD/disk/cache XDG_STATE_HOME=$PWD/disk/state
+    fill() { cat /dev/zero >disk/filler 2>/dev/null; }
+    )" + script);
+  return check_script("unshare -rm sh steps", 0);
+}
+
 void limit_file_size(int process, rlim_t bytes) {
   rlimit limit{};
   ASSERT_EQ(prlimit(process, RLIMIT_FSIZE, nullptr, &limit), 0);
@@ -57,9 +91,9 @@ void limit_file_size(int process, rlim_t bytes) {
   ASSERT_EQ(prlimit(process, RLIMIT_FSIZE, &limit, nullptr), 0);
 }
 
-bool comes_to_an_end(int process) {
-  for (int step = 0; step < 6000; ++step, std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
-    if (kill(process, 0) != 0) return true;
+bool eventually(const std::function<bool()>& holds) {
+  for (int step = 0; step < 2400; ++step, std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
+    if (holds()) return true;
   }
   return false;
 }

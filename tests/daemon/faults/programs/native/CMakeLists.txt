@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+set(CMAKE_C_COMPILER_FORCED TRUE)
+project(unruly C)
+add_executable(unruly main.c)
+add_custom_command(TARGET unruly PRE_LINK COMMAND cat ${PROJECT_SOURCE_DIR}/gate)
