@@ -5,6 +5,8 @@
 set(search_path "$ORIGIN/../${HEAPLIGHT_AGENT_DIR}")
 set_property(TARGET heaplight PROPERTY BUILD_RPATH "${search_path}")
 target_link_options(heaplight PRIVATE LINKER:--disable-new-dtags)
+# Each library that it names is copied, and Boost would bring 40 MB of ICU.
+target_link_options(heaplight PRIVATE LINKER:--as-needed)
 
 # As a file. CMake pads an installed target's search path with empty entries, which stand for the current folder.
 install(PROGRAMS $<TARGET_FILE:heaplight> DESTINATION bin)

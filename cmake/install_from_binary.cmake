@@ -8,6 +8,9 @@ foreach(agent IN LISTS agents)
   file(RPATH_REMOVE FILE "${tree}/${library_folder}/${agent}")
 endforeach()
 
+if(POLICY CMP0207)
+  cmake_policy(SET CMP0207 NEW)
+endif()
 set(glibc "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so")
 # An older copy of these would shadow the system's, and break the libraries that libcurl loads.
 set(system_runtime "^/(usr/)?lib(64)?/([^/]*-linux-gnu/)?lib(stdc\\+\\+|gcc_s)\\.so")

@@ -16,7 +16,7 @@ find_archive_beside(capstone_archive "${Capstone_LINK_LIBRARIES}")
 find_archive_beside(protobuf_archive "${Protobuf_LITE_LIBRARY}")
 
 # The .NET agent shares no C++ with the runtime, whose libstdc++ may be older than the compiler's.
-set(private_runtime -static-libstdc++ LINKER:--as-needed,--gc-sections,--exclude-libs,ALL)
+set(private_runtime -static-libstdc++ LINKER:--gc-sections,--exclude-libs,ALL)
 if(runtime_archive)
   target_link_options(heaplight_dotnet_agent PRIVATE ${private_runtime})
 endif()
