@@ -39,7 +39,8 @@ add_library(heaplight_sanitizers INTERFACE)
 if(HEAPLIGHT_SANITIZE)
   target_compile_options(heaplight_sanitizers INTERFACE -fsanitize=${HEAPLIGHT_SANITIZE})
   # As a shared library beside AddressSanitizer's, UBSan's runtime ignores log_path.
-  target_link_options(heaplight_sanitizers INTERFACE -fsanitize=${HEAPLIGHT_SANITIZE} -static-libasan -static-libubsan)
+  target_link_options(heaplight_sanitizers INTERFACE -fsanitize=${HEAPLIGHT_SANITIZE}
+                      "$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 endif()
 
 # heaplight_library(NAME SOURCES file... [LINKS library...]) defines heaplight_NAME.

@@ -18,8 +18,19 @@ std::size_t after_json_string(std::string_view text, std::size_t at) {
   return at + 1;
 }
 
+/// A document type may hold `>` within square brackets.
+std::size_t after_declaration(std::string_view text, std::size_t at) {
+  const bool is_document_type = text.substr(at).starts_with("!DOCTYPE");
+  for (int brackets = 0; at < text.size() && (text[at] != '>' || brackets > 0); ++at) {
+    if (text[at] == '[' && is_document_type) ++brackets;
+    if (text[at] == ']' && brackets > 0) --brackets;
+  }
+  return at;
+}
+
 /// An attribute's value may hold `>`.
 std::size_t after_tag(std::string_view text, std::size_t at) {
+  at = std::min(text.find_first_of(" \t\r\n>", at), text.size());
   for (bool is_after_equals = false; at < text.size() && text[at] != '>';) {
     const char letter = text[at++];
     if (is_after_equals && (letter == '"' || letter == '\'')) at = after(text.substr(at - 1, 1), text, at);
@@ -66,8 +77,11 @@ bool is_xml_too_deep(std::string_view text) {
     } else if (rest.starts_with('?')) {
       at = after("?>", text, at + 1);
     } else if (rest.starts_with('/')) {
+      at = after(">", text, at);
       depth = std::max(depth - 1, 0);
-    } else if (!rest.starts_with('!')) {
+    } else if (rest.starts_with('!')) {
+      at = after_declaration(text, at);
+    } else {
       at = after_tag(text, at);
       if (!text.substr(0, at).ends_with("/>")) ++depth;
     }

@@ -77,8 +77,8 @@ dart  | have dart                            |                                  
 dotnet | have_dotnet                         |                                           | dotnet-sdk>=$dotnet_version
 test  | have code-server                     |                                           | code-server
 package | have objdump                       | binutils                                  | binutils
-fuzz  | have clang++                         | clang                                     | clangxx
-fuzz  | have_libfuzzer                       | libclang-rt-dev                           | compiler-rt
+fuzz  | have_llvm_tool clang++               | clang-$llvm_version                       | clangxx=$llvm_version
+fuzz  | have_libfuzzer                       | libclang-rt-$llvm_version-dev             | clangxx=$llvm_version compiler-rt=$llvm_version
 bench | have heaptrack                       | heaptrack                                 |
 END
 }
@@ -96,7 +96,9 @@ have_header() {
 
 have_catch2_3() { [[ -d $conda_catch2_3/include/catch2 ]] || have_header catch2/catch_test_macros.hpp; }
 
-have_libfuzzer() { compgen -G "$(clang++ -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null; }
+have_libfuzzer() {
+  compgen -G "$("$(llvm_tool clang++)" -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null
+}
 
 have_go() {
   [[ $(GOTOOLCHAIN=local go version 2>/dev/null) =~ go1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= go_minor_version))

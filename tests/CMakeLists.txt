@@ -7,4 +7,5 @@ set_source_files_properties(support/tools.cpp PROPERTIES COMPILE_DEFINITIONS HEA
 add_subdirectory(protocol)
 add_subdirectory(runners)
 add_subdirectory(daemon)
+add_subdirectory(fuzz)
 add_subdirectory(rules)

@@ -14,6 +14,7 @@ std::uint64_t ImportedProfile::Mapping::likely_address_in_file(std::uint64_t add
 }
 
 void ImportedProfile::add_sample(std::span<const std::uint32_t> outermost_first, Input& input) {
+  input.check_depth(outermost_first.size());
   const std::size_t known_nodes = stacks.nodes().size();
   sample_stacks.push_back(stacks.add(outermost_first));
   input.charge((stacks.nodes().size() - known_nodes) * StackTrie::most_bytes_per_node +

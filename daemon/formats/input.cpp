@@ -103,6 +103,12 @@ void Input::reject(std::string_view fault) const {
   throw UserError(fmt::format("{} {}.", name_, fault), "Copy the file again, or take the profile again.");
 }
 
+void Input::reject_as_too_deep() const {
+  throw UserError(
+      fmt::format("{} is too large to open: one stack of it has over {} frames.", name_, limits::stack_frames),
+      "Check that it is a profile. If it is, look for a recursion without end.");
+}
+
 void Input::reject_as_too_large(std::string_view what, std::uint64_t limit_bytes) const {
   throw UserError(fmt::format("{} is too large to open: {} over {} MiB.", name_, what, limit_bytes >> 20),
                   "Check that it is a profile. If it is, take a shorter one, or one with fewer samples.");

@@ -45,6 +45,11 @@ class Input {
   /// Counts memory that the reader is about to keep against the limit.
   void charge(std::uint64_t size_bytes);
 
+  /// Refuses a stack that is over the limit.
+  void check_depth(std::size_t frames) const {
+    if (frames > limits::stack_frames) reject_as_too_deep();
+  }
+
   /// Throws the error for a file that is not as its format demands. `fault` follows the file's name.
   [[noreturn]] void reject(std::string_view fault) const;
 
@@ -52,6 +57,7 @@ class Input {
   class Gzip;
 
   void fill(std::size_t size);
+  [[noreturn]] void reject_as_too_deep() const;
   [[noreturn]] void reject_as_too_large(std::string_view what, std::uint64_t limit_bytes) const;
 
   std::string name_;

@@ -16,6 +16,7 @@
 #include "daemon/profile/short_name.h"
 #include "daemon/profile/timeline_builder.h"
 #include "daemon/profile/user_code.h"
+#include "protocol/limits.h"
 #include "protocol/run.pb.h"
 #include "protocol/stable_hash.h"
 
@@ -276,6 +277,9 @@ class Builder::State {
 
   void add_stacks(const records::Stacks& stacks) {
     if (stacks.parents_size() != stacks.frames_size()) reject("has stacks without frames");
+    if (profile_.stacks.size() + stacks.parents_size() > limits::stacks) {
+      reject(fmt::format("takes the run over the limit of {} stacks", limits::stacks));
+    }
     for (int i = 0; i < stacks.parents_size(); ++i) {
       profile_.stacks.add({stack_id(stacks.parents(i), StackId::root), frame_id(stacks.frames(i))});
     }

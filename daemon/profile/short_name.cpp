@@ -52,7 +52,9 @@ std::size_t noise_size(std::string_view text) {
   for (const std::string_view scope : {"(anonymous namespace)::", "{anonymous}::", "__cxx11::", "__1::", "__ndk1::"}) {
     if (text.starts_with(scope)) return scope.size();
   }
-  const std::size_t tag_end = text.starts_with("[abi:") ? text.find(']') : std::string_view::npos;
+  constexpr std::size_t longest_tag = 100;
+  const std::size_t tag_end =
+      text.starts_with("[abi:") ? text.substr(0, longest_tag).find(']') : std::string_view::npos;
   return tag_end != std::string_view::npos ? tag_end + 1 : 0;
 }
 

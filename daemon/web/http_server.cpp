@@ -29,7 +29,6 @@ using boost::system::error_code;
 
 /// A browser sends the cookies of every other program that has served on this host.
 constexpr std::uint32_t largest_header_bytes = 64 << 10;
-/// The largest real request lists the open nodes of a deep tree.
 constexpr long most_connections = 256;
 /// For sending a request, and again for taking its response. Computing the response may take any time.
 constexpr std::chrono::seconds client_patience(30);

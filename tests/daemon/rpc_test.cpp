@@ -48,6 +48,7 @@ TEST_F(Rpc, ExplainsEachMalformedMessageAndKeepsServing) {
   check_bytes(with_framing("{nope"), -32700, "not JSON from byte 3");
   check_bytes(with_framing("1e999"), -32700, "too large");
   check_bytes(with_framing(std::string(1'000'000, '[')), -32700, "nested");
+  check_bytes(with_framing('[' + std::string(2'000'000, ',')), -32700, "more than 2000000 values");
   check_bytes(with_framing("[]"), -32600, "not a JSON object");
   check_bytes(with_framing(R"({"jsonrpc": "2.0", "id": {}, "method": "a"})"), -32600, "`id`");
   check_bytes(with_framing(R"({"jsonrpc": "2.0", "id": 1, "method": 5})"), -32600, "`method`");

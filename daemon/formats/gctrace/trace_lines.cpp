@@ -41,7 +41,7 @@ bool take_moment(LineScanner& scanner, GcLine& line) {
   if (!take_time(scanner, 1e9, line.start_ns) || !scanner.take("s")) return false;
   if (!scanner.take_number(line.cpu_percent) || !scanner.take("%")) return false;
   if (scanner.take("(")) {
-    scanner.take_until("):");
+    scanner.take_until("():");
     if (!scanner.take(")")) return false;
   }
   return scanner.take(":");

@@ -19,8 +19,6 @@ using asio::ip::tcp;
 using boost::system::error_code;
 
 struct WebSocket::State {
-  /// A million allocation traces take a quarter of this.
-
   ServiceAddress address;
   asio::io_context context{1};
   tcp::resolver resolver{context};

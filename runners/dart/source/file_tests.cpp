@@ -26,7 +26,9 @@ std::optional<TokenRange> declared_body(const Tokens& tokens, std::size_t name) 
   if (tokens[body].is("{")) return TokenRange{body, tokens[body].next};
   if (!tokens[body].is("=>")) return std::nullopt;
   std::size_t end = body;
-  while (end < tokens.size() && !tokens[end].is(";") && !tokens[end].is(",") && !tokens[end].closes()) {
+  // Outside brackets. Without a bound, each of a chain of arrows would be read to the end of the last.
+  for (int tokens_left = 500; tokens_left > 0 && end < tokens.size(); --tokens_left) {
+    if (tokens[end].is(";") || tokens[end].is(",") || tokens[end].closes()) break;
     end = tokens[end].next;
   }
   return TokenRange{body, end};
@@ -90,6 +92,7 @@ class TestFinder {
 
     const std::size_t end = tokens_[index + 1].next;
     const std::optional<std::string> description = description_at(tokens_, index + 2);
+    steps_left_ -= static_cast<std::ptrdiff_t>((prefix.size() + description.value_or("").size()) / bytes_in_a_step);
     if (description && token.is("group")) walk({index + 2, end}, prefix + *description + ' ');
     if (description && token.is("test")) tests_.push_back({prefix + *description, token.line, tokens_[end - 1].line});
     return end;
@@ -99,8 +102,9 @@ class TestFinder {
   std::map<std::string_view, std::map<std::size_t, TokenRange>> functions_;
   std::set<std::string_view> import_prefixes_;
   std::set<std::size_t> open_;
-  /// Functions that each call the next twice would take for ever.
-  std::size_t steps_left_ = 2'000'000;
+  /// Functions that each call the next twice would take for ever, and long names would fill the memory first.
+  static constexpr std::size_t bytes_in_a_step = 8;
+  std::ptrdiff_t steps_left_ = 2'000'000;
   std::vector<FoundTest> tests_;
 };
 

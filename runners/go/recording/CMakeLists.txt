@@ -8,6 +8,7 @@ heaplight_library(
           heap_counts.cpp
           hooks.cpp
           instrumentation.cpp
+          listener.cpp
           recording.cpp
           timeline.cpp
           trace_line.cpp

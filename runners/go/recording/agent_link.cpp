@@ -65,7 +65,7 @@ void AgentLink::read(const std::function<void(Message)>& on_message) {
   struct stat file{};
   if (fstat(reports_.get(), &file) != 0) return;
   // A piece at a time, and only up to here: the program may write without end.
-  for (off_t done = lseek(reports_.get(), 0, SEEK_CUR); done < file.st_size && !is_damaged_;) {
+  for (off_t done = lseek(reports_.get(), 0, SEEK_CUR); done < file.st_size;) {
     const std::size_t kept = unread_.size();
     unread_.resize(kept + std::min(static_cast<std::size_t>(file.st_size - done), limits::mebibyte));
     const ssize_t size = std::max<ssize_t>(::read(reports_.get(), &unread_[kept], unread_.size() - kept), 0);
@@ -74,7 +74,8 @@ void AgentLink::read(const std::function<void(Message)>& on_message) {
     done += size;
     // So that a long run holds no more memory than a short one.
     fallocate(reports_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, done);
-    hand_over(on_message);
+    if (!is_damaged_) hand_over(on_message);
+    if (is_damaged_) unread_.clear();
   }
 }
 

@@ -12,8 +12,12 @@ constexpr int deepest_expression = 16;
 constexpr std::size_t longest_text = 4096;
 
 TokenRange rest_of_statement(const Tokens& tokens, std::size_t begin) {
+  // Each declaration is read to its end, so one that lacks its semicolon must not run on through the others.
+  const auto ends = [](const Token& token) {
+    return token.is(";") || token.closes() || token.is("var") || token.is("const") || token.is("type");
+  };
   std::size_t end = begin;
-  while (end < tokens.size() && !tokens[end].is(";") && !tokens[end].closes()) end = tokens[end].next;
+  while (end < tokens.size() && !ends(tokens[end])) end = tokens[end].next;
   return {begin, end};
 }
 

@@ -209,8 +209,11 @@ class Lexer {
     Cursor ahead = cursor_;
     ahead.take();
     std::string delimiter;
-    while (std::string_view("() \t\\\n").find(ahead.peek()) == std::string_view::npos) delimiter += ahead.take();
-    if (ahead.peek() != '(' || delimiter.size() > longest_delimiter) return read_quoted('"');
+    const auto is_in_delimiter = [](char letter) {
+      return std::string_view("() \t\\\n").find(letter) == std::string::npos;
+    };
+    while (delimiter.size() < longest_delimiter && is_in_delimiter(ahead.peek())) delimiter += ahead.take();
+    if (ahead.peek() != '(') return read_quoted('"');
     cursor_ = ahead;
     return cursor_.take_verbatim_through(fmt::format("){}\"", delimiter)).substr(1);
   }

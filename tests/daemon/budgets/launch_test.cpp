@@ -117,6 +117,21 @@ TEST_F(Launch, ReachesAnEntryPointByItsLineOrWhereThereIsNoTest) {
   EXPECT_EQ(resolve({.file = folder.write("b.cpp", "int main() {}\nTEST(B, Only) {}")}).request.name, "B.Only");
 }
 
+TEST_F(Launch, ReachesATestByTheLineOfItsAttribute) {
+  const auto file = folder.write("CartTests.cs", R"(class Cart {
+    [Fact]
+    public void Adds() {}
+
+    [Theory]
+    [InlineData(1)]
+    public void Sums(int count) {}
+  })");
+  for (const auto& [line, name] : {std::pair(2, "Cart.Adds"), {3, "Cart.Adds"}, {5, "Cart.Sums"}, {6, "Cart.Sums"}}) {
+    EXPECT_EQ(resolve({.file = file, .line = line}).request.name, name) << line;
+  }
+  EXPECT_THAT(test::error_of([&] { resolve({.file = file, .line = 4}); }), HasSubstr("Choose one"));
+}
+
 TEST_F(Launch, AppliesToAProgram) {
   folder.write("data/marker", "");
   folder.write("heaplight.toml", R"([[program]]

@@ -4,12 +4,14 @@ target_compile_options(heaplight_import_test_support PRIVATE -O0)
 heaplight_test(
   formats
   SOURCES commands_test.cpp
+          cut_run_test.cpp
           download_test.cpp
           export_test.cpp
           go_oracle_test.cpp
           loopback_server.cpp
           merge_test.cpp
           moved_sources_test.cpp
+          over_limit_test.cpp
           pprof_import_test.cpp
           text_import_test.cpp
   LINKS heaplight_daemon_test_support heaplight_import_test_support heaplight_native_symbols heaplight_workspace

@@ -1,5 +1,6 @@
 #include "runners/native/cmake/presets.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/runners/native/scratch_project.h"
@@ -40,6 +41,18 @@ TEST_F(Presets, InheritFromTheFirstParentThatHasAField) {
   EXPECT_EQ(options.value("CMAKE_GENERATOR"), "Ninja");
   EXPECT_EQ(options.value("CMAKE_TOOLCHAIN_FILE"), project / "gcc.cmake");
   EXPECT_FALSE(options.entries.contains("GONE"));
+}
+
+TEST_F(Presets, ThatWouldTakeForEverArePassedOver) {
+  std::string variables = R"("V0": "x")";
+  std::string heirs = R"({"name": "p0", "hidden": true})";
+  for (int step = 1; step < 30; ++step) {
+    variables += fmt::format(R"(, "V{0}": "$env{{V{1}}}$env{{V{1}}}")", step, step - 1);
+    heirs += fmt::format(R"(, {{"name": "p{0}", "hidden": true, "inherits": ["p{1}", "p{1}"]}})", step, step - 1);
+  }
+  EXPECT_EQ(names(R"({"name": "wide", "environment": {)" + variables + R"(}}, {"name": "plain"})"), "plain ");
+  EXPECT_EQ(names(heirs + R"(, {"name": "heir", "inherits": "p29"}, {"name": "plain"})"), "plain ");
+  EXPECT_EQ(names(R"({"name": "deep", "vendor": )" + std::string(100'000, '[') + std::string(100'000, ']') + '}'), "");
 }
 
 TEST_F(Presets, ExpandTheirOwnEnvironmentBeforeTheProcesss) {
