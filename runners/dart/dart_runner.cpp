@@ -11,6 +11,7 @@
 #include "runners/dart/source/file_tests.h"
 #include "runners/dart/verdict.h"
 #include "runners/emitting/header.h"
+#include "runners/emitting/launching.h"
 #include "runners/not_in_build.h"
 #include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
@@ -21,11 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void warn_of_unused_settings(const Launch& launch, std::uint64_t sample_bytes, RunHost& host) {
-  if (launch.custom_build) {
-    emit_warning({"Heaplight compiled this with `dart` itself, and not as the settings' own build command says.",
-                  "Run that command first, and give what the compiler needs in `build_flags`."},
-                 host);
-  }
+  warn_of_custom_build(launch, "dart", host);
   if (sample_bytes > 1) {
     emit_warning({"The Dart VM does not sample: it records every object of a traced class.", "Leave `sample` out."},
                  host);
@@ -63,8 +60,7 @@ Command with_arguments(Command command, const std::vector<std::string>& argument
 
 void record_program(const Command& command, records::Header header, const Launch& launch, std::uint64_t sample_bytes,
                     RunHost& host) {
-  throw_if_stopped(host);
-  host.progress("Running the program");
+  announce_program(host);
   const Recorded recorded = record(command, {.traced_types = launch.traced_types}, std::move(header), host);
   warn_of_unused_settings(launch, sample_bytes, host);
   emit_outcome(recorded.result(), recorded, host);
@@ -72,8 +68,7 @@ void record_program(const Command& command, records::Header header, const Launch
 
 void record_test(const Command& vm, records::Header header, const TestRequest& request, RunHost& host) {
   const Launch& launch = request.launch;
-  throw_if_stopped(host);
-  host.progress("Running the test");
+  announce_test(host);
   const TestOrder order(request);
   const Recorded recorded = record(with_arguments(vm, order.to_run()),
                                    {.is_test = true, .traced_types = launch.traced_types}, std::move(header), host);

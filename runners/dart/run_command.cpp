@@ -10,12 +10,12 @@
 #include "protocol/error.h"
 #include "runners/dart/building/target.h"
 #include "runners/process/child.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
 constexpr const char* usage = "Write `heaplight run -- dart [OPTIONS] FILE.dart [ARGUMENTS]`, or `-- dart run`.";
@@ -82,7 +82,7 @@ fs::path package_executable(const std::string& word, const fs::path& folder, std
 
 /// May add to the VM's `options`.
 fs::path script_named(const std::string& word, const fs::path& folder, std::vector<std::string>& options) {
-  if (std::error_code ignored; fs::is_regular_file(folder / word, ignored)) return folder / word;
+  if (is_file(folder / word)) return folder / word;
   if (word == "test" || word == "test:test") {
     throw UserError("Heaplight profiles Dart tests one by one, not through `dart test`.",
                     "Run `heaplight test FILE_test.dart --name NAME` for one, or `heaplight test --all .` for each.");
@@ -116,8 +116,7 @@ RunCommand parse_run_command(const std::vector<std::string>& command, const fs::
     take_options(words, run.options);
   }
   run.script = script_named(words.empty() ? "" : words.front(), folder, run.options);
-  std::error_code ignored;
-  if (!fs::is_regular_file(run.script, ignored)) {
+  if (!is_file(run.script)) {
     throw UserError(fmt::format("There is no file {}.", run.script.lexically_normal().string()), usage);
   }
   // A script that is a link keeps its own name, as it does for Dart.

@@ -28,8 +28,7 @@ Verdict judge(const TestRequest& request, const std::optional<TestReport>& repor
   if (report->verdict == "passed") return {RunResult::passed};
   if (report->verdict == "skipped") return {RunResult::skipped};
   if (report->verdict.empty()) {
-    return failure(fmt::format("The VM exited with status {} in the middle of the test.", recorded.status.code),
-                   "The profile ends there. Look for a call to exit, or for a future that nothing completes.");
+    return exit_during_test(recorded, "a call to exit, or for a future that nothing completes");
   }
   if (recorded.tests_begun > 0) return {RunResult::failed};
   return failure("A `setUpAll` failed, so the test did not run.", "See its output for the reason.");

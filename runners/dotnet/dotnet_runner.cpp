@@ -15,21 +15,13 @@
 #include "runners/dotnet/test_run_host.h"
 #include "runners/dotnet/verdict.h"
 #include "runners/emitting/header.h"
+#include "runners/emitting/launching.h"
 #include "runners/not_in_build.h"
-#include "runners/process/tool.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
-
-namespace fs = std::filesystem;
-
-void warn_of_custom_build(const Launch& launch, RunHost& host) {
-  if (!launch.custom_build) return;
-  emit_warning({"Heaplight built this with `dotnet build`, and not as the settings' own build command says.",
-                "Give what the build needs in `build_flags` and `environment`."},
-               host);
-}
 
 records::Header header_for(const fs::path& program, std::uint64_t sample_bytes) {
   records::Header header;
@@ -79,11 +71,10 @@ records::Header header_for(const Target& target, const Built& built, const TestR
 
 void record_program(const Command& command, const fs::path& program, records::Header header, const Launch& launch,
                     RunHost& host) {
-  throw_if_stopped(host);
-  host.progress("Running the program");
+  announce_program(host);
   const Recorded recorded = record(command, {}, std::move(header), host);
   if (!recorded.was_attached) throw_if_runtime_is_missing(recorded.status, program);
-  warn_of_custom_build(launch, host);
+  warn_of_custom_build(launch, "dotnet build", host);
   emit_outcome(recorded.result(), recorded, host);
 }
 
@@ -114,8 +105,7 @@ Built build_file(const Target& target, const TestRequest& request, RunHost& host
   remember_choice(request, target, host);
   Built built = build(target, host);
   const auto is_the_file = [&](const fs::path& source) {
-    std::error_code ignored;
-    return source.filename() == request.file.filename() && fs::equivalent(source, request.file, ignored);
+    return source.filename() == request.file.filename() && is_same(source, request.file);
   };
   if (std::ranges::any_of(built.report.sources, is_the_file)) return built;
   throw NotInBuild(fmt::format("{} does not compile {}.", target.project.string(), request.file.filename().string()),
@@ -140,8 +130,7 @@ void record_test(const Target& target, const Built& built, const TestRequest& re
   TestProcess process(target, built, request.launch,
                       [&](std::span<const TestCase> cases) { return cases_named(cases, request.name, request.file); });
   subject.is_target = [&](const std::vector<std::string>& words) { return process.runs_the_tests(words); };
-  throw_if_stopped(host);
-  host.progress("Running the test");
+  announce_test(host);
   TestRunHost test_host(host);
   Recorded recorded = record(process.command(), subject, header_for(target, built, request), test_host);
   test_host.release_header();
@@ -160,7 +149,7 @@ void record_test(const Target& target, const Built& built, const TestRequest& re
                   "Call its code from the class's constructor or set-up to warm it up."},
                  host);
   }
-  warn_of_custom_build(request.launch, host);
+  warn_of_custom_build(request.launch, "dotnet build", host);
   // Once it has given its results, the process's status says nothing of the test.
   if (transcript.is_complete) recorded.status.code = verdict.result == RunResult::failed ? 1 : 0;
   emit_outcome(verdict.result, recorded, host);
@@ -185,8 +174,7 @@ class DotnetRunner final : public Runner {
     std::vector<ListedTest> listed;
     for (const TestCase& test : list_cases(target, built, request.launch, true, host)) {
       const auto found = std::ranges::find(in_text, without_arguments(test.name), &FoundTest::name);
-      std::error_code ignored;
-      const bool is_in_file = found != in_text.end() || fs::equivalent(test.file, request.file, ignored);
+      const bool is_in_file = found != in_text.end() || is_same(test.file, request.file);
       if (is_in_file && !test.is_explicit) {
         listed.push_back({test.name, request.file, found != in_text.end() ? found->line : test.line});
       }

@@ -16,8 +16,7 @@ Verdict judge(const Transcript& transcript, const Recorded& recorded) {
   };
   if (recorded.was_cut_short()) return {recorded.result()};
   if (!transcript.is_complete) {
-    return failure(fmt::format("The process exited with status {} in the middle of the test.", recorded.status.code),
-                   "The profile ends there. Look for a call to Environment.Exit in the code under test.");
+    return exit_during_test(recorded, "a call to Environment.Exit in the code under test");
   }
   if (any_is(State::failed)) return {RunResult::failed};
   if (transcript.results.empty()) {

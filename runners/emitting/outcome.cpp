@@ -1,5 +1,7 @@
 #include "runners/emitting/outcome.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "protocol/run.pb.h"
@@ -15,6 +17,11 @@ RunResult Ending::result() const {
 
 Verdict failure(std::string cause, std::string next_step) {
   return {RunResult::failed, Problem{std::move(cause), std::move(next_step)}};
+}
+
+Verdict exit_during_test(const Ending& ending, std::string_view suspects) {
+  return failure(fmt::format("The program exited with status {} in the middle of the test.", ending.status.code),
+                 fmt::format("The profile ends there. Look for {}.", suspects));
 }
 
 void emit_outcome(RunResult result, const Ending& ending, RunHost& host) {

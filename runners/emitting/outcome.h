@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "runners/emitting/notes.h"
 #include "runners/process/child.h"
@@ -34,6 +35,9 @@ struct Verdict {
 
 /// A test that has failed, for a reason that the user must be told.
 Verdict failure(std::string cause, std::string next_step);
+
+/// The process ended while a test ran. `suspects` is what to look for, such as "a call to exit".
+Verdict exit_during_test(const Ending& ending, std::string_view suspects);
 
 void emit_outcome(RunResult result, const Ending& ending, RunHost& host);
 

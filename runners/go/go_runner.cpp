@@ -7,6 +7,7 @@
 
 #include "protocol/run.pb.h"
 #include "runners/emitting/header.h"
+#include "runners/emitting/launching.h"
 #include "runners/forwarding_host.h"
 #include "runners/go/building/executable.h"
 #include "runners/go/run_command.h"
@@ -14,7 +15,6 @@
 #include "runners/go/test_choice.h"
 #include "runners/go/verdict.h"
 #include "runners/not_in_build.h"
-#include "runners/process/tool.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::go {
@@ -38,13 +38,6 @@ class OutputReadingHost final : public ForwardingHost {
  private:
   TestOutput& output_;
 };
-
-void warn_of_custom_build(const Launch& launch, RunHost& host) {
-  if (!launch.custom_build) return;
-  emit_warning({"Heaplight built this with `go` itself, and not as the settings' own build command says.",
-                "Give what the build needs in `build_flags` and `environment`."},
-               host);
-}
 
 records::Header header_for(const Target& target, const Executable& executable, std::uint64_t sample_bytes) {
   records::Header header;
@@ -86,10 +79,9 @@ Command launch_command(const Target& target, const Executable& executable, std::
 
 void record_program(const Target& target, const Command& command, records::Header header, const Launch& launch,
                     RunHost& host) {
-  throw_if_stopped(host);
-  host.progress("Running the program");
+  announce_program(host);
   const Recorded recorded = record(command, target.setup, {Scope::program}, std::move(header), host);
-  warn_of_custom_build(launch, host);
+  warn_of_custom_build(launch, "go", host);
   emit_outcome(recorded.result(), recorded, host);
 }
 
@@ -99,8 +91,7 @@ void record_test(const Target& target, const TestRequest& request, RunHost& host
   const Executable executable = build(target, host);
   records::Header header = header_for(target, executable, request);
 
-  throw_if_stopped(host);
-  host.progress("Running the test");
+  announce_test(host);
   TestOutput output(test.name);
   OutputReadingHost reading(host, output);
   const Recorded recorded = record(launch_command(target, executable, test.arguments, launch), target.setup,
@@ -113,7 +104,7 @@ void record_test(const Target& target, const TestRequest& request, RunHost& host
         {"Go runs this kind of test only once, so it had no warm-up.", "Call its code from a test to warm it up."},
         host);
   }
-  warn_of_custom_build(launch, host);
+  warn_of_custom_build(launch, "go", host);
   emit_outcome(verdict->result, recorded, host);
 }
 

@@ -56,7 +56,6 @@ std::optional<Verdict> TestOutput::judge(const Recorded& recorded) const {
 }
 
 Verdict TestOutput::judge_failure(const Recorded& recorded) const {
-  const int code = recorded.status.code;
   if (!has_last_word_ && !panic_.empty()) {
     return failure(fmt::format("The test ended in \"{}\".", panic_),
                    "The profile ends there. Its output has the stack.");
@@ -68,10 +67,9 @@ Verdict TestOutput::judge_failure(const Recorded& recorded) const {
   }
   if (any_failed_) return {RunResult::failed};
   if (!has_last_word_ && !recorded.test_ended) {
-    return failure(fmt::format("The program exited with status {} in the middle of the test.", code),
-                   "The profile ends there. Look for a call to os.Exit or log.Fatal in the code under test.");
+    return exit_during_test(recorded, "a call to os.Exit or log.Fatal in the code under test");
   }
-  return failure(fmt::format("The test did not fail, but the program exited with status {}.", code),
+  return failure(fmt::format("The test did not fail, but the program exited with status {}.", recorded.status.code),
                  "See its output for the reason.");
 }
 

@@ -6,6 +6,7 @@
 #include "protocol/run.pb.h"
 #include "protocol/text.h"
 #include "runners/emitting/header.h"
+#include "runners/emitting/launching.h"
 #include "runners/forwarding_host.h"
 #include "runners/native/frameworks/test_cases.h"
 #include "runners/native/frameworks/verdict.h"
@@ -63,14 +64,13 @@ records::Header header_for(const TestRequest& request, const TestPlan& plan) {
 }
 
 void record_program(const Command& command, records::Header header, RunHost& host) {
-  throw_if_stopped(host);
   const Recorded recorded = record(command, Scope::program, std::move(header), host);
   emit_outcome(recorded.result(), recorded, host);
 }
 
 void profile_main(const TestRequest& request, RunHost& host) {
   const TestPlan plan = plan_program(request, host);
-  host.progress("Running the program");
+  announce_program(host);
   NotingHost noting(host, plan);
   record_program(plan.invocation.command, header_for(request, plan), noting);
 }
@@ -117,8 +117,7 @@ class NativeRunner final : public Runner {
     }
     const TestPlan plan = plan_test(request, host);
 
-    throw_if_stopped(host);
-    host.progress("Running the test");
+    announce_test(host);
     NotingHost noting(host, plan);
     Recorded recorded = record(plan.run.command, Scope::test, header_for(request, plan), noting, plan.run.order);
     if (plan.invocation.is_wrapped()) recorded = with_wrapped_signal(recorded);
@@ -130,6 +129,7 @@ class NativeRunner final : public Runner {
 
   void profile_program(const ProgramRequest& request, RunHost& host) const override {
     const Command command = placed({.arguments = request.command}, request.launch);
+    throw_if_stopped(host);
     record_program(command, header_for(find_program(command).filename(), request.sample_bytes), host);
   }
 };

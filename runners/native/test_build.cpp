@@ -6,11 +6,11 @@
 #include <set>
 
 #include "runners/native/builds/custom_build.h"
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/build_choice.h"
 #include "runners/native/cmake/ctest.h"
 #include "runners/native/cmake/inputs.h"
 #include "runners/native/symbols/elf_file.h"
+#include "runners/storage/paths.h"
 
 namespace heaplight::runners::native {
 namespace {

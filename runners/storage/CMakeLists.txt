@@ -1,4 +1,4 @@
 heaplight_library(
   storage
-  SOURCES folder_lock.cpp memo.cpp old_folders.cpp remembered_builds.cpp text_file.cpp user_folders.cpp
+  SOURCES folder_lock.cpp memo.cpp old_folders.cpp paths.cpp remembered_builds.cpp text_file.cpp user_folders.cpp
   LINKS heaplight_files heaplight_process)

@@ -1,6 +1,8 @@
 // Takes apart the flags, lists and messages of build tools.
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,10 @@
 namespace heaplight::runners {
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 /// The pieces between separators, without the empty ones.
 inline std::vector<std::string> split(std::string_view text, std::string_view separators) {

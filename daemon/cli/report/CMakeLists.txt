@@ -8,7 +8,9 @@ target_sources(
           compared_runs.cpp
           diff.cpp
           history.cpp
+          listing_text.cpp
           report.cpp
           summary_text.cpp
           table_text.cpp
-          view_choice.cpp)
+          view_choice.cpp
+          view_params.cpp)

@@ -12,6 +12,7 @@
 #include "daemon/cli/report/compared_runs.h"
 #include "daemon/cli/report/summary_text.h"
 #include "daemon/cli/report/view_choice.h"
+#include "daemon/cli/report/view_params.h"
 #include "daemon/cli/report/view_text.h"
 #include "daemon/profile/moment.h"
 #include "daemon/views/blocks.h"
@@ -58,52 +59,6 @@ void encode(const WithCollector& value, messages::Json& json) {
   messages::write_field(json, "collections", value.collections);
 }
 
-std::optional<messages::SortColumn> sort_column(const std::optional<std::string>& wanted) {
-  using enum messages::SortColumn;
-  constexpr std::pair<std::string_view, messages::SortColumn> sortable[] = {
-      {"name", name},
-      {"module", module},
-      {"self", self},
-      {"flat", self},
-      {"total", total},
-      {"cum", total},
-      {"self_bytes", self_bytes},
-      {"total_bytes", total_bytes},
-      {"self_objects", self_objects},
-      {"total_objects", total_objects},
-      {"average_size", average_size},
-      {"self_change", self_change},
-      {"total_change", total_change},
-  };
-  if (!wanted) return std::nullopt;
-  std::string names;
-  for (const auto& [known, column] : sortable) {
-    if (known == *wanted) return column;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", known);
-  }
-  throw UserError(fmt::format("There is no column `{}`.", *wanted), fmt::format("Use one of: {}.", names));
-}
-
-messages::Query query_of(const ReportOptions& options, FunctionRole role, const profile::Profile& profile) {
-  const bool compares_moments = options.baseline == profile::range_start;
-  if ((options.from_ms || options.to_ms || compares_moments) && role != FunctionRole::none &&
-      !views::run_info(profile).knows->time_ranges) {
-    throw UserError("This profile does not record when anything happened.",
-                    compares_moments ? "Give --baseline an earlier profile." : "Leave out --from and --to.");
-  }
-  messages::Query query{.metric = options.metric,
-                        .filter = options.filter,
-                        .from_ms = options.from_ms,
-                        .to_ms = options.to_ms,
-                        .type = options.type,
-                        .just_my_code = options.just_my_code,
-                        .show_native_code = !options.hide_native_code,
-                        .baseline = options.baseline};
-  if (options.thread) query.thread = static_cast<std::int64_t>(views::find_thread(profile, *options.thread));
-  if (role == FunctionRole::narrows_stacks) query.within = options.function;
-  return query;
-}
-
 std::optional<workspace::ProfileSource> other_source(const ReportOptions& options) {
   if (!options.baseline || *options.baseline == profile::range_start) return std::nullopt;
   return workspace::baseline_source(*options.baseline, options.source);
@@ -123,15 +78,9 @@ class Report {
     if (runs_.baseline) runs_.baseline->require_stacks();
     context_.baseline = runs_.baseline;
     warn_about(runs_.notes);
-    rows_.query = query_of(options, role, *profile_);
+    rows_ = view_params(options, role, *profile_);
     if (options.baseline == profile::range_start)
       context_.baseline = workspace::range_start_of(*profile_, *rows_.query);
-    rows_.limit = options.limit;
-    rows_.expand_all = !options.hot_path;
-    rows_.invert = options.invert;
-    rows_.fold_recursion = options.fold_recursion;
-    rows_.hide_below_percent = options.hide_below_percent;
-    if (role != FunctionRole::none) rows_.sort = sort_column(options.sort);
     if (options.baseline && !views::Selection(*profile_, rows_.query, context_, {.compared = compared}).compares()) {
       warn_about(
           {{messages::NoteLevel::warning, "The baseline does not record what this view shows, so it has no changes.",
@@ -140,10 +89,6 @@ class Report {
     if (options.type && !views::traced_types(*profile_)[profile::index(views::find_type(*profile_, *options.type))]) {
       warn_about({{messages::NoteLevel::warning, "That class was not traced, so what was allocated of it is unknown.",
                    "Profile again with --trace, or look at what is in use."}});
-    }
-    if (options.hot_path) {
-      rows_.expand_hot_path.emplace();
-      rows_.show_hot_path = true;
     }
   }
 

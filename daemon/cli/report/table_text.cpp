@@ -45,52 +45,11 @@ void add_calls(TextTable& table, const std::vector<messages::PeekCall>& calls, c
   }
 }
 
-void print_listing(Console& console, const messages::ListingRow& row, const MetricTotal& metric) {
-  console.line(
-      fmt::format("{}  {}", console.styled(Style::strong, row.label), console.styled(Style::place, place_text(row))));
-  console.line(
-      console.styled(Style::faint, fmt::format("Self {}, total {} ({})", views::value_text(row.self, metric.unit),
-                                               views::value_text(row.total, metric.unit), percent_text(row.percent))));
-  if (row.total_change.value_or(0) != 0) {
-    const Cell change = change_cell(row.total_change, metric);
-    console.line(console.styled(change.style,
-                                fmt::format("{} ({}) since the baseline", change.text, change_percent_cell(row).text)));
-  }
-  if (row.problem) console.explain(Style::warning, "Warning:", row.problem->cause, row.problem->next_step);
-  if (row.lines.empty()) return;
-  const bool is_machine_code =
-      std::ranges::any_of(row.lines, [](const auto& line) { return line.address.has_value(); });
-  TextTable table("rrr-", 2);
-  table.add(heading_cells({"Self", "Total", is_machine_code ? "Address" : "Line"}));
-  const messages::ListingLine* previous = nullptr;
-  for (const messages::ListingLine& line : row.lines) {
-    if (is_machine_code && !line.address) {
-      const std::string& file = line.source->file;
-      table.add({{},
-                 {},
-                 {},
-                 {fmt::format("{}:{}  {}", file.substr(file.rfind('/') + 1), line.source->line, code_text(line.text)),
-                  Style::place}});
-      continue;
-    }
-    if (!is_machine_code && previous != nullptr && previous->source->line + 1 != line.source->line) {
-      table.add({{},
-                 {},
-                 {"…", Style::faint},
-                 {previous->source->file != line.source->file ? shown_path(line.source->file) : "", Style::place}});
-    }
-    previous = &line;
-    const bool has_cost = line.total != 0 || line.self != 0;
-    table.add({has_cost ? value_cell(line.self, metric) : Cell(),
-               has_cost ? value_cell(line.total, metric) : Cell(),
-               {line.address ? *line.address : std::to_string(line.source->line), Style::faint},
-               {(is_machine_code ? "  " : "") + code_text(line.text), has_cost ? Style::strong : Style::plain}});
-    for (const std::string& remark : line.remarks.value_or(std::vector<std::string>())) {
-      const std::string code = code_text(line.text);
-      table.add({{}, {}, {}, {code.substr(0, code.find_first_not_of(' ')) + "↳ " + remark, Style::faint}});
-    }
-  }
-  table.print(console);
+/// `table` has the rows of `page`, under its headings.
+template <class Page>
+void print_page(Console& console, const TextTable& table, const Page& page) {
+  if (!page.rows.empty()) table.print(console);
+  print_rest(console, page.rows.size(), page.row_count);
 }
 
 }  // namespace
@@ -113,8 +72,7 @@ void print_view(Console& console, const messages::Tree& tree, const MetricTotal&
                name_cell(row, row.depth),
                is_heading ? Cell() : place_cell(row)});
   }
-  if (!tree.rows.empty()) table.print(console);
-  print_rest(console, tree.rows.size(), tree.row_count);
+  print_page(console, table, tree);
   if (tree.hot_row) console.line(console.styled(Style::faint, "> marks the hot path."));
 }
 
@@ -137,8 +95,7 @@ void print_view(Console& console, const messages::MethodList& list, const Metric
                name_cell(row),
                place_cell(row)});
   }
-  if (!list.rows.empty()) table.print(console);
-  print_rest(console, list.rows.size(), list.row_count);
+  print_page(console, table, list);
 }
 
 void print_view(Console& console, const messages::LineList& list, const MetricTotal& metric) {
@@ -159,8 +116,7 @@ void print_view(Console& console, const messages::LineList& list, const MetricTo
                name_cell(row),
                {views::shortened(code_text(row.code.value_or("")), 80), Style::faint}});
   }
-  if (!list.rows.empty()) table.print(console);
-  print_rest(console, list.rows.size(), list.row_count);
+  print_page(console, table, list);
 }
 
 void print_view(Console& console, const messages::TypeList& list, const MetricTotal& metric) {
@@ -180,8 +136,7 @@ void print_view(Console& console, const messages::TypeList& list, const MetricTo
                {row.label, Style::strong},
                {row.module.empty() ? "" : '[' + row.module + ']', Style::faint}});
   }
-  if (!list.rows.empty()) table.print(console);
-  print_rest(console, list.rows.size(), list.row_count);
+  print_page(console, table, list);
 }
 
 void print_view(Console& console, const messages::Peek& peek, const MetricTotal& metric) {
@@ -200,16 +155,7 @@ void print_view(Console& console, const messages::Peek& peek, const MetricTotal&
                place_cell(row)});
     add_calls(table, row.callees, "to", metric);
   }
-  if (!peek.rows.empty()) table.print(console);
-  print_rest(console, peek.rows.size(), peek.row_count);
-}
-
-void print_view(Console& console, const messages::Listing& listing, const MetricTotal& metric) {
-  for (const messages::ListingRow& row : listing.rows) {
-    if (&row != &listing.rows.front()) console.line();
-    print_listing(console, row, metric);
-  }
-  print_rest(console, listing.rows.size(), listing.row_count);
+  print_page(console, table, peek);
 }
 
 }  // namespace heaplight::cli

@@ -12,6 +12,8 @@ void print_view(Console& console, const messages::MethodList& list, const messag
 void print_view(Console& console, const messages::LineList& list, const messages::MetricTotal& metric);
 void print_view(Console& console, const messages::TypeList& list, const messages::MetricTotal& metric);
 void print_view(Console& console, const messages::Peek& peek, const messages::MetricTotal& metric);
+
+// In listing_text.cpp.
 void print_view(Console& console, const messages::Listing& listing, const messages::MetricTotal& metric);
 
 // In chart_text.cpp.

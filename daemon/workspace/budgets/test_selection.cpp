@@ -11,6 +11,7 @@
 #include "daemon/workspace/budgets/test_catalog.h"
 #include "protocol/text.h"
 #include "runners/registry.h"
+#include "runners/storage/paths.h"
 #include "runners/text/edit_distance.h"
 #include "runners/text/words.h"
 
@@ -18,10 +19,6 @@ namespace heaplight::workspace {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_within(const fs::path& file, const fs::path& path) {
-  return std::ranges::mismatch(path, file).in1 == path.end();
-}
 
 bool selects(const Selector& selector, const CatalogTest& test, const fs::path& file) {
   if (!selector.fits(test.name, file)) return false;
@@ -73,7 +70,7 @@ class BudgetMatcher {
     require_matches();
     for (const fs::path& file : files_) {
       const CatalogFile& known = catalog_.read(file);
-      add_selected(selectors, file, known, is_within(file, path_) ? selection.tests : selection.others);
+      add_selected(selectors, file, known, runners::is_within(file, path_) ? selection.tests : selection.others);
       if (known.is_in_no_build && known.has_tests_in_text) selection.in_no_build.push_back(file);
     }
   }
@@ -97,7 +94,7 @@ class BudgetMatcher {
   void list_for_pattern(const Selector& selector) {
     const bool is_by_place = selector.name.empty() || !selector.file.empty();
     for (const fs::path& file : files_) {
-      if (!is_within(file, path_)) continue;
+      if (!runners::is_within(file, path_)) continue;
       if (has_match(selector, file) || (is_by_place && may_match(selector, file))) catalog_.list(file);
     }
   }

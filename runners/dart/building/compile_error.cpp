@@ -6,13 +6,12 @@
 #include <ranges>
 
 #include "protocol/percent_coding.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view error_mark = ": Error: ";
 
@@ -44,7 +43,7 @@ std::string with_absolute_paths(std::string_view output, const Target& target) {
     if (line.starts_with("Compiling ") || line == "Bad state: Generating kernel failed!") continue;
     const std::size_t colon = std::min(line.find(':'), line.size());
     const fs::path file = (target.home() / percent_decoded(line.substr(0, colon))).lexically_normal();
-    if (std::error_code ignored; fs::is_regular_file(file, ignored)) line.replace(0, colon, file);
+    if (is_file(file)) line.replace(0, colon, file);
     text += line + '\n';
   }
   return text;

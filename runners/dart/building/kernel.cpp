@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <random>
 #include <ranges>
 
 #include "protocol/percent_coding.h"
@@ -14,9 +13,9 @@
 #include "runners/storage/embedded_file.h"
 #include "runners/storage/folder_lock.h"
 #include "runners/storage/old_folders.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/text/lies_in.h"
 #include "runners/text/words.h"
 
 // A build folder holds the kernel, the compiler's list of what it read, and a suite's agent. It has a stamp of those
@@ -24,8 +23,6 @@
 
 namespace heaplight::runners::dart {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array agent_files{
 #include "runners/dart/agent.inc"
@@ -110,12 +107,11 @@ void run_compiler(const Target& target, const fs::path& entry, const fs::path& f
   host.progress("Compiling " + target.script.string());
   std::error_code error;
   fs::remove(folder / "stamp", error);
-  std::random_device random;
   Command command{.arguments = {target.dart, "--suppress-analytics", "compile", "kernel", "--no-link-platform",
                                 "--verbosity=warning", "--depfile", folder / "inputs.new", "-o", folder / "kernel.new"},
                   .directory = target.home(),
                   .environment = target.environment,
-                  .scratch_folder = folder / fmt::format("work-{:08x}", random())};
+                  .scratch_folder = unused_path_in(folder, "work")};
   command.environment["TMPDIR"] = command.scratch_folder;
   std::ranges::move(compiler_options(target), std::back_inserter(command.arguments));
   command.arguments.push_back(entry);

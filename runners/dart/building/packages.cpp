@@ -7,19 +7,18 @@
 #include "protocol/error.h"
 #include "protocol/percent_coding.h"
 #include "protocol/text.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path nearest_file(fs::path folder, const fs::path& name) {
-  for (std::error_code ignored;; folder = folder.parent_path()) {
-    if (fs::is_regular_file(folder / name, ignored)) return folder / name;
-    if (!folder.has_relative_path()) return {};
+fs::path nearest_file(const fs::path& start, const fs::path& name) {
+  for (const fs::path& folder : folders_from(start)) {
+    if (is_file(folder / name)) return folder / name;
   }
+  return {};
 }
 
 }  // namespace

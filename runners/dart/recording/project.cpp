@@ -5,12 +5,10 @@
 
 #include "protocol/percent_coding.h"
 #include "runners/dart/recording/calls.h"
-#include "runners/text/lies_in.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {
-
-namespace fs = std::filesystem;
 
 bool Project::owns(std::string_view uri, const fs::path& file) const {
   if (is_system(uri, file)) return false;

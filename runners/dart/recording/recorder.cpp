@@ -10,7 +10,7 @@
 #include "protocol/run.pb.h"
 #include "runners/dart/recording/calls.h"
 #include "runners/dart/recording/census.h"
-#include "runners/text/lies_in.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dart {

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "runners/dart/source/lexer.h"
+#include "runners/text/utf8.h"
 
 namespace heaplight::runners::dart {
 namespace {
@@ -25,17 +26,6 @@ std::uint32_t take_code(std::string_view& rest) {
   std::uint32_t code = 0;
   std::from_chars(digits.begin(), digits.end(), code, 16);
   return code;
-}
-
-std::string utf8_of(std::uint32_t code) {
-  if (code < 0x80) return {static_cast<char>(code)};
-  std::string bytes;
-  // Each further byte takes a bit of room from the first.
-  std::uint32_t room = 0x3F;
-  for (; code > room && bytes.size() < 3; code >>= 6, room >>= 1) {
-    bytes.insert(bytes.begin(), static_cast<char>(0x80 | (code & 0x3F)));
-  }
-  return static_cast<char>((~room << 1) | code) + bytes;
 }
 
 /// `rest` is after the backslash.

@@ -11,14 +11,12 @@
 #include "runners/dotnet/building/inputs.h"
 #include "runners/dotnet/building/projects.h"
 #include "runners/storage/memo.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/text/lies_in.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view targets_text =
 #include "runners/dotnet/building/heaplight.targets.inc"
@@ -46,8 +44,7 @@ fs::path use_folder(const Target& target) { return cache_folder() / "dotnet" / n
 const ProjectReport* own_report(const Target& target, const std::vector<ProjectReport>& reports) {
   const auto own = std::ranges::find_if(reports, [&](const ProjectReport& report) {
     std::error_code ignored;
-    return target.is_one_file() ? !fs::exists(report.project, ignored)
-                                : fs::equivalent(report.project, target.project, ignored);
+    return target.is_one_file() ? !fs::exists(report.project, ignored) : is_same(report.project, target.project);
   });
   return own != reports.end() ? &*own : nullptr;
 }

@@ -9,13 +9,12 @@
 
 #include "protocol/text.h"
 #include "runners/dotnet/building/projects.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Whether it bears on every project at or below its folder.
 bool is_shared_setting(const fs::path& file) {

@@ -4,13 +4,12 @@
 #include <string>
 
 #include "protocol/text.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool is_project(const fs::path& file) {
   const fs::path extension = file.extension();
@@ -35,22 +34,6 @@ bool links_to(const fs::path& project, const fs::path& source) {
 }
 
 }  // namespace
-
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    entries.push_back(*entry);
-  }
-  std::ranges::sort(entries);
-  return entries;
-}
-
-std::vector<fs::path> folders_from(const fs::path& folder) {
-  std::vector<fs::path> folders{folder};
-  while (folders.back().has_relative_path()) folders.push_back(folders.back().parent_path());
-  return folders;
-}
 
 std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;

@@ -19,10 +19,4 @@ std::optional<std::filesystem::path> solution_folder_of(const std::filesystem::p
 /// Sorted, and without bin/, obj/, hidden folders and the like.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder);
 
-/// Sorted.
-std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
-
-/// `folder` itself, then each folder above it.
-std::vector<std::filesystem::path> folders_from(const std::filesystem::path& folder);
-
 }  // namespace heaplight::runners::dotnet

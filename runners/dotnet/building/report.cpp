@@ -6,12 +6,11 @@
 
 #include "protocol/text.h"
 #include "runners/dotnet/building/projects.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
-
-namespace fs = std::filesystem;
 
 ProjectReport parse_report(std::string_view text) {
   ProjectReport report;

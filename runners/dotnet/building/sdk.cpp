@@ -6,10 +6,9 @@
 #include <utility>
 
 #include "protocol/error.h"
+#include "runners/storage/paths.h"
 
 namespace heaplight::runners::dotnet {
-
-namespace fs = std::filesystem;
 
 Sdk::Sdk(const std::map<std::string, std::string>& environment, const std::string& program)
     : environment_(environment) {
@@ -32,10 +31,8 @@ Command Sdk::command(std::vector<std::string> arguments, const fs::path& folder)
 
 std::vector<int> Sdk::runtime_versions() const {
   std::vector<int> versions;
-  std::error_code error;
-  const fs::path runtimes = program_.parent_path() / "shared" / "Microsoft.NETCore.App";
-  for (fs::directory_iterator entry(runtimes, error), end; !error && entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename();
+  for (const fs::path& runtime : entries_of(program_.parent_path() / "shared" / "Microsoft.NETCore.App")) {
+    const std::string name = runtime.filename();
     std::from_chars(name.data(), name.data() + name.size(), versions.emplace_back());
   }
   return versions;

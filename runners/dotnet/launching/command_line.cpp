@@ -10,16 +10,13 @@
 #include "runners/dotnet/building/projects.h"
 #include "runners/dotnet/launching/executable_kind.h"
 #include "runners/process/child.h"
+#include "runners/storage/paths.h"
+#include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
 
-namespace fs = std::filesystem;
 using Words = std::span<const std::string>;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 bool is_build_option(std::string_view name) {
   return is_one_of(name, {"-c", "--configuration", "-f", "--framework", "-r", "--runtime", "-a", "--arch", "--os", "-v",
@@ -31,14 +28,10 @@ bool is_build_switch(std::string_view name) {
                           "--self-contained", "--no-self-contained", "--ucr", "--use-current-runtime"});
 }
 
-bool is_source_file(const fs::path& file) {
-  std::error_code ignored;
-  return file.extension() == ".cs" && fs::is_regular_file(file, ignored);
-}
+bool is_source_file(const fs::path& file) { return file.extension() == ".cs" && is_file(file); }
 
 fs::path project_at(const fs::path& place) {
-  std::error_code ignored;
-  if (fs::is_regular_file(place, ignored)) return place;
+  if (is_file(place)) return place;
   const std::vector<fs::path> projects = projects_in(place);
   if (projects.size() == 1) return projects.front();
   throw UserError(projects.empty() ? fmt::format("There is no project at {}.", place.string())
@@ -98,7 +91,7 @@ ExecCommand parse_exec(Words words, const fs::path& folder) {
   const std::string first = words.empty() ? "" : words.front();
   if (first.ends_with(".dll") || first.ends_with(".exe")) {
     fs::path assembly = (folder / first).lexically_normal();
-    if (std::error_code ignored; fs::is_regular_file(assembly, ignored)) return {std::move(assembly)};
+    if (is_file(assembly)) return {std::move(assembly)};
     throw UserError(fmt::format("There is no {}.", assembly.string()),
                     "Build it first, or use `heaplight run -- dotnet run`.");
   }

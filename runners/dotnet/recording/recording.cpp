@@ -12,7 +12,7 @@
 #include "runners/dotnet/recording/collector.h"
 #include "runners/dotnet/recording/environment.h"
 #include "runners/emitting/header.h"
-#include "runners/emitting/program_output.h"
+#include "runners/emitting/launching.h"
 
 namespace heaplight::runners::dotnet {
 namespace {

@@ -11,13 +11,13 @@
 #include "protocol/nesting.h"
 #include "protocol/text.h"
 #include "runners/dotnet/building/projects.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
 
-namespace fs = std::filesystem;
 using Tree = boost::property_tree::ptree;
 
 Tree read_settings_tree(const fs::path& file) {

@@ -9,14 +9,13 @@
 
 #include "protocol/text.h"
 #include "runners/dotnet/source/file_tests.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/near_names.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string last_part(const std::string& name) { return name.substr(name.rfind('.') + 1); }
 
@@ -95,10 +94,7 @@ std::vector<TestCase> cases_named(std::span<const TestCase> cases, const std::st
   });
   if (!named.empty()) return named;
 
-  const auto is_in_file = [&](const TestCase& test) {
-    std::error_code ignored;
-    return fs::equivalent(test.file, file, ignored);
-  };
+  const auto is_in_file = [&](const TestCase& test) { return is_same(test.file, file); };
   // A framework may give the line of an attribute, which is above the method's.
   int previous_end = 0;
   for (const FoundTest& found : tests_in(decode_text(read_text(file).value_or("")))) {

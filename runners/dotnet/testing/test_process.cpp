@@ -16,14 +16,13 @@
 #include "runners/not_in_build.h"
 #include "runners/process/tool.h"
 #include "runners/storage/memo.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Takes `--settings FILE` out of the arguments.
 fs::path settings_file_for(const Built& built, const Launch& launch, std::vector<std::string>& arguments) {

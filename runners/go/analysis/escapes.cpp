@@ -14,15 +14,13 @@
 #include "runners/go/analysis/escape_report.h"
 #include "runners/process/tool.h"
 #include "runners/storage/memo.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
-#include "runners/text/lies_in.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool is_users(const fs::path& file, const BuildSetup& setup) {
   if (file.parent_path() == setup.package.folder) return true;

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <random>
 
 #include "protocol/error.h"
 #include "runners/go/analysis/escape_report.h"
@@ -16,6 +15,7 @@
 #include "runners/go/building/overlay.h"
 #include "runners/storage/folder_lock.h"
 #include "runners/storage/old_folders.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 
@@ -25,18 +25,7 @@
 namespace heaplight::runners::go {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t most_build_folders = 24;
-
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    entries.push_back(*entry);
-  }
-  return entries;
-}
 
 /// Returns whether none is left.
 bool remove_unused_versions(const fs::path& build_folder) {
@@ -63,8 +52,7 @@ ToolResult run_build(const Target& target, const std::vector<std::string>& argum
                         : go_command(target.setup, {"build", "-buildvcs=false", "-o", output});
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   // Go leaves its temporary files behind when it is stopped.
-  std::random_device random;
-  command.scratch_folder = output.parent_path() / fmt::format("work-{:08x}", random());
+  command.scratch_folder = unused_path_in(output.parent_path(), "work");
   command.environment["GOTMPDIR"] = command.environment["TMPDIR"] = command.scratch_folder;
   return run_tool(std::move(command), host, ToolOutput::hidden);
 }

@@ -8,20 +8,18 @@
 
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::go {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Nothing unless the line starts with `FILE:LINE`, and the file exists.
 std::optional<std::string> located(const std::string& line, const fs::path& folder) {
   const std::size_t colon = line.find(':');
   if (colon == std::string::npos || line.find_first_of("0123456789", colon) != colon + 1) return std::nullopt;
   const fs::path file = (folder / line.substr(0, colon)).lexically_normal();
-  std::error_code ignored;
-  return fs::is_regular_file(file, ignored) ? std::optional(file.string() + line.substr(colon)) : std::nullopt;
+  return is_file(file) ? std::optional(file.string() + line.substr(colon)) : std::nullopt;
 }
 
 /// Go indents all but the braces of an object, and may print remarks between objects.

@@ -4,11 +4,10 @@
 #include <system_error>
 
 #include "runners/go/recording/instrumentation.h"
+#include "runners/storage/paths.h"
 
 namespace heaplight::runners::go {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The collector's work falls to whoever allocates, and the runtime fills its caches of type assertions at random.
 constexpr std::string_view housekeepers[] = {"runtime.gcStart", "runtime.gcAssistAlloc", "runtime.buildTypeAssertCache",
@@ -34,8 +33,7 @@ void CodeRoles::learn_root_from(std::string_view runtime_file) {
 
 bool CodeRoles::is_standard(std::string_view file) const {
   if (!standard_prefix_.empty()) return file.starts_with(standard_prefix_);
-  std::error_code unknown;
-  return !file.starts_with('/') && fs::is_regular_file(standard_folder_ / file, unknown);
+  return !file.starts_with('/') && is_file(standard_folder_ / file);
 }
 
 Role CodeRoles::role_of(std::string_view function, std::string_view file) const {

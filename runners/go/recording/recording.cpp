@@ -10,7 +10,7 @@
 
 #include "protocol/run.pb.h"
 #include "runners/emitting/header.h"
-#include "runners/emitting/program_output.h"
+#include "runners/emitting/launching.h"
 #include "runners/go/analysis/escapes.h"
 #include "runners/go/recording/agent_link.h"
 #include "runners/go/recording/listener.h"

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "protocol/text.h"
+#include "runners/text/utf8.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::go {
@@ -47,14 +48,6 @@ constexpr auto unprintable = std::to_array<Runes>({{0x00, 0x1F},
 
 bool is_among(std::span<const Runes> ranges, std::uint32_t rune) {
   return std::ranges::any_of(ranges, [&](const Runes& range) { return range.first <= rune && rune <= range.second; });
-}
-
-std::string utf8_of(std::uint32_t rune) {
-  if (rune < 0x80) return {static_cast<char>(rune)};
-  std::string bytes;
-  std::uint32_t room = 0x3F;
-  for (; rune > room && room > 0; rune >>= 6, room >>= 1) bytes.insert(0, 1, static_cast<char>(0x80 | (rune & 0x3F)));
-  return static_cast<char>((~room << 1) | rune) + bytes;
 }
 
 /// Takes what follows a backslash off `rest`.

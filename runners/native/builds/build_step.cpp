@@ -5,11 +5,10 @@
 
 #include <map>
 #include <mutex>
-#include <random>
 
 #include "protocol/error.h"
 #include "runners/native/builds/first_error.h"
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 
 namespace heaplight::runners::native {
 namespace {
@@ -48,8 +47,7 @@ fs::path new_scratch_name() {
   std::error_code error;
   const fs::path parent = fs::temp_directory_path(error);
   if (error || !parent.is_absolute() || access(parent.c_str(), W_OK) != 0) return {};
-  std::random_device random;
-  return parent / fmt::format("heaplight-{:08x}{:08x}", random(), random());
+  return unused_path_in(parent, "heaplight");
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::native {

@@ -7,11 +7,11 @@
 
 #include "runners/native/builds/build_step.h"
 #include "runners/native/builds/build_systems.h"
-#include "runners/native/builds/paths.h"
 #include "runners/native/source/lexer.h"
 #include "runners/native/symbols/elf_file.h"
 #include "runners/native/symbols/source_files.h"
 #include "runners/storage/folder_lock.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::native {

@@ -8,7 +8,7 @@
 #include <set>
 #include <span>
 
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::native {

@@ -7,8 +7,8 @@
 
 #include "protocol/error.h"
 #include "runners/native/builds/build_systems.h"
-#include "runners/native/builds/paths.h"
 #include "runners/not_in_build.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/remembered_builds.h"
 #include "runners/text/words.h"
 

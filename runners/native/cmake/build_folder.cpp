@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "protocol/error.h"
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 
 namespace heaplight::runners::native::cmake {
 

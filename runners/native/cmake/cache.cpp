@@ -1,6 +1,6 @@
 #include "runners/native/cmake/cache.h"
 
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 

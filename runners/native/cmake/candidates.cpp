@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {

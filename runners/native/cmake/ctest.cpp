@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "runners/native/builds/first_error.h"
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/ctest_scripts.h"
 #include "runners/process/tool.h"
 #include "runners/storage/memo.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <set>
 
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/list_file.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "runners/native/builds/paths.h"
 #include "runners/native/source/include_graph.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "runners/native/builds/dependency_records.h"
-#include "runners/native/builds/paths.h"
 #include "runners/storage/memo.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 

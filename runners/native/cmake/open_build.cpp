@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/private_build.h"
+#include "runners/storage/paths.h"
 
 namespace heaplight::runners::native::cmake {
 namespace {

@@ -9,7 +9,7 @@
 #include "protocol/limits.h"
 #include "protocol/nesting.h"
 #include "protocol/text.h"
-#include "runners/native/builds/paths.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
 

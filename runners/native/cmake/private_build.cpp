@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/private_options.h"
 #include "runners/storage/old_folders.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
 #include "runners/text/words.h"

@@ -1,7 +1,7 @@
 #include "runners/native/cmake/private_options.h"
 
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/flags.h"
+#include "runners/storage/paths.h"
 #include "runners/text/words.h"
 
 namespace heaplight::runners::native::cmake {

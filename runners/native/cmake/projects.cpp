@@ -1,7 +1,7 @@
 #include "runners/native/cmake/projects.h"
 
-#include "runners/native/builds/paths.h"
 #include "runners/native/cmake/list_file.h"
+#include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 
 namespace heaplight::runners::native::cmake {

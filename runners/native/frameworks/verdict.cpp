@@ -46,13 +46,11 @@ Recorded with_wrapped_signal(Recorded recorded) {
 }
 
 Verdict judge(const Recorded& recorded, const std::optional<Report>& report, const agent::TestOrder& order) {
-  const ExitStatus& status = recorded.status;
   if (recorded.was_cut_short()) return {recorded.result()};
   // The warning that the run has already says why.
   if (order.warms_up != 0 && recorded.tests_begun == 0 && !report) return {RunResult::failed};
   if (recorded.tests_ended < recorded.tests_begun) {
-    return failure(fmt::format("The program exited with status {} in the middle of the test.", status.code),
-                   "The profile ends there. Look for a call to exit in the code under test.");
+    return exit_during_test(recorded, "a call to exit in the code under test");
   }
   if (order.count != 0 && std::cmp_greater(recorded.tests_begun, order.count)) {
     return failure(fmt::format("The program ran {} tests instead of {}, and the profile holds them all.",

@@ -12,10 +12,6 @@ namespace {
 
 using agent::shared::Role;
 
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 bool is_standard_library(const SourceFunction& function) {
   const std::string& name = function.name.qualified;
   return name.starts_with("std::") || name.starts_with("__gnu_cxx::") || name.starts_with("__cxxabiv1::") ||

@@ -10,7 +10,7 @@
 #include "protocol/run.pb.h"
 #include "runners/counting/recording/schedule.h"
 #include "runners/emitting/header.h"
-#include "runners/emitting/program_output.h"
+#include "runners/emitting/launching.h"
 #include "runners/native/recording/agent_service.h"
 #include "runners/native/recording/collector.h"
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "runners/text/utf8.h"
+
 namespace heaplight::runners::native {
 namespace {
 
@@ -14,21 +16,13 @@ std::uint32_t take_number(std::string_view& rest, std::size_t most_digits, int b
   return number;
 }
 
-std::string utf8_of(std::uint32_t code) {
-  if (code < 0x80) return {static_cast<char>(code)};
-  std::string tail;
-  std::uint32_t lead_room = 0x40;
-  for (; code >= lead_room; code >>= 6, lead_room >>= 1) tail.insert(0, 1, static_cast<char>(0x80 | (code & 0x3f)));
-  return static_cast<char>(~(2 * lead_room - 1) | code) + tail;
-}
-
 /// `rest` starts after the backslash, and is not empty.
 std::string take_escape(std::string_view& rest) {
   const char kind = rest.front();
   if (kind >= '0' && kind <= '7') return {static_cast<char>(take_number(rest, 3, 8))};
   rest.remove_prefix(1);
   if (kind == 'x') return {static_cast<char>(take_number(rest, rest.size(), 16))};
-  if (kind == 'u' || kind == 'U') return utf8_of(take_number(rest, kind == 'u' ? 4 : 8, 16) & 0x1fffff);
+  if (kind == 'u' || kind == 'U') return utf8_of(take_number(rest, kind == 'u' ? 4 : 8, 16));
   const std::size_t control = std::string_view("abtnvfr").find(kind);
   return {control == std::string_view::npos ? kind : static_cast<char>('\a' + control)};
 }

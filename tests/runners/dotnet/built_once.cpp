@@ -1,12 +1,11 @@
 #include "tests/runners/dotnet/built_once.h"
 
 #include <functional>
-#include <stdexcept>
 
-#include "runners/process/tool.h"
 #include "runners/storage/folder_lock.h"
 #include "runners/storage/text_file.h"
 #include "tests/runners/listening_host.h"
+#include "tests/runners/output_of.h"
 #include "tests/support/tools.h"
 
 namespace heaplight::runners::dotnet {
@@ -35,18 +34,9 @@ fs::path built_once(const fs::path& project, const std::string& configuration) {
   const std::string version = copy_sources(HEAPLIGHT_SOURCE_DIR "/tests/runners/dotnet" / project, folder);
   fs::path output = folder / "bin" / configuration;
   if (read_text(output / "version") != version) {
-    output_of({{"dotnet", "build", "--disable-build-servers", "-c", configuration, "-o", output}, folder});
+    test::output_of({{"dotnet", "build", "--disable-build-servers", "-c", configuration, "-o", output}, folder});
     write_text(output / "version", version);
   }
-  return output;
-}
-
-std::string output_of(const Command& command) {
-  std::string output;
-  Child child(command, [&](std::string_view text) { output += text; });
-  std::optional<ExitStatus> status;
-  while (!status) status = child.wait_for(std::chrono::seconds(1));
-  if (!status->succeeded()) throw std::runtime_error("dotnet " + describe(*status) + ":\n" + output);
   return output;
 }
 

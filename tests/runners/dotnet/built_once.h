@@ -4,15 +4,10 @@
 #include <filesystem>
 #include <string>
 
-#include "runners/process/child.h"
-
 namespace heaplight::runners::dotnet {
 
 /// `project` is a folder under tests/runners/dotnet, whose files are copied into the build folder. Returns the
 /// folder with the output.
 std::filesystem::path built_once(const std::filesystem::path& project, const std::string& configuration);
-
-/// Throws if it fails.
-std::string output_of(const Command& command);
 
 }  // namespace heaplight::runners::dotnet

@@ -4,6 +4,7 @@
 
 #include "runners/text/words.h"
 #include "tests/runners/dotnet/built_once.h"
+#include "tests/runners/output_of.h"
 
 namespace heaplight::runners::dotnet {
 namespace {
@@ -23,7 +24,7 @@ fs::path specimen(const std::string& configuration) {
 }
 
 OracleAnswer ask_oracle(const std::string& question, const std::string& assembly) {
-  const std::vector<std::string> lines = split(output_of({{"dotnet", specimen(), question, assembly}}), "\n");
+  const std::vector<std::string> lines = split(test::output_of({{"dotnet", specimen(), question, assembly}}), "\n");
   return {lines.at(0), {lines.begin() + 1, lines.end()}};
 }
 

@@ -11,7 +11,7 @@
 #include "runners/go/analysis/program_image.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
-#include "tests/runners/go/analysis/go_tool.h"
+#include "tests/runners/output_of.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"
 
@@ -48,9 +48,9 @@ class GoTypes : public ::testing::Test {
 
   std::vector<Site> build_and_run(std::vector<std::string> flags) {
     flags.insert(flags.begin(), {"go", "build", "-buildvcs=false", "-o", executable});
-    output_of({flags, fixture});
+    test::output_of({flags, fixture});
     std::vector<Site> sites;
-    for (const std::string& line : split(output_of({{executable}}), "\n")) {
+    for (const std::string& line : split(test::output_of({{executable}}), "\n")) {
       std::istringstream numbers(line);
       Site& site = sites.emplace_back();
       numbers >> site.line >> site.block_bytes;

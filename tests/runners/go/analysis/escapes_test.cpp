@@ -6,10 +6,11 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "protocol/run.pb.h"
 #include "runners/go/analysis/escape_report.h"
 #include "runners/storage/text_file.h"
 #include "runners/text/words.h"
-#include "tests/runners/go/analysis/go_tool.h"
+#include "tests/runners/output_of.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"
 
@@ -22,12 +23,20 @@ using ::testing::IsEmpty;
 
 const fs::path escapes_fixture = fs::path(HEAPLIGHT_SOURCE_DIR) / "tests/runners/go/analysis/escapes";
 
+struct RemarkHost : test::ListeningHost {
+  void emit(const records::Record& record) override {
+    remarks.insert(remarks.end(), record.line_remarks().remarks().begin(), record.line_remarks().remarks().end());
+  }
+
+  std::vector<records::LineRemark> remarks;
+};
+
 class GoEscapes : public ::testing::Test {
  protected:
   void SetUp() override {
     REQUIRE_TOOL("go");
     // Go's own cache stays where it is, since it is slow to fill.
-    setenv("GOCACHE", split(output_of({{"go", "env", "GOCACHE"}}), "\n").at(0).c_str(), 1);
+    setenv("GOCACHE", split(test::output_of({{"go", "env", "GOCACHE"}}), "\n").at(0).c_str(), 1);
     setenv("XDG_CACHE_HOME", scratch.path().c_str(), 1);
   }
 
@@ -36,7 +45,7 @@ class GoEscapes : public ::testing::Test {
     Command command{{"go", "list", "-export", "-test", "-f={{/**/}}"}, setup.folder};
     command.arguments.insert(command.arguments.end(), setup.flags.begin(), setup.flags.end());
     command.arguments.insert(command.arguments.end(), {escapes_flag(setup), setup.package.import_path});
-    EXPECT_EQ(keep_escapes(output_of(command), executable), "");
+    EXPECT_EQ(keep_escapes(test::output_of(command), executable), "");
   }
 
   /// As "file:line: text".
@@ -66,7 +75,7 @@ class GoEscapes : public ::testing::Test {
       }
     }
     EXPECT_THAT(remarks_on(lines), ::testing::ContainerEq(comments));
-    EXPECT_EQ(host.shown, "");
+    EXPECT_EQ(host.built, "");
   }
 
   const LinesByFile inlined_call{{escapes_fixture / "shop.go", {17}}};
@@ -112,7 +121,7 @@ TEST_F(GoEscapes, AllowAnEqualsSignInAFolder) {
 TEST_F(GoEscapes, OfOtherPackagesAreAskedForOnceForAnExecutable) {
   EXPECT_EQ(remarks_on(other_package).size(), 1);
   // No tool starts for a run that has been stopped.
-  host.stop = StopLevel::terminate;
+  host.level = StopLevel::terminate;
   EXPECT_EQ(remarks_on(other_package).size(), 1);
   scratch.write("shop.test", "another build");
   EXPECT_THAT(remarks_on(other_package), IsEmpty());

@@ -1,17 +1,12 @@
 #include "tests/runners/native/recording/recorded_run.h"
 
-#include <stdexcept>
-
 #include "protocol/run.pb.h"
+#include "tests/runners/output_of.h"
 
 namespace heaplight::test {
 
 std::string output_of(const Scratch& scratch, const Words& command) {
-  std::string output;
-  runners::Child child({command, scratch.path()}, [&](std::string_view text) { output += text; });
-  const auto status = child.wait_for(std::chrono::minutes(4));
-  if (!status || !status->succeeded()) throw std::runtime_error(command.front() + " failed:\n" + output);
-  return output;
+  return output_of(runners::Command{command, scratch.path()});
 }
 
 std::string compile(const Scratch& scratch, const std::string& name, Words words, const std::string& compiler) {
