@@ -8,8 +8,8 @@ heaplight_library(
           packing.cpp
           panel_files.cpp
           panel_server.cpp
+          replies.cpp
           site.cpp
-          snapshot.cpp
   LINKS heaplight_rpc nlohmann_json::nlohmann_json Boost::headers ZLIB::ZLIB)
 target_link_libraries(heaplight PRIVATE heaplight_web)
 

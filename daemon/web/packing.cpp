@@ -85,11 +85,11 @@ std::string base64(const std::vector<unsigned char>& bytes) {
 
 }  // namespace
 
-std::string pack(Json snapshot) {
+std::string pack(Json replies) {
   Shrinker shrinker;
-  shrinker.shrink(snapshot);
+  shrinker.shrink(replies);
   Json packed;
-  packed["snapshot"] = std::move(snapshot);
+  packed["replies"] = std::move(replies);
   packed["functions"] = shrinker.take_functions();
   return base64(deflated(packed.dump()));
 }

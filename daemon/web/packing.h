@@ -1,4 +1,4 @@
-// Makes a snapshot small, and safe to put in a page. editors/browser/offline/unpack.ts undoes it.
+// Makes the replies small, and safe to put in a page. editors/browser/offline/unpack.ts undoes it.
 #pragma once
 
 #include <string>
@@ -8,6 +8,6 @@
 namespace heaplight::web {
 
 /// Compressed JSON in base64, whose alphabet can end no element, comment or string whatever the names hold.
-std::string pack(messages::Json snapshot);
+std::string pack(messages::Json replies);
 
 }  // namespace heaplight::web

@@ -31,7 +31,7 @@ async function bundle(entry: string): Promise<{ text: string; metafile: Metafile
   return { text: outputFiles.map((file) => file.text).join(""), metafile };
 }
 
-/** Leaves `{{snapshot}}` for the binary to fill. */
+/** Leaves `{{replies}}` for the binary to fill. */
 function exportPage(script: string, style: string, icon: string, licences: string): string {
   // esbuild escapes a closing tag, but HTML would still read on past the real one after these, or change them.
   if (/<!--[^]*<script|[\0\r]/i.test(script)) throw new Error("The panel's script cannot be put inside a page.");

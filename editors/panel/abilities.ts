@@ -22,6 +22,11 @@ export class Abilities {
     return this.host.answers === undefined;
   }
 
+  /** Without a daemon, only the details are of one type or function. */
+  get narrowsViews(): boolean {
+    return this.hasDaemon;
+  }
+
   answers(method: keyof Requests): boolean {
     return this.host.answers?.requests?.includes(method) ?? true;
   }

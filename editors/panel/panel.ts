@@ -67,7 +67,8 @@ class Panel {
       onError: (error) => this.showFailure(error, render),
       onCollection: (selected) => this.timeline.markCollection(selected),
       onType: (name) => this.act(this.showType(name)),
-      onAllocations: (type) => this.showAllocations(type),
+      onAllocations: (type) =>
+        this.abilities.narrowsViews ? this.showAllocations(type) : this.act(this.showType(type.name)),
       onAction: (reply) => this.act(reply),
     });
     this.timeline = new TimelineStrip(services, this.query, (bar) => this.act(this.showCollection(bar)));

@@ -167,7 +167,7 @@ export class Workbench {
     this.selectionBar.show(this.tabs.current, {
       subject,
       canOpen: this.services.abilities.hasEditor || this.details.hasSource(run),
-      canNarrow: this.query.isOffered(subject?.type ? "type" : "within", run),
+      canNarrow: this.services.abilities.narrowsViews && this.query.isOffered(subject?.type ? "type" : "within", run),
       details: !this.hasDetails(run) ? "none" : this.areDetailsOpen ? "open" : "closed",
     });
   }

@@ -2,7 +2,7 @@
 
 import type { Costs, TreeRow } from "../../../protocol/generated/messages.js";
 import { type Matcher, percentOf } from "./rows.js";
-import type { PrunedTree } from "./snapshot.js";
+import type { PrunedTree } from "./replies.js";
 
 export interface CallNode {
   row: PrunedTree["rows"][number];

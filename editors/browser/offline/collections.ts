@@ -2,15 +2,15 @@
 
 import type { CollectionList, CollectionRow, CollectionsParams } from "../../../protocol/generated/messages.js";
 import { pageOf } from "./rows.js";
-import type { Snapshot } from "./snapshot.js";
+import type { Replies } from "./replies.js";
 
-export function collectionPage(list: CollectionList, snapshot: Snapshot, params: CollectionsParams): CollectionList {
+export function collectionPage(list: CollectionList, replies: Replies, params: CollectionsParams): CollectionList {
   const rows = sorted(list.rows, params);
-  const { totals } = snapshot.run;
+  const { totals } = replies.run;
   const metric = totals.find(({ name }) => name === params.query?.metric) ?? totals[0];
   const unit = metric?.unit === "count" ? "count" : "bytes";
   const selected = rows.find(({ number }) => number === params.selected) ?? rows[0];
-  const types = snapshot.collection_types?.find((each) => each.number === selected?.number && each.unit === unit);
+  const types = replies.collection_types?.find((each) => each.number === selected?.number && each.unit === unit);
   return { ...list, ...pageOf(rows, params), types };
 }
 

@@ -3,7 +3,7 @@
 import type { Flame, FlameNode, FlameParams } from "../../../protocol/generated/messages.js";
 import { type CallNode, follow, linkRows, magnitudeOf, recounted, rootsOf, sumOf } from "./call_nodes.js";
 import { matcherOf, percentOf } from "./rows.js";
-import type { Variant } from "./snapshot.js";
+import type { Variant } from "./replies.js";
 
 const defaultMinShare = 0.001;
 

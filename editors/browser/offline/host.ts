@@ -1,4 +1,4 @@
-// Answers the panel from a snapshot. Only here, where there is no daemon, does a client sort and filter.
+// Answers the panel from the replies in the file. Only here, where there is no daemon, does a client sort and filter.
 
 import type {
   FunctionViewParams,
@@ -14,37 +14,38 @@ import type {
 import type { Calls, Host } from "../../panel/host.js";
 import { baseName } from "../../panel/text.js";
 import { follow, linkRows, rootsOf } from "./call_nodes.js";
+import { classPage } from "./classes.js";
 import { collectionPage } from "./collections.js";
 import { flameOf } from "./flame.js";
 import { omissionsNote, wholeProfileAdvice } from "./omissions.js";
 import { listPage, matcherOf } from "./rows.js";
-import type { PrunedTree, Snapshot, Variant } from "./snapshot.js";
+import type { PrunedTree, Replies, Variant } from "./replies.js";
 import { treePage } from "./tree.js";
 
 type Handler<Method extends keyof Calls> = (params: Calls[Method]["params"]) => Calls[Method]["result"];
 type Handlers = { [Method in keyof Calls]?: Handler<Method> };
 
-export function offlineHost(snapshot: Snapshot): Pick<Host, "request" | "answers" | "initialMetric"> {
-  const handlers = handlersFor(snapshot);
+export function offlineHost(replies: Replies): Pick<Host, "request" | "answers" | "initialMetric"> {
+  const handlers = handlersFor(replies);
   return {
     request<Method extends keyof Calls>(method: Method, params: Calls[Method]["params"]) {
       const handler: Handler<Method> | undefined = handlers[method];
       return new Promise<Calls[Method]["result"]>((resolve) => resolve(present(handler)(params)));
     },
     answers: {
-      // Only the details are narrowed to a type or a function. style.css hides the button that would narrow every view.
+      // Only the details are narrowed to a type or a function.
       query: ["metric", "filter", "just_my_code", "type", "within"],
       requests: Object.keys(handlers) as (keyof Requests)[],
       settings: ["sort", "invert", "hide_below_percent", "hot_path"],
     },
-    initialMetric: snapshot.metric,
+    initialMetric: replies.metric,
   };
 }
 
-function handlersFor(snapshot: Snapshot): Handlers {
-  const { run, variants } = snapshot;
+function handlersFor(replies: Replies): Handlers {
+  const { run, variants, classes = [] } = replies;
   const totals = run.totals.filter(({ name }) => variants.some(({ metric }) => metric === name));
-  const runs = [{ ...run, totals, notes: [...run.notes, omissionsNote(snapshot)] }];
+  const runs = [{ ...run, totals, notes: [...run.notes, omissionsNote(replies)] }];
 
   const variant = ({ query: { metric = totals[0]?.name, just_my_code = false } = {} }: ViewParams) =>
     present(variants.find((each) => each.metric === metric && each.just_my_code === just_my_code));
@@ -54,6 +55,8 @@ function handlersFor(snapshot: Snapshot): Handlers {
     ofFunction(params, params.function ?? variant(params).function_details[0]?.key);
   const ofType = (params: ViewParams) =>
     present(variant(params).type_details.find((details) => details.key === params.query?.type));
+  const classesAt = (number: number | undefined) =>
+    present(number === undefined ? classes.at(-1) : classes.find(({ snapshot }) => snapshot === number));
   const rowsOf = (tree: PrunedTree, params: TreeParams) => treePage(tree, params, variant(params).root.total);
   const unfiltered = (params: TreeParams) => ({ ...params, query: { ...params.query, filter: undefined } });
   /** The views that hold only what the query is narrowed to. */
@@ -78,8 +81,12 @@ function handlersFor(snapshot: Snapshot): Handlers {
     "heaplight/lines": (params) => listPage(present(variant(params).lines), params, lineMatcherOf(params)),
     "heaplight/types": (params) => listPage(present(narrowed(params).types), params),
     "heaplight/sizes": (params) => present((siteOf(variant(params), params) ?? narrowed(params)).sizes),
-    "heaplight/timeline": () => present(snapshot.timeline),
-    "heaplight/collections": (params) => collectionPage(present(snapshot.collections), snapshot, params),
+    "heaplight/timeline": () => present(replies.timeline),
+    "heaplight/collections": (params) => collectionPage(present(replies.collections), replies, params),
+    "heaplight/classes": (params) => ({
+      ...classPage(classesAt(params.snapshot), params.against ? classesAt(params.against) : undefined, params),
+      snapshots: classes.flatMap(({ snapshots }) => snapshots),
+    }),
     "heaplight/graph": (params) => {
       if (params.query?.filter)
         throw new Error("An exported file cannot filter its graph. Clear the filter to see it.");

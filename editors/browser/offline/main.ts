@@ -5,11 +5,10 @@ import { Page } from "../page.js";
 import { offlineHost } from "./host.js";
 import { unpack } from "./unpack.js";
 
-document.body.classList.add("is-exported");
 const page = new Page();
 
-unpack(document.getElementById("snapshot")?.textContent ?? "").then(
-  (snapshot) => page.showPanel(snapshot.run.title, offlineHost(snapshot)),
+unpack(document.getElementById("replies")?.textContent ?? "").then(
+  (replies) => page.showPanel(replies.run.title, offlineHost(replies)),
   (error: unknown) =>
     page.showTrouble(`This file cannot be read (${messageOf(error)}). Use a newer browser, or export it again.`),
 );

@@ -21,7 +21,7 @@ export function percentOf(part: number, whole: number): number {
   return whole > 0 ? (100 * part) / whole : 0;
 }
 
-function compare(first: number | string, second: number | string): number {
+export function compare(first: number | string, second: number | string): number {
   return Number(first > second) - Number(first < second);
 }
 

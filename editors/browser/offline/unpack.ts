@@ -1,13 +1,13 @@
 // Undoes daemon/web/packing.cpp.
 
-import type { Snapshot } from "./snapshot.js";
+import type { Replies } from "./replies.js";
 
-export async function unpack(base64: string): Promise<Snapshot> {
+export async function unpack(base64: string): Promise<Replies> {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const { snapshot, functions } = (await new Response(text).json()) as { snapshot: Snapshot; functions: object[] };
-  restoreNames(snapshot, functions);
-  return snapshot;
+  const { replies, functions } = (await new Response(text).json()) as { replies: Replies; functions: object[] };
+  restoreNames(replies, functions);
+  return replies;
 }
 
 /** A row's `names` is an index into the functions. */

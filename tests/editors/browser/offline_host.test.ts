@@ -1,29 +1,18 @@
 // The daemon is the oracle: where nothing was pruned, an exported file must answer as it does.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { promisify } from "node:util";
 
-import { offlineHost } from "../../../editors/browser/offline/host.js";
-import { unpack } from "../../../editors/browser/offline/unpack.js";
-import type { Calls, Host } from "../../../editors/panel/host.js";
+import type { Calls } from "../../../editors/panel/host.js";
 import type { Query, TreeParams } from "../../../protocol/generated/messages.js";
 import { needs, tools } from "../support/tools.js";
+import { hostOf, type Offline } from "./exported.js";
 import { post } from "./http.js";
 import { Installation } from "./installation.js";
 import { largeProfile, recordInventory } from "./profiles.js";
 
-type Offline = Pick<Host, "request">;
-
 const run = "1";
-
-async function hostOf(page: string): Promise<Offline> {
-  const data = /<script id="snapshot"[^>]*>([^<]*)/.exec(readFileSync(page, "utf8"))?.[1];
-  return offlineHost(await unpack(data ?? ""));
-}
 
 /** What a person would see of a view: a line for each row or block. */
 function outline(view: unknown): string[] {
@@ -117,17 +106,6 @@ describe("an exported file's answers", needs(tools.heaplight), () => {
     await check("heaplight/sizes", { line: line?.source });
     const [type] = (await offline.request("heaplight/types", { run })).rows;
     await check("heaplight/tree", { invert: true, query: { type: type?.key } });
-  });
-
-  it("say that a run's snapshots are not among them", needs(tools.dart), async () => {
-    const [program, file] = [installed.write("empty.dart", "void main() {}"), join(installed.folder, "dart.run")];
-    await promisify(execFile)(tools.heaplight.path, ["run", "-o", file, "--", "dart", program]);
-    const note = async (host: Offline) => (await host.request("heaplight/runs", undefined)).runs[0]?.notes.at(-1);
-    assert.match(
-      (await note(await hostOf(await installed.exportHtml(file))))?.next_step ?? "",
-      /lacks the Classes view/,
-    );
-    assert.doesNotMatch((await note(offline))?.next_step ?? "", /Classes/);
   });
 
   it("fit a large profile in a few megabytes, add up, and say what is missing", async () => {

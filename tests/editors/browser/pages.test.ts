@@ -169,7 +169,7 @@ describe("the panel in a browser", needs(tools.chromium, tools.heaplight), () =>
 
   it("says that a file's data is damaged", async () => {
     const whole = readFileSync(await exported(installed.write("shop.folded", shop)), "utf8");
-    const damaged = installed.write("damaged.html", whole.replace(/(id="snapshot"[^>]*>).{40}/, "$1"));
+    const damaged = installed.write("damaged.html", whole.replace(/(id="replies"[^>]*>).{40}/, "$1"));
     const { page } = await open(pathToFileURL(damaged));
     await expectText(page.getByRole("alert"), /cannot be read/);
   });

@@ -20,7 +20,7 @@ export const hostileNames = [
   "</script><script>window.injected=1</script>",
   "<img/src=x/onerror=window.injected=1>",
   "<!--<script>",
-  '"]}{{snapshot}}\\',
+  '"]}{{replies}}\\',
   "__proto__",
 ];
 

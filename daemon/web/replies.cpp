@@ -1,4 +1,4 @@
-#include "daemon/web/snapshot.h"
+#include "daemon/web/replies.h"
 
 #include <algorithm>
 #include <array>
@@ -23,6 +23,7 @@ constexpr std::size_t most_rows_per_variant = 20'000;
 constexpr std::size_t most_metrics = 8;
 constexpr std::size_t most_collections = 5000;
 constexpr std::size_t most_collections_with_types = 100;
+constexpr std::size_t most_class_rows = 30'000;
 
 Json with(Json object, const Json& more) {
   object.update(more);
@@ -243,25 +244,43 @@ Json types_of_collections(EmbeddedDaemon& daemon, const Json& list) {
   return types;
 }
 
+/// Those of the latest snapshots, oldest first. Each is whole, so that any two can be compared, and lists only its own
+/// snapshot.
+Json class_tables(EmbeddedDaemon& daemon) {
+  Json tables = Json::array();
+  Json params{{"run", daemon.run().run}};
+  for (std::size_t rows = 0; rows < most_class_rows;) {
+    Json table = daemon.ask(requests::classes.name, params);
+    const std::size_t number = table["snapshot"];
+    table["snapshots"] = Json::array({table["snapshots"][number - 1]});
+    rows += table["rows"].size();
+    tables.insert(tables.begin(), std::move(table));
+    if (number == 1) break;
+    params["snapshot"] = number - 1;
+  }
+  return tables;
+}
+
 }  // namespace
 
-Json take_snapshot(EmbeddedDaemon& daemon) {
-  Json snapshot{{"metric", daemon.metric()}};
-  encode(daemon.run(), snapshot["run"]);
+Json collect_replies(EmbeddedDaemon& daemon) {
+  Json replies{{"metric", daemon.metric()}};
+  encode(daemon.run(), replies["run"]);
   // It means nothing to the file's reader, and a URL may hold a password.
-  snapshot["run"].erase("path");
+  replies["run"].erase("path");
   // There is no program behind the page.
-  if (daemon.run().knows) snapshot["run"]["knows"]["instances"] = false;
+  if (daemon.run().knows) replies["run"]["knows"]["instances"] = false;
   if (daemon.run().knows && daemon.run().knows->timeline) {
-    snapshot["timeline"] = daemon.ask(requests::timeline.name, {{"run", daemon.run().run}, {"points", 4000}});
+    replies["timeline"] = daemon.ask(requests::timeline.name, {{"run", daemon.run().run}, {"points", 4000}});
   }
   if (daemon.run().knows && daemon.run().knows->collections.value_or(false)) {
-    snapshot["collections"] =
+    replies["collections"] =
         daemon.ask(requests::collections.name, {{"run", daemon.run().run}, {"limit", most_collections}});
-    snapshot["collection_types"] = types_of_collections(daemon, snapshot["collections"]);
+    replies["collection_types"] = types_of_collections(daemon, replies["collections"]);
   }
-  snapshot["variants"] = Json::array();
-  if (daemon.run().totals.empty()) return snapshot;
+  if (daemon.run().knows && daemon.run().knows->snapshots.value_or(false)) replies["classes"] = class_tables(daemon);
+  replies["variants"] = Json::array();
+  if (daemon.run().totals.empty()) return replies;
 
   const std::vector<std::string> metrics = metrics_to_keep(daemon);
   const std::size_t rows = std::min(most_rows / (2 * metrics.size()), most_rows_per_variant);
@@ -274,8 +293,8 @@ Json take_snapshot(EmbeddedDaemon& daemon) {
           std::async(std::launch::async, &Variant::take, Variant(daemon, metric, just_my_code, rows, is_small)));
     }
   }
-  for (std::future<Json>& variant : variants) snapshot["variants"].push_back(variant.get());
-  return snapshot;
+  for (std::future<Json>& variant : variants) replies["variants"].push_back(variant.get());
+  return replies;
 }
 
 }  // namespace heaplight::web

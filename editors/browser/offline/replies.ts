@@ -1,6 +1,7 @@
-// What an exported file holds: the daemon's replies, as daemon/web/snapshot.cpp collected them.
+// What an exported file holds: the daemon's replies, as daemon/web/replies.cpp collected them.
 
 import type {
+  ClassTable,
   CollectionList,
   CollectionTypes,
   FlameNode,
@@ -61,7 +62,7 @@ export interface Variant {
   type_details: { key: string; inverted: PrunedTree; sizes?: Sizes }[];
 }
 
-export interface Snapshot {
+export interface Replies {
   run: RunInfo;
   /** The one to start with. */
   metric: string;
@@ -69,5 +70,7 @@ export interface Snapshot {
   collections?: CollectionList;
   /** Of the first collections, in each unit. */
   collection_types?: CollectionTypes[];
+  /** Of the latest snapshots, oldest first. Each is whole, and lists only its own snapshot. */
+  classes?: ClassTable[];
   variants: Variant[];
 }

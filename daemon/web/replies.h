@@ -1,4 +1,4 @@
-// The daemon's replies that a page needs in order to do without it. editors/browser/offline/snapshot.ts gives their
+// The daemon's replies that a page needs in order to do without it. editors/browser/offline/replies.ts gives their
 // layout, and answers from them.
 #pragma once
 
@@ -7,6 +7,6 @@
 namespace heaplight::web {
 
 /// Its size is bounded whatever the profile's: the smaller rows are left out. Throws UserError or Cancelled.
-messages::Json take_snapshot(EmbeddedDaemon& daemon);
+messages::Json collect_replies(EmbeddedDaemon& daemon);
 
 }  // namespace heaplight::web
