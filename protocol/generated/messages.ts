@@ -1108,7 +1108,7 @@ export interface Requests {
   "heaplight/callers": { params: FunctionTreeParams; result: Tree };
   /** A function's merged callees. */
   "heaplight/callees": { params: FunctionTreeParams; result: Tree };
-  /** Starts or stops collection. */
+  /** Starts or stops collection, takes a snapshot, resets the accumulators, or collects garbage. */
   "heaplight/control": { params: ControlParams; result: RunInfo };
   /**
    * Processes, their modules and their functions, as a tree. A row opens when it is a process, or `expanded` names
