@@ -16,10 +16,10 @@ void write_folded(const profile::Profile& profile, const profile::Metric& metric
     names[i] = printable(profile.functions[static_cast<profile::FunctionId>(i)].name);
     std::ranges::replace(names[i], ';', ':');
   }
-  std::vector<profile::Weight> weights;
-  weights.reserve(profile.stacks.size());
-  for (const std::int64_t value : profile.values_by_stack(metric)) weights.push_back({value});
-  const profile::CallTree tree(profile, std::move(weights));
+  const profile::ShownStacks shown = profile::depth_first(profile.stacks);
+  const profile::Weights recorded{profile.values_by_stack(metric)};
+  const auto shown_stack = [&](std::size_t stack) { return profile::index(shown.of_recorded[stack]); };
+  const profile::CallTree tree(profile, shown, recorded.summed(shown.stacks.size(), shown_stack));
 
   std::string line;
   // Each node waits with the length of its callers' part of the line.

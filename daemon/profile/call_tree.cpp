@@ -2,81 +2,94 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
+#include <numeric>
 #include <tuple>
 
 namespace heaplight::profile {
 
-CallTree::CallTree(const Profile& profile, std::vector<Weight> self)
-    : profile_(profile), self_(std::move(self)), first_child_(self_.size()), next_sibling_(self_.size()) {
-  for (Weight& weight : self_) weight.magnitude = std::abs(weight.value);
-  total_ = self_;
-  for (std::size_t i = self_.size() - 1; i > 0; --i) {
-    if (total_[i].is_zero()) continue;
-    const auto stack = static_cast<StackId>(i);
-    const std::size_t parent = index(profile.stacks[stack].parent);
-    total_[parent] += total_[i];
-    next_sibling_[i] = std::exchange(first_child_[parent], stack);
+CallTree::CallTree(const Profile& profile, const ShownStacks& shown, Weights self)
+    : profile_(profile), shown_(shown), sums_(std::move(self)) {
+  sums_.value_is_magnitude = std::reduce(sums_.value.begin(), sums_.value.end(), std::int64_t{0}, std::bit_or()) >= 0;
+  if (!sums_.value_is_magnitude) {
+    sums_.magnitude = sums_.value;
+    for (std::int64_t& value : sums_.magnitude) value = std::abs(value);
   }
+  for (Weights::Column* column : sums_.columns()) std::partial_sum(column->begin(), column->end(), column->begin());
 }
 
 CallNode CallTree::root() const { return node_of(FunctionId::root, {{StackId::root, StackId::root}}); }
 
 CallNode CallTree::merge_callees(FunctionId function) const {
-  const std::vector<StackId> enclosing = enclosing_calls();
   std::vector<CallNode::Member> members;
   for (const StackId call : calls_of(function)) {
-    if (enclosing[index(call)] == StackId::root) members.push_back({call, call});
+    if (members.empty() || call > shown_.last_below(members.back().stack)) members.push_back({call, call});
   }
   return node_of(function, std::move(members));
 }
 
 CallNode CallTree::invert_at(FunctionId function) {
-  const std::vector<StackId> enclosing = enclosing_calls();
   const std::vector<StackId> calls = calls_of(function);
-  // Outer calls come first, so each is still whole when it is taken from the call around it.
-  for (const StackId call : calls) total_[index(enclosing[index(call)])] -= total(call);
+  innermost_totals_ = sums_.transformed([&](const Weights::Column& sums) {
+    Weights::Column totals(sums.size());
+    std::vector<StackId> around;
+    for (const StackId call : calls) {
+      while (!around.empty() && shown_.last_below(around.back()) < call) around.pop_back();
+      totals[index(call)] = sums[index(shown_.last_below(call))] - sums[previous(call)];
+      if (!around.empty()) totals[index(around.back())] -= totals[index(call)];
+      around.push_back(call);
+    }
+    return totals;
+  });
+  direction_ = Direction::up_from_calls;
   std::vector<CallNode::Member> members;
   for (const StackId call : calls) {
-    if (!total(call).is_zero()) members.push_back({call, call});
+    if (!innermost_totals_[index(call)].is_zero()) members.push_back({call, call});
   }
-  is_inverted_ = true;
   return node_of(function, std::move(members));
 }
 
 std::vector<CallNode> CallTree::invert() {
-  total_ = self_;
-  is_inverted_ = true;
+  direction_ = Direction::up_from_leaves;
   std::vector<Call> leaves;
-  for (std::size_t i = 1; i < self_.size(); ++i) {
+  leaves.reserve(sums_.size());
+  for (std::size_t i = 1; i < sums_.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    if (!self_[i].is_zero()) leaves.push_back({profile_.function_of(stack), {stack, stack}});
+    if (!self(stack).is_zero()) leaves.push_back({function_of(stack), {stack, stack}});
   }
   return nodes_by_function(std::move(leaves));
 }
 
 std::vector<CallNode> CallTree::children(const CallNode& node) const {
-  std::vector<Call> next;
-  for (const auto [stack, weighed] : node.members) {
-    if (is_inverted_) {
-      const StackId caller = profile_.stacks[stack].parent;
-      if (caller != StackId::root) next.push_back({profile_.function_of(caller), {caller, weighed}});
-      continue;
-    }
-    for (StackId child = first_child_[index(stack)]; child != StackId::root; child = next_sibling_[index(child)]) {
-      next.push_back({profile_.function_of(child), {child, child}});
-    }
+  std::vector<Call> calls;
+  for (const CallNode::Member& member : node.members) {
+    for_each_next(member.stack, [&](StackId next) {
+      calls.push_back({function_of(next), {next, is_inverted() ? member.weighed : next}});
+    });
   }
-  return nodes_by_function(std::move(next));
+  return nodes_by_function(std::move(calls));
 }
 
 std::vector<CallNode> CallTree::nodes_by_function(std::vector<Call> calls) const {
-  std::ranges::sort(calls, {}, &Call::first);
   std::vector<CallNode> nodes;
-  for (auto entry = calls.begin(); entry != calls.end();) {
-    const FunctionId function = entry->first;
-    std::vector<CallNode::Member> members;
-    for (; entry != calls.end() && entry->first == function; ++entry) members.push_back(entry->second);
-    nodes.push_back(node_of(function, std::move(members)));
+  if (calls.size() > profile_.functions.size()) {
+    // Cheaper than sorting so many.
+    std::vector<std::uint32_t> counts(profile_.functions.size());
+    for (const auto& [function, member] : calls) ++counts[index(function)];
+    std::vector<std::vector<CallNode::Member>> members(counts.size());
+    for (std::size_t i = 0; i < members.size(); ++i) members[i].reserve(counts[i]);
+    for (const auto& [function, member] : calls) members[index(function)].push_back(member);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      if (!members[i].empty()) nodes.push_back(node_of(static_cast<FunctionId>(i), std::move(members[i])));
+    }
+  } else {
+    std::ranges::sort(calls, {}, &Call::first);
+    for (auto entry = calls.begin(); entry != calls.end();) {
+      const FunctionId function = entry->first;
+      std::vector<CallNode::Member> members;
+      for (; entry != calls.end() && entry->first == function; ++entry) members.push_back(entry->second);
+      nodes.push_back(node_of(function, std::move(members)));
+    }
   }
   // Ties go by name, not by id, so that they do not depend on which thread of the program came first.
   std::ranges::sort(nodes, {}, [&](const CallNode& child) {
@@ -89,64 +102,58 @@ std::vector<CallNode> CallTree::nodes_by_function(std::vector<Call> calls) const
 
 bool CallTree::has_children(const CallNode& node) const {
   return std::ranges::any_of(node.members, [&](const CallNode::Member& member) {
-    return (is_inverted_ ? profile_.stacks[member.stack].parent : first_child_[index(member.stack)]) != StackId::root;
+    bool has_next = false;
+    for_each_next(member.stack, [&](StackId /*next*/) { has_next = true; });
+    return has_next;
   });
 }
 
 FrameId CallTree::heaviest_frame(const CallNode& node) const {
+  // A node with many members has few frames, so most find theirs among the latest, which leaves little to sort.
+  constexpr std::ptrdiff_t latest = 16;
   std::vector<FrameValue> frames;
-  frames.reserve(node.members.size());
-  for (const auto [stack, weighed] : node.members)
-    frames.emplace_back(profile_.stacks[stack].frame, total(weighed).magnitude);
+  for (const CallNode::Member& member : node.members) {
+    const FrameId frame = shown_.stacks[member.stack].frame;
+    const auto known =
+        std::ranges::find(frames.end() - std::min(std::ssize(frames), latest), frames.end(), frame, &FrameValue::first);
+    (known != frames.end() ? *known : frames.emplace_back(frame, 0)).second += total_of(member).magnitude;
+  }
   return heaviest_line(profile_, frames);
 }
 
-std::vector<StackId> CallTree::enclosing_calls() const {
-  std::vector<std::uint32_t> functions(self_.size());
-  for (std::size_t i = 0; i < functions.size(); ++i)
-    functions[i] = index(profile_.function_of(static_cast<StackId>(i)));
-  return enclosing_stacks(functions, profile_.functions.size());
-}
-
-std::vector<StackId> CallTree::enclosing_stacks(const std::vector<std::uint32_t>& groups, std::size_t count) const {
-  std::vector<StackId> enclosing(self_.size());
-  std::vector<StackId> innermost(count);
-  StackId stack = first_child_[index(StackId::root)];
-  while (stack != StackId::root) {
-    enclosing[index(stack)] = std::exchange(innermost[groups[index(stack)]], stack);
-    StackId next = first_child_[index(stack)];
-    for (; next == StackId::root && stack != StackId::root; stack = profile_.stacks[stack].parent) {
-      innermost[groups[index(stack)]] = enclosing[index(stack)];
-      next = next_sibling_[index(stack)];
-    }
-    stack = next;
-  }
-  return enclosing;
+Weight CallTree::total_of(CallNode::Member member) const {
+  if (direction_ == Direction::up_from_calls) return innermost_totals_[index(member.weighed)];
+  return direction_ == Direction::up_from_leaves ? self(member.weighed) : total(member.weighed);
 }
 
 CallNode CallTree::node_of(FunctionId function, std::vector<CallNode::Member> members) const {
   CallNode node{.function = function, .members = std::move(members)};
   for (const CallNode::Member& member : node.members) {
     node.self += self(member.weighed);
-    node.total += total(member.weighed);
+    node.total += total_of(member);
   }
   return node;
 }
 
 std::vector<StackId> CallTree::calls_of(FunctionId function) const {
   std::vector<StackId> calls;
-  for (std::size_t i = 1; i < total_.size(); ++i) {
+  for (std::size_t i = 1; i < sums_.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    if (!total_[i].is_zero() && profile_.function_of(stack) == function) calls.push_back(stack);
+    if (function_of(stack) == function && !total(stack).is_zero()) calls.push_back(stack);
   }
   return calls;
 }
 
 std::vector<FrameId> innermost_user_frames(const Profile& profile) {
+  std::vector<FrameId> if_users(profile.frames.size());
+  for (std::size_t i = 0; i < if_users.size(); ++i) {
+    const auto frame = static_cast<FrameId>(i);
+    if (profile.functions[profile.frames[frame].function].is_user) if_users[i] = frame;
+  }
   std::vector<FrameId> frames(profile.stacks.size());
   for (std::size_t i = 1; i < frames.size(); ++i) {
     const auto [parent, frame] = profile.stacks[static_cast<StackId>(i)];
-    frames[i] = profile.functions[profile.frames[frame].function].is_user ? frame : frames[index(parent)];
+    frames[i] = if_users[index(frame)] != FrameId::root ? frame : frames[index(parent)];
   }
   return frames;
 }

@@ -1,5 +1,5 @@
-// The stack trie with weights on it, seen as a tree of functions. Making one is linear in the trie;
-// after that, a node costs only when it is visited. The profile must outlive it.
+// The stack trie with weights on it, seen as a tree of functions. Making one is one pass over the weights;
+// after that, a node costs only when it is visited. The profile and the stacks must outlive it.
 #pragma once
 
 #include <cstdint>
@@ -8,30 +8,10 @@
 #include <vector>
 
 #include "daemon/profile/profile.h"
+#include "daemon/profile/shown_stacks.h"
+#include "daemon/profile/weights.h"
 
 namespace heaplight::profile {
-
-/// A metric's value, with the bytes and objects that go with it.
-struct Weight {
-  std::int64_t value = 0;
-  std::int64_t bytes = 0;
-  std::int64_t objects = 0;
-  /// The sum of each stack's value without its sign, so that a gain does not hide a loss. CallTree sets it.
-  std::int64_t magnitude = 0;
-  std::int64_t before = 0;  ///< The baseline's value.
-
-  Weight& operator+=(const Weight& other) {
-    return *this = {value + other.value, bytes + other.bytes, objects + other.objects, magnitude + other.magnitude,
-                    before + other.before};
-  }
-  Weight& operator-=(const Weight& other) {
-    return *this += {-other.value, -other.bytes, -other.objects, -other.magnitude, -other.before};
-  }
-  [[nodiscard]] bool is_zero() const {
-    return value == 0 && bytes == 0 && objects == 0 && magnitude == 0 && before == 0;
-  }
-  [[nodiscard]] std::int64_t change() const { return value - before; }
-};
 
 /// The stacks that reach one function through the same functions, whatever their lines.
 struct CallNode {
@@ -49,11 +29,17 @@ struct CallNode {
 
 class CallTree {
  public:
-  /// `self` is indexed by stack.
-  CallTree(const Profile& profile, std::vector<Weight> self);
+  /// `self` is by the stack of `shown`, and the root's is zero.
+  CallTree(const Profile& profile, const ShownStacks& shown, Weights self);
 
-  [[nodiscard]] const Weight& self(StackId stack) const { return self_[index(stack)]; }
-  [[nodiscard]] const Weight& total(StackId stack) const { return total_[index(stack)]; }
+  [[nodiscard]] const ShownStacks& shown() const { return shown_; }
+  [[nodiscard]] FunctionId function_of(StackId stack) const {
+    return profile_.frames[shown_.stacks[stack].frame].function;
+  }
+  [[nodiscard]] Weight self(StackId stack) const { return sums_[index(stack)] - sums_[previous(stack)]; }
+  [[nodiscard]] Weight total(StackId stack) const {
+    return sums_[index(shown_.last_below(stack))] - sums_[previous(stack)];
+  }
 
   [[nodiscard]] CallNode root() const;
   /// Makes `function` the root, with its outermost calls, so that a recursive stack counts once.
@@ -63,6 +49,7 @@ class CallTree {
   CallNode invert_at(FunctionId function);
   /// The same for the whole tree: the roots are the functions in which stacks end.
   std::vector<CallNode> invert();
+  [[nodiscard]] bool is_inverted() const { return direction_ != Direction::down; }
 
   /// Largest first. Nodes that weigh nothing are left out.
   [[nodiscard]] std::vector<CallNode> children(const CallNode& node) const;
@@ -70,26 +57,37 @@ class CallTree {
   /// A frame on the line that accounts for most of the node.
   [[nodiscard]] FrameId heaviest_frame(const CallNode& node) const;
 
-  /// For each stack that weighs something, its nearest ancestor in the same group; the root if none.
-  /// `groups` is by stack, and each is below `count`.
-  [[nodiscard]] std::vector<StackId> enclosing_stacks(const std::vector<std::uint32_t>& groups,
-                                                      std::size_t count) const;
+  /// Visits the stacks that a member adds to its node's children.
+  template <class Visit>
+  void for_each_next(StackId stack, Visit visit) const {
+    if (is_inverted()) {
+      if (const StackId caller = shown_.stacks[stack].parent; caller != StackId::root) visit(caller);
+      return;
+    }
+    shown_.for_each_child(stack, [&](StackId child) {
+      if (!total(child).is_zero()) visit(child);
+    });
+  }
 
  private:
+  enum class Direction : std::uint8_t { down, up_from_leaves, up_from_calls };
   using Call = std::pair<FunctionId, CallNode::Member>;
 
-  [[nodiscard]] std::vector<StackId> enclosing_calls() const;
+  /// The root weighs nothing by itself, so it can stand for what comes before it.
+  static std::size_t previous(StackId stack) { return stack == StackId::root ? 0 : index(stack) - 1; }
+
+  [[nodiscard]] Weight total_of(CallNode::Member member) const;
   [[nodiscard]] std::vector<CallNode> nodes_by_function(std::vector<Call> calls) const;
   [[nodiscard]] CallNode node_of(FunctionId function, std::vector<CallNode::Member> members) const;
   [[nodiscard]] std::vector<StackId> calls_of(FunctionId function) const;
 
   const Profile& profile_;
-  std::vector<Weight> self_;
-  std::vector<Weight> total_;
-  // The root is nobody's child or sibling, so it stands for "none".
-  std::vector<StackId> first_child_;
-  std::vector<StackId> next_sibling_;
-  bool is_inverted_ = false;
+  const ShownStacks& shown_;
+  /// By stack: the sum up to and with it. All that is below a stack follows it, so its total is a difference of two.
+  Weights sums_;
+  /// By stack, after `invert_at`: a call's total without the calls within it.
+  Weights innermost_totals_;
+  Direction direction_ = Direction::down;
 };
 
 /// By stack: its innermost frame in the user's code, or the root.

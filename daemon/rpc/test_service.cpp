@@ -79,10 +79,25 @@ void TestService::stop() {
 void TestService::find(const messages::DocumentParams& params, const SharedReply& reply) {
   const std::optional<fs::path> file = path_of_uri(params.uri);
   if (!file || runners::runner_for_file(*file) == nullptr) return reply->send(messages::TestList());
-  client_.background.answer(reply, [file = *file, open_text = workbench_.documents.text(*file)] {
+  searches_.emplace_back(*file, reply);
+  if (searches_.size() == 1) search_next_file();
+}
+
+/// One at a time: an editor may ask about every file of a workspace at once, and a code lens must not queue behind
+/// that.
+void TestService::search_next_file() {
+  const auto go_on = [this] {
+    searches_.pop_front();
+    if (!searches_.empty()) search_next_file();
+  };
+  const fs::path file = searches_.front().first;
+  const SharedReply reply = searches_.front().second;
+  const auto search = [=, open_text = workbench_.documents.text(file)] {
     const std::string text = open_text ? *open_text : workspace::read_source(file);
-    return messages::TestList{workspace::tests_in_text(file, text), workspace::programs_in_text(file, text)};
-  });
+    reply->send(messages::TestList{workspace::tests_in_text(file, text), workspace::programs_in_text(file, text)});
+    return go_on;
+  };
+  client_.background.in_pool(reply, search, go_on);
 }
 
 void TestService::list(const std::string& uri, const OptionalToken& token, const SharedReply& reply,

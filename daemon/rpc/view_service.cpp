@@ -75,19 +75,22 @@ void locate(Client& client, Workbench& workbench, const messages::CursorParams& 
 }  // namespace
 
 void serve_views(Client& client, Workbench& workbench) {
+  const auto stack_cache = views::new_stack_cache();
   const auto bind = [&]<class Params, class Result>(
                         messages::Request<Params, Result> method,
                         Result (*view)(const profile::Profile&, const Params&, const views::Context&)) {
-    client.router.request(method, [&client, &workbench, view](const Params& params, const SharedReply& reply) {
-      const std::shared_ptr<Run> run = workbench.runs.find(params.run);
-      client.background.answer(reply, [=, profile = run->profile(), editor = editor_for(*run, workbench),
-                                       baseline = baseline_source(params.query, *run, workbench)] {
-        views::Context context =
-            workspace::view_context(*profile, editor.folders, editor.editor_paths, reply->stop_token());
-        context.baseline = baseline(*profile, editor);
-        return view(*profile, params, context);
-      });
-    });
+    client.router.request(
+        method, [&client, &workbench, view, stack_cache](const Params& params, const SharedReply& reply) {
+          const std::shared_ptr<Run> run = workbench.runs.find(params.run);
+          client.background.answer(reply, [=, profile = run->profile(), editor = editor_for(*run, workbench),
+                                           baseline = baseline_source(params.query, *run, workbench)] {
+            views::Context context =
+                workspace::view_context(*profile, editor.folders, editor.editor_paths, reply->stop_token());
+            context.baseline = baseline(*profile, editor);
+            context.stack_cache = stack_cache;
+            return view(*profile, params, context);
+          });
+        });
   };
   bind(requests::summary, views::summary);
   bind(requests::flame, views::flame);

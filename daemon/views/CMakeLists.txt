@@ -17,10 +17,13 @@ heaplight_library(
           functions.cpp
           graph.cpp
           method_list.cpp
+          node_counter.cpp
+          process_stacks.cpp
           query_scope.cpp
           rows.cpp
           run_info.cpp
           selection.cpp
+          stack_cache.cpp
           summary.cpp
           sums.cpp
           timeline.cpp

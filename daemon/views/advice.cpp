@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -49,44 +50,50 @@ bool grows_a_container(const profile::Function& function) {
   });
 }
 
-/// By stack: the weights of what a growing container allocated. Its first block comes the same way, so a line counts
+/// By site: the weights of what a growing container allocated. Its first block comes the same way, so a line counts
 /// only if its blocks are of several sizes.
-std::vector<profile::Weight> growth_weights(const Selection& selection) {
+profile::Weights growth_weights(const Selection& selection) {
   constexpr int least_size_classes = 3;
   const Profile& profile = selection.profile();
   std::vector<bool> grows(profile.functions.size());
-  for (std::size_t i = 0; i < grows.size(); ++i)
-    grows[i] = grows_a_container(profile.functions[static_cast<profile::FunctionId>(i)]);
+  std::vector<bool> ends_growth(grows.size());
+  for (std::size_t i = 0; i < grows.size(); ++i) {
+    const profile::Function& function = profile.functions[static_cast<profile::FunctionId>(i)];
+    grows[i] = grows_a_container(function);
+    // What an element's constructor allocates while it is moved is not the container's growth.
+    ends_growth[i] = function.is_user || function.label.find("construct") != std::string::npos;
+  }
   std::vector<bool> is_growing(profile.stacks.size());
   for (std::size_t i = 1; i < is_growing.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    const profile::FunctionId function = profile.function_of(stack);
-    // What an element's constructor allocates while it is moved is not the container's growth.
-    const profile::Function& names = profile.functions[function];
-    const bool ends_growth = names.is_user || names.label.find("construct") != std::string::npos;
-    is_growing[i] = grows[index(function)] || (is_growing[index(profile.stacks[stack].parent)] && !ends_growth);
+    const std::size_t function = index(profile.function_of(stack));
+    is_growing[i] = grows[function] || (is_growing[index(profile.stacks[stack].parent)] && !ends_growth[function]);
   }
   std::vector<std::uint64_t> size_classes(profile.stacks.size());
   for (std::size_t site = 0; site < profile.sites.size(); ++site) {
-    if (selection.site_weights()[site].is_zero()) continue;
-    size_classes[index(selection.stack_of(site))] |=
-        std::uint64_t{1} << profile.sites[static_cast<profile::SiteId>(site)].size_class % 64;
+    const std::size_t stack = index(selection.stack_of(site));
+    if (!is_growing[stack] || selection.site_weights()[site].is_zero()) continue;
+    size_classes[stack] |= std::uint64_t{1} << profile.sites[static_cast<profile::SiteId>(site)].size_class % 64;
   }
-  std::vector<profile::Weight> weights = selection.weights();
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (!is_growing[i] || std::popcount(size_classes[i]) < least_size_classes) weights[i] = {};
-  }
+  profile::Weights weights = selection.site_weights();
+  weights.keep_only([&](std::size_t site) {
+    const std::size_t stack = index(selection.stack_of(site));
+    return is_growing[stack] && std::popcount(size_classes[stack]) >= least_size_classes;
+  });
   return weights;
 }
 
-/// By stack.
-std::vector<profile::Weight> box_weights(const Selection& selection) {
+/// By site. Empty if the profile has no boxes.
+profile::Weights box_weights(const Selection& selection) {
   const Profile& profile = selection.profile();
-  std::vector<profile::Weight> weights(profile.stacks.size());
-  for (std::size_t site = 0; site < profile.sites.size(); ++site) {
-    if (!profile::is_box(profile.types[profile.sites[static_cast<profile::SiteId>(site)].type])) continue;
-    weights[index(selection.stack_of(site))] += selection.site_weights()[site];
+  std::vector<bool> is_box(profile.types.size());
+  for (std::size_t i = 0; i < is_box.size(); ++i) {
+    is_box[i] = profile::is_box(profile.types[static_cast<profile::TypeId>(i)]);
   }
+  if (std::ranges::count(is_box, true) == 0) return {};
+  profile::Weights weights = selection.site_weights();
+  weights.keep_only(
+      [&](std::size_t site) -> bool { return is_box[index(profile.sites[static_cast<profile::SiteId>(site)].type)]; });
   return weights;
 }
 
@@ -165,9 +172,8 @@ class Adviser {
 
   /// `objects` selects the allocated objects.
   void consider_boxing(const Selection& objects) {
-    const std::vector<profile::Weight> weights = box_weights(objects);
-    std::int64_t boxes = 0;
-    for (const profile::Weight& weight : weights) boxes += weight.value;
+    const profile::Weights weights = box_weights(objects);
+    const std::int64_t boxes = std::reduce(weights.value.begin(), weights.value.end());
     const double share = percent(boxes, total_of("alloc_objects"));
     if (boxes < least_objects || share < least_percent) return;
     const std::vector<SummaryLine> lines = top_lines(objects, weights);
@@ -279,7 +285,7 @@ std::vector<Advice> advice(const Selection& selection, const messages::Query& qu
   if (counts_allocations) {
     const Selection objects = selection_in("alloc_objects");
     adviser.consider_boxing(objects);
-    adviser.consider_small_blocks(top_lines(objects, objects.weights()));
+    adviser.consider_small_blocks(top_lines(objects, objects.site_weights()));
   }
   adviser.consider_dominant_line(selection.metric());
   if (selection.reaches_the_end() && summary.leak_lines) {

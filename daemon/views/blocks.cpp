@@ -126,7 +126,7 @@ messages::Sizes sizes(const profile::Profile& profile, const messages::SizesPara
   std::map<std::uint32_t, Weight> by_class;
   Weight all;
   for (std::size_t site = 0; site < profile.sites.size(); ++site) {
-    const Weight& weight = selection.site_weights()[site];
+    const Weight weight = selection.site_weights()[site];
     if (weight.is_zero() || !is_asked_for[index(selection.stack_of(site))]) continue;
     by_class[profile.sites[static_cast<SiteId>(site)].size_class] += weight;
     all += weight;

@@ -16,6 +16,11 @@
 
 namespace heaplight::views {
 
+class StackCache;
+
+/// An empty one, which any number of contexts and threads may share.
+std::shared_ptr<StackCache> new_stack_cache();
+
 struct SourceText {
   std::vector<std::string> lines;
   /// Why there are no lines, or why they may not be the ones that ran.
@@ -49,6 +54,8 @@ struct Context {
 
   /// What the query's `baseline` stands for; null for no comparison.
   std::shared_ptr<const profile::Profile> baseline;
+  /// Never null. It makes the next view of the same stacks sooner, and no different.
+  std::shared_ptr<StackCache> stack_cache = new_stack_cache();
 
   void throw_if_cancelled() const;
   /// A line's text without its indentation. Nothing if the file has a problem, since it might be another line.

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <unordered_map>
 #include <utility>
 
 #include "daemon/views/selection.h"
+#include "daemon/views/stack_cache.h"
 
 namespace heaplight::views {
 namespace {
@@ -17,36 +17,33 @@ using profile::index;
 
 constexpr double default_min_share = 0.001;
 
-/// By stack, with all that it calls: how wide it is in a comparison. Stacks that pass through the same functions are
-/// drawn as one, so it is their sums that decide which run is the wider.
-std::vector<std::int64_t> compared_widths(const profile::Profile& profile, const profile::CallTree& tree) {
-  std::vector<std::size_t> first_alike(profile.stacks.size());
-  std::vector<std::int64_t> widths(first_alike.size());
-  std::vector<std::int64_t> widths_before(first_alike.size());
-  std::unordered_map<std::uint64_t, std::size_t> by_call;
-  for (std::size_t i = 1; i < widths.size(); ++i) {
-    const auto stack = static_cast<profile::StackId>(i);
-    const std::size_t caller = first_alike[index(profile.stacks[stack].parent)];
-    if (tree.total(stack).is_zero()) continue;
-    first_alike[i] = by_call.try_emplace(caller << 32 | index(profile.function_of(stack)), i).first->second;
-    widths[first_alike[i]] += tree.self(stack).magnitude;
-    widths_before[first_alike[i]] += std::abs(tree.self(stack).before);
+/// In a comparison, a block's own part is as wide as in the run where it is wider. Stacks that pass through the same
+/// functions are drawn as one, so it is their sums that decide. By stack: how much wider than in this run that makes
+/// the stacks up to and with it.
+std::vector<std::int64_t> added_widths(const Selection& selection, const profile::CallTree& tree) {
+  const auto first_alike = selection.context().stack_cache->first_alike_stacks(selection.profile(), selection.stacks());
+  std::vector<std::int64_t> added(first_alike->size());
+  for (std::size_t i = 1; i < added.size(); ++i) {
+    const profile::Weight self = tree.self(static_cast<profile::StackId>(i));
+    added[index((*first_alike)[i])] += std::abs(self.before) - self.magnitude;
   }
-  std::ranges::transform(widths, widths_before, widths.begin(), std::ranges::max);
-  for (std::size_t i = widths.size() - 1; i > 0; --i) {
-    widths[index(profile.stacks[static_cast<profile::StackId>(i)].parent)] += widths[i];
+  // The first may weigh nothing, and is then in no block.
+  for (std::size_t i = 1; i < added.size(); ++i) {
+    std::int64_t& shared = added[index((*first_alike)[i])];
+    if (shared > 0 && tree.self(static_cast<profile::StackId>(i)).before != 0) added[i] = std::exchange(shared, 0);
   }
-  return widths;
+  for (std::size_t i = 1; i < added.size(); ++i) added[i] = added[i - 1] + std::max<std::int64_t>(added[i], 0);
+  return added;
 }
 
 class FlameLayout {
  public:
   FlameLayout(const profile::Profile& profile, const messages::FlameParams& params, const Context& context)
       : selection_(profile, params.query, context),
-        tree_(selection_.profile(), selection_.weights()),
+        tree_(selection_.call_tree()),
         leads_to_match_(selection_.stacks_that_lead_to_a_match(tree_)) {
     flame_.metric = selection_.metric().name;
-    if (selection_.compares()) compared_widths_ = compared_widths(selection_.profile(), tree_);
+    if (selection_.compares()) added_widths_ = added_widths(selection_, tree_);
     CallNode zoomed = add_path(params.zoom.value_or(std::vector<std::string>()));
     flame_.zoomed = last_index();
     full_width_ = static_cast<double>(width_of(zoomed));
@@ -72,8 +69,11 @@ class FlameLayout {
 
   [[nodiscard]] std::int64_t width_of(const CallNode& node) const {
     if (!selection_.compares()) return node.total.magnitude;
-    std::int64_t width = 0;
-    for (const CallNode::Member& member : node.members) width += compared_widths_[index(member.stack)];
+    std::int64_t width = node.total.magnitude;
+    for (const auto& [stack, weighed] : node.members) {
+      width += added_widths_[index(tree_.shown().last_below(stack))];
+      if (stack != profile::StackId::root) width -= added_widths_[index(stack) - 1];
+    }
     return width;
   }
 
@@ -152,10 +152,12 @@ class FlameLayout {
   }
 
   void sum_matches() {
-    const std::vector<bool> matches = selection_.stacks_that_match();
     std::int64_t matched = 0;
-    for (std::size_t i = 0; i < matches.size(); ++i) {
-      if (matches[i]) matched += tree_.self(static_cast<profile::StackId>(i)).value;
+    for (std::size_t i = 1; i < tree_.shown().stacks.size(); ++i) {
+      const auto stack = static_cast<profile::StackId>(i);
+      if (!selection_.matches(tree_.function_of(stack))) continue;
+      matched += tree_.total(stack).value;
+      i = index(tree_.shown().last_below(stack));
     }
     flame_.matched = matched;
     flame_.matched_percent = percent(matched, selection_.whole());
@@ -164,7 +166,7 @@ class FlameLayout {
   Selection selection_;
   profile::CallTree tree_;
   std::vector<bool> leads_to_match_;
-  std::vector<std::int64_t> compared_widths_;
+  std::vector<std::int64_t> added_widths_;
   double full_width_ = 0;
   double narrowest_ = 0;
   std::vector<Pending> pending_;

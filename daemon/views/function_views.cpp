@@ -50,6 +50,7 @@ Page page_of(const Selection& selection, const FunctionViewParams& params) {
 
 /// Puts the user's functions first, by what they and the library code below them cost.
 void put_user_code_first(std::vector<FunctionSum>& sums, const Profile& profile, const CallTree& tree) {
+  if (sums.size() < 2) return;
   const std::vector<profile::FrameId> frames = profile::innermost_user_frames(profile);
   std::vector<std::int64_t> charged(profile.functions.size());
   for (std::size_t i = 1; i < frames.size(); ++i) {
@@ -158,7 +159,7 @@ messages::Listing listing(const Profile& recorded, const FunctionViewParams& par
   const Compared compared = grouping == FrameGrouping::function_and_address ? Compared::nothing : Compared::functions;
   const Selection selection(recorded, params.query, context, as_list_of(compared));
   const Profile& profile = selection.profile();
-  const CallTree tree(selection.profile(), selection.weights());
+  const CallTree tree = selection.call_tree();
   std::vector<FunctionSum> sums = functions_asked_for(selection, sum_by_function(selection.profile(), tree), params);
   put_user_code_first(sums, selection.profile(), tree);
   context.throw_if_cancelled();
@@ -180,18 +181,20 @@ messages::Listing listing(const Profile& recorded, const FunctionViewParams& par
 
 messages::Peek peek(const Profile& profile, const FunctionViewParams& params, const Context& context) {
   const Selection selection(profile, params.query, context);
-  const CallTree tree(selection.profile(), selection.weights());
+  const CallTree tree = selection.call_tree();
   const std::vector<FunctionSum> all = sum_by_function(selection.profile(), tree);
   std::vector<FunctionSum> sums = functions_asked_for(selection, all, params);
   context.throw_if_cancelled();
 
   messages::Peek result{.metric = selection.metric().name, .row_count = std::ssize(sums)};
   std::map<FunctionId, std::size_t> row_of;
+  std::vector<bool> has_row(all.size());
   for (const FunctionSum& sum : page_of(selection, params).of(sums)) {
+    has_row[index(sum.function)] = true;
     row_of[sum.function] = result.rows.size();
     result.rows.push_back({selection.describe(sum.function, sum.frame), selection.costs(sum.self, sum.total)});
   }
-  for (const CallSum& call : sum_by_call(selection.profile(), tree, std::vector(all.size(), true))) {
+  for (const CallSum& call : sum_by_call(selection.profile(), tree, std::vector(all.size(), true), has_row)) {
     const auto add = [&](FunctionId function, FunctionId neighbour,
                          std::vector<messages::PeekCall> messages::PeekRow::* side) {
       const auto found = row_of.find(function);

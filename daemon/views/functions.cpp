@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
+#include <numeric>
 #include <string_view>
 #include <unordered_map>
 
+#include "daemon/views/process_stacks.h"
 #include "daemon/views/sums.h"
 #include "daemon/views/tree_rows.h"
 
@@ -25,19 +26,30 @@ class ProcessNodes {
     std::uint32_t entry = 0;
   };
 
-  explicit ProcessNodes(const Selection& selection) : selection_(selection), split_(selection.profile()) {
-    split_by_process();
-    const profile::CallTree tree(split_, std::move(weights_));
-    functions_ = sum_by_function(split_, tree);
+  explicit ProcessNodes(const Selection& selection) : selection_(selection) {
+    const ProcessStacks split(selection);
+    const profile::CallTree& tree = split.tree();
+    functions_ = sum_by_function(selection.profile(), tree);
     selection.context().throw_if_cancelled();
+    std::vector<std::uint32_t> entry_of_stack(tree.shown().stacks.size());
+    function_entries_.resize(functions_.size());
+    for (const ProcessStacks::Process& process : split.processes()) {
+      add_process(process);
+      for (std::size_t i = process.first_stack; i < process.end_stack; ++i) {
+        entry_of_stack[i] = entry_of(tree.function_of(static_cast<StackId>(i)));
+      }
+    }
     sums_.resize(entries_.size());
     // A stack is in a function, in that function's module, and in that module's process.
+    std::vector<std::uint32_t> groups(entries_.size());
+    std::iota(groups.begin(), groups.end(), 0);
     for (const RowKind kind : {RowKind::function, RowKind::module, RowKind::process}) {
-      const std::vector<Sum> sums = sum_by_group(tree, entry_of_stack_, entries_.size());
+      const std::vector<Sum> sums =
+          sum_by_group(tree, entries_.size(), [&](StackId stack) { return groups[entry_of_stack[index(stack)]]; });
       for (std::size_t i = 1; i < entries_.size(); ++i) {
         if (entries_[i].kind == kind) sums_[i] = sums[i];
       }
-      for (std::uint32_t& entry : entry_of_stack_) entry = entries_[entry].parent;
+      for (std::uint32_t& entry : groups) entry = entries_[entry].parent;
     }
     link_children();
   }
@@ -77,53 +89,17 @@ class ProcessNodes {
     std::vector<std::uint32_t> children;
   };
 
-  /// Gives each process a copy of only the stacks that it has, so that many processes cost no more than their data.
-  void split_by_process() {
-    const profile::Profile& shown = selection_.profile();
-    std::map<std::pair<std::uint32_t, std::string_view>, std::vector<std::size_t>> sites_by_process;
-    for (std::size_t site = 0; site < shown.sites.size(); ++site) {
-      const profile::Thread& thread = shown.threads[shown.sites[static_cast<profile::SiteId>(site)].thread];
-      if (!selection_.site_weights()[site].is_zero())
-        sites_by_process[{thread.process_id, thread.process_name}].push_back(site);
-    }
-    split_.stacks = {};
-    split_.stacks.add(shown.stacks[StackId::root]);
-    copies_.resize(shown.stacks.size());
-    for (const auto& [process, sites] : sites_by_process) {
-      selection_.context().throw_if_cancelled();
-      const std::string name(process.second.empty() ? shown.title : process.second);
-      process_ = add_heading(RowKind::process, 0, fmt::format("process:{}:{}", process.first, process.second), name,
-                             process.first == 0 ? name : fmt::format("{} ({})", name, process.first));
-      first_copy_ = split_.stacks.size();
-      module_entries_ = {};
-      function_entries_ = {};
-      for (const std::size_t site : sites) {
-        const StackId copy = copy_of(selection_.stack_of(site));
-        weights_[index(copy)] += selection_.site_weights()[site];
-      }
-    }
-  }
-
-  StackId copy_of(StackId leaf) {
-    const profile::Profile& shown = selection_.profile();
-    std::vector<StackId> missing;
-    for (StackId stack = leaf; stack != StackId::root && index(copies_[index(stack)]) < first_copy_;
-         stack = shown.stacks[stack].parent) {
-      missing.push_back(stack);
-    }
-    for (; !missing.empty(); missing.pop_back()) {
-      const auto [parent, frame] = shown.stacks[missing.back()];
-      copies_[index(missing.back())] = split_.stacks.add({copies_[index(parent)], frame});
-      entry_of_stack_.push_back(entry_of(shown.frames[frame].function));
-      weights_.emplace_back();
-    }
-    return copies_[index(leaf)];
+  void add_process(const ProcessStacks::Process& process) {
+    const std::string name(process.name.empty() ? selection_.profile().title : process.name);
+    process_ = add_heading(RowKind::process, 0, fmt::format("process:{}:{}", process.id, process.name), name,
+                           process.id == 0 ? name : fmt::format("{} ({})", name, process.id));
+    module_entries_ = {};
   }
 
   std::uint32_t entry_of(FunctionId function) {
-    std::uint32_t& entry = function_entries_[function];
-    if (entry != 0) return entry;
-    const profile::Function& names = split_.functions[function];
+    std::uint32_t& entry = function_entries_[index(function)];
+    if (entry > process_) return entry;
+    const profile::Function& names = selection_.profile().functions[function];
     std::uint32_t& module = module_entries_[names.module];
     if (module == 0) {
       const std::string name = names.module.empty() ? "[no module]" : names.module;
@@ -153,20 +129,15 @@ class ProcessNodes {
   }
 
   const Selection& selection_;
-  profile::Profile split_;
-  std::vector<profile::Weight> weights_{1};
-  std::vector<std::uint32_t> entry_of_stack_{0};
   std::vector<Entry> entries_{1};  ///< The first is the parent of the processes.
   std::deque<profile::Function> headings_;
   std::vector<Sum> sums_;
   std::vector<FunctionSum> functions_;
 
-  // Of the process that is being copied.
+  // Of the process that was added last. An entry before its own is another process's.
   std::uint32_t process_ = 0;
-  std::size_t first_copy_ = 0;
-  std::vector<StackId> copies_;
   std::unordered_map<std::string_view, std::uint32_t> module_entries_;
-  std::unordered_map<FunctionId, std::uint32_t> function_entries_;
+  std::vector<std::uint32_t> function_entries_;
 };
 
 }  // namespace

@@ -116,7 +116,7 @@ messages::Graph graph(const profile::Profile& profile, const messages::GraphPara
   if (node_count < 0) throw UserError("The number of nodes is negative.", "Use 0 or more.");
   // As one node, external code would be the caller and the callee of everything.
   const Selection selection(profile, params.query, context, as_list_of(Compared::nothing));
-  const profile::CallTree tree(selection.profile(), selection.matching_weights());
+  const profile::CallTree tree = selection.matching_call_tree();
   // Pruning goes by what the filter leaves, or the graph of a small function would be empty.
   const std::int64_t matched = tree.total(profile::StackId::root).magnitude;
   std::vector<FunctionSum> sums = sum_by_function(selection.profile(), tree);
@@ -140,7 +140,7 @@ messages::Graph graph(const profile::Profile& profile, const messages::GraphPara
   for (const messages::GraphNode& node : result.nodes) dot.add_node(node, largest_self);
   std::vector<bool> has_caller(profile.functions.size());
   std::size_t edges = 0;
-  for (const CallSum& call : sum_by_call(selection.profile(), tree, is_kept)) {
+  for (const CallSum& call : sum_by_call(selection.profile(), tree, is_kept, is_kept)) {
     const bool is_minor =
         share_of(call.total.magnitude, matched) < least_edge_share || edges >= most_edges_per_node * sums.size();
     // A function keeps its largest caller in any case, so that it does not look like a root.

@@ -21,7 +21,7 @@ messages::MethodList method_list(const profile::Profile& recorded, const message
   const Selection selection(recorded, params.query, context, as_list);
   const profile::Profile& profile = selection.profile();
   const Page page(params);
-  std::vector<FunctionSum> methods = sum_by_function(profile, profile::CallTree(profile, selection.weights()));
+  std::vector<FunctionSum> methods = sum_by_function(profile, selection.call_tree());
   context.throw_if_cancelled();
   std::erase_if(methods, [&](const FunctionSum& method) {
     return method.total.is_zero() || (selection.has_filter() && !selection.matches(method.function));
@@ -47,8 +47,7 @@ messages::LineList line_list(const profile::Profile& recorded, const messages::M
   require_lines(recorded);
   const Selection selection(recorded, params.query, context, as_list_of(Compared::lines));
   const profile::Profile& profile = selection.profile();
-  std::vector<FrameSum> lines =
-      sum_by_frames(profile, profile::CallTree(profile, selection.weights()), FrameGrouping::line);
+  std::vector<FrameSum> lines = sum_by_frames(profile, selection.call_tree(), FrameGrouping::line);
   context.throw_if_cancelled();
   std::erase_if(lines, [&](const FrameSum& line) {
     const profile::Frame& frame = profile.frames[line.frame];

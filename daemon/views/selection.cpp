@@ -10,10 +10,10 @@
 #include <string_view>
 #include <utility>
 
-#include "daemon/profile/baseline/joined_profile.h"
 #include "daemon/profile/moment.h"
 #include "daemon/views/function_lookup.h"
 #include "daemon/views/query_scope.h"
+#include "daemon/views/stack_cache.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
 
@@ -25,6 +25,7 @@ using profile::index;
 using profile::Metric;
 using profile::StackId;
 using profile::Weight;
+using profile::Weights;
 
 /// The metric in `unit` that goes with `metric`: alloc_objects goes with alloc_space, and each with itself.
 const Metric* partner(const profile::Profile& profile, const Metric& metric, std::string_view unit,
@@ -40,13 +41,16 @@ const Metric* partner(const profile::Profile& profile, const Metric& metric, std
 /// By stack: whether it holds the function. One that stands in for others is held where any of those is.
 std::vector<bool> stacks_within(const profile::Profile& profile, const std::string& name) {
   const FunctionId wanted = find_function(profile, name);
+  std::vector<bool> is_wanted(profile.functions.size());
+  for (std::size_t i = 0; i < is_wanted.size(); ++i) {
+    const profile::Function& function = profile.functions[static_cast<FunctionId>(i)];
+    is_wanted[i] = i == index(wanted) || (wanted == FunctionId::external_code && !function.is_user) ||
+                   (wanted == FunctionId::native_code && function.is_native);
+  }
   std::vector<bool> marks(profile.stacks.size());
   for (std::size_t i = 1; i < marks.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    const FunctionId function = profile.function_of(stack);
-    marks[i] = marks[index(profile.stacks[stack].parent)] || function == wanted ||
-               (wanted == FunctionId::external_code && !profile.functions[function].is_user) ||
-               (wanted == FunctionId::native_code && profile.functions[function].is_native);
+    if (marks[index(profile.stacks[stack].parent)] || is_wanted[index(profile.function_of(stack))]) marks[i] = true;
   }
   return marks;
 }
@@ -90,15 +94,15 @@ Selection::Selection(const profile::Profile& recorded, const std::optional<messa
       baseline_metric_(metric_to_compare(recorded, query.value_or(messages::Query()), context.baseline.get(),
                                          presentation.compared)),
       own_sites_(recorded.sites.size()),
-      shown_(compares()
-                 ? joined_profile(recorded, *context.baseline, std::bind_front(hashes_on_disk, std::cref(context)))
-                 : recorded),
+      shown_(compares() ? context.stack_cache->joined_profile(recorded, *context.baseline,
+                                                              std::bind_front(hashes_on_disk, std::cref(context)))
+                        : recorded),
       metric_(shown_.metric(query ? query->metric : std::nullopt)),
       bytes_(partner(shown_, metric_, "bytes", "space")),
       objects_(partner(shown_, metric_, "count", "objects")) {
   const messages::Query asked = query.value_or(messages::Query());
   context.throw_if_cancelled();
-  profile::ShownStacks stacks = profile::shown_stacks(
+  stacks_ = context.stack_cache->shown_stacks(
       shown_,
       {.external_code = asked.just_my_code.value_or(false) ? presentation.external_code : profile::ExternalCode::shown,
        .hides_native_code = !asked.show_native_code.value_or(true),
@@ -107,8 +111,7 @@ Selection::Selection(const profile::Profile& recorded, const std::optional<messa
   // What came before the range is in the baseline, so it has to be in the run too.
   if (asked.baseline == profile::range_start && presentation.compared != Compared::nothing) epochs_.begin = 0;
   select_sites(shown_, asked);
-  shown_.stacks = std::move(stacks.stacks);
-  shown_of_recorded_ = std::move(stacks.of_recorded);
+  shown_.stacks = stacks_->stacks;
   weigh_sites();
 
   filter_ = ascii_lowercase(asked.filter.value_or(""));
@@ -122,6 +125,7 @@ Selection::Selection(const profile::Profile& recorded, const std::optional<messa
 
 void Selection::select_sites(const profile::Profile& recorded, const messages::Query& query) {
   require_thread(recorded, query.thread);
+  if (!query.thread && !query.type && !query.within) return;
   const profile::TypeId type = query.type ? find_type(recorded, *query.type) : profile::TypeId::unknown;
   const std::vector<bool> is_within =
       query.within ? stacks_within(recorded, *query.within) : std::vector(recorded.stacks.size(), true);
@@ -134,94 +138,83 @@ void Selection::select_sites(const profile::Profile& recorded, const messages::Q
 }
 
 void Selection::weigh_sites() {
-  site_weights_.resize(shown_.sites.size());
-  for (const Metric& metric : shown_.metrics) {
-    if (&metric != &metric_ && &metric != bytes_ && &metric != objects_) continue;
-    const std::vector<std::int64_t> values = site_values(metric);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (&metric == &metric_) site_weights_[i].value = values[i];
-      if (&metric == bytes_) site_weights_[i].bytes = values[i];
-      if (&metric == objects_) site_weights_[i].objects = values[i];
-    }
-  }
-  for (const Weight& weight : site_weights_) whole_ += std::abs(weight.value);
+  site_weights_ = {
+      .value = site_values(metric_), .value_is_bytes = bytes_ == &metric_, .value_is_objects = objects_ == &metric_};
+  if (bytes_ != nullptr && bytes_ != &metric_) site_weights_.bytes = site_values(*bytes_);
+  if (objects_ != nullptr && objects_ != &metric_) site_weights_.objects = site_values(*objects_);
+  whole_ = std::transform_reduce(site_weights_.value.begin(), site_weights_.value.end(), std::int64_t{0}, std::plus(),
+                                 [](std::int64_t value) { return std::abs(value); });
   if (!compares()) return;
   const std::vector<std::int64_t> before = baseline_values(*baseline_metric_);
-  for (std::size_t i = 0; i < before.size(); ++i) site_weights_[own_sites_ + i].before = before[i];
+  site_weights_.before.reserve(site_weights_.size());
+  site_weights_.before.resize(own_sites_);
+  site_weights_.before.insert(site_weights_.before.end(), before.begin(), before.end());
 }
 
 std::vector<std::int64_t> Selection::baseline_values(const Metric& old_metric) const {
   const profile::Profile& baseline = *context_.baseline;
   std::vector<std::int64_t> values = baseline.values_by_site(old_metric, {0, baseline.epochs.size()});
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!is_selected_[own_sites_ + i]) values[i] = 0;
-  }
+  for (std::size_t i = own_sites_; i < is_selected_.size(); ++i) values[i - own_sites_] *= is_selected_[i] ? 1 : 0;
   return values;
 }
 
 std::optional<std::int64_t> Selection::baseline_total(const Metric& metric) const {
   const Metric* old_metric = compares() ? counterpart(metric, *context_.baseline) : nullptr;
   if (old_metric == nullptr) return std::nullopt;
+  if (is_selected_.empty()) return old_metric->total;
   const std::vector<std::int64_t> values = baseline_values(*old_metric);
   return std::accumulate(values.begin(), values.end(), std::int64_t{0});
-}
-
-StackId Selection::stack_of(std::size_t site) const {
-  return shown_of_recorded_[index(shown_.sites[static_cast<profile::SiteId>(site)].stack)];
 }
 
 std::vector<std::int64_t> Selection::site_values(const Metric& metric) const {
   context_.throw_if_cancelled();
   std::vector<std::int64_t> values = shown_.values_by_site(metric, epochs_);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!is_selected_[i]) values[i] = 0;
-  }
+  for (std::size_t i = 0; i < is_selected_.size(); ++i) values[i] *= is_selected_[i] ? 1 : 0;
   return values;
 }
 
 std::int64_t Selection::total(const Metric& metric) const {
+  if (is_selected_.empty() && epochs_.begin == 0 && reaches_the_end()) return metric.total;
   const std::vector<std::int64_t> values = site_values(metric);
   return std::accumulate(values.begin(), values.end(), std::int64_t{0});
 }
 
-std::vector<Weight> Selection::weights() const {
+Weights Selection::stack_weights() const {
   context_.throw_if_cancelled();
-  std::vector<Weight> weights(shown_.stacks.size());
-  for (std::size_t site = 0; site < site_weights_.size(); ++site) weights[index(stack_of(site))] += site_weights_[site];
-  return weights;
+  return site_weights_.summed(shown_.stacks.size(), [&](std::size_t site) { return index(stack_of(site)); });
 }
 
-std::vector<Weight> Selection::matching_weights() const {
-  std::vector<Weight> matching = weights();
-  const std::vector<bool> is_match = stacks_that_match();
-  for (std::size_t i = 0; has_filter() && i < matching.size(); ++i) {
-    if (!is_match[i]) matching[i] = {};
-  }
-  return matching;
+profile::CallTree Selection::call_tree() const { return {shown_, *stacks_, stack_weights()}; }
+
+profile::CallTree Selection::matching_call_tree() const {
+  Weights weights = stack_weights();
+  if (has_filter()) weights.keep_only([is_match = stacks_that_match()](std::size_t stack) { return is_match[stack]; });
+  return {shown_, *stacks_, std::move(weights)};
 }
 
 bool Selection::matches(const std::string& name) const {
   return has_filter() && ascii_lowercase(name).find(filter_) != std::string::npos;
 }
 
-bool Selection::matches(FunctionId function) const { return matches_[index(function)]; }
-
 std::vector<bool> Selection::stacks_that_match() const {
   std::vector<bool> marks(shown_.stacks.size());
   for (std::size_t i = 1; has_filter() && i < marks.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    marks[i] = marks[index(shown_.stacks[stack].parent)] || matches(shown_.function_of(stack));
+    if (!matches(shown_.function_of(stack))) continue;
+    const auto first = marks.begin() + static_cast<std::ptrdiff_t>(i);
+    std::fill_n(first, index(stacks_->last_below(stack)) + 1 - i, true);
+    i = index(stacks_->last_below(stack));
   }
   return marks;
 }
 
 std::vector<bool> Selection::stacks_that_lead_to_a_match(const profile::CallTree& tree) const {
   std::vector<bool> marks(shown_.stacks.size());
-  for (std::size_t i = marks.size() - 1; has_filter() && i > 0; --i) {
-    const auto stack = static_cast<StackId>(i);
-    if (marks[i] || (!tree.total(stack).is_zero() && matches(shown_.function_of(stack)))) {
-      marks[index(shown_.stacks[stack].parent)] = true;
-    }
+  for (std::size_t i = 1; has_filter() && i < marks.size(); ++i) {
+    auto stack = static_cast<StackId>(i);
+    if (!matches(shown_.function_of(stack)) || tree.total(stack).is_zero()) continue;
+    // The root is its own parent.
+    while (!marks[index(stack = shown_.stacks[stack].parent)]) marks[index(stack)] = true;
   }
   return marks;
 }

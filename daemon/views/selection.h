@@ -47,7 +47,10 @@ class Selection {
   /// The profile with its stacks as the query shows them. Its sites still name the recorded stacks: see `stack_of`.
   /// In a comparison it holds the baseline too, so the ids in a view's sums are valid only here.
   [[nodiscard]] const profile::Profile& profile() const { return shown_; }
-  [[nodiscard]] profile::StackId stack_of(std::size_t site) const;
+  [[nodiscard]] const profile::ShownStacks& stacks() const { return *stacks_; }
+  [[nodiscard]] profile::StackId stack_of(std::size_t site) const {
+    return stacks_->of_recorded[profile::index(shown_.sites[static_cast<profile::SiteId>(site)].stack)];
+  }
   [[nodiscard]] const Context& context() const { return context_; }
 
   /// Whether weights have the baseline's values, and costs their changes.
@@ -64,15 +67,15 @@ class Selection {
   [[nodiscard]] std::int64_t total(const profile::Metric& metric) const;
   /// Of what the query selects in the baseline. Nothing unless it compares, and the baseline knows that metric.
   [[nodiscard]] std::optional<std::int64_t> baseline_total(const profile::Metric& metric) const;
-  [[nodiscard]] const std::vector<profile::Weight>& site_weights() const { return site_weights_; }
-  /// By stack.
-  [[nodiscard]] std::vector<profile::Weight> weights() const;
-  /// The same, but with a filter only for the stacks that match.
-  [[nodiscard]] std::vector<profile::Weight> matching_weights() const;
+  [[nodiscard]] const profile::Weights& site_weights() const { return site_weights_; }
+  /// The selection must outlive it.
+  [[nodiscard]] profile::CallTree call_tree() const;
+  /// The same, but with a filter only the stacks that match weigh something.
+  [[nodiscard]] profile::CallTree matching_call_tree() const;
 
   [[nodiscard]] bool has_filter() const { return !filter_.empty(); }
   /// Both are false when there is no filter.
-  [[nodiscard]] bool matches(profile::FunctionId function) const;
+  [[nodiscard]] bool matches(profile::FunctionId function) const { return matches_[profile::index(function)]; }
   [[nodiscard]] bool matches(const std::string& name) const;
   /// By stack: whether it or one of its callers matches.
   [[nodiscard]] std::vector<bool> stacks_that_match() const;
@@ -88,18 +91,19 @@ class Selection {
   /// By the baseline's site.
   [[nodiscard]] std::vector<std::int64_t> baseline_values(const profile::Metric& old_metric) const;
   void weigh_sites();
+  [[nodiscard]] profile::Weights stack_weights() const;
 
   const Context& context_;
   const profile::Metric* baseline_metric_;
   std::size_t own_sites_;  ///< The baseline's come after these.
   profile::Profile shown_;
-  std::vector<profile::StackId> shown_of_recorded_;
+  std::shared_ptr<const profile::ShownStacks> stacks_;
   const profile::Metric& metric_;
   const profile::Metric* bytes_;
   const profile::Metric* objects_;
   profile::EpochRange epochs_;
-  std::vector<bool> is_selected_;
-  std::vector<profile::Weight> site_weights_;
+  std::vector<bool> is_selected_;  ///< By site. Empty if all are.
+  profile::Weights site_weights_;
   std::int64_t whole_ = 0;
   std::string filter_;
   std::vector<bool> matches_;

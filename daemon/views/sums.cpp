@@ -29,32 +29,39 @@ FrameKey key_of(const profile::Frame& frame, FrameGrouping grouping) {
 std::vector<Sum> sum_with_frames(const Profile& profile, const CallTree& tree,
                                  const std::vector<std::uint32_t>& group_of_frame, std::size_t count,
                                  std::vector<std::int64_t>& by_frame) {
-  const auto frame_of = [&](StackId stack) { return index(profile.stacks[stack].frame); };
-  std::vector<std::uint32_t> groups(profile.stacks.size());
-  for (std::size_t i = 0; i < groups.size(); ++i) groups[i] = group_of_frame[frame_of(static_cast<StackId>(i))];
-  const std::vector<StackId> enclosing = tree.enclosing_stacks(groups, count);
-  by_frame.assign(profile.frames.size(), 0);
-  for (std::size_t i = 1; i < groups.size(); ++i) {
-    const auto stack = static_cast<StackId>(i);
-    by_frame[frame_of(stack)] += tree.total(stack).magnitude;
-    // The innermost call gets the weight, or a recursive function's line would always be where it recurses.
-    if (enclosing[i] != StackId::root) by_frame[frame_of(enclosing[i])] -= tree.total(stack).magnitude;
-  }
-  return sum_by_group(tree, groups, count);
-}
-
-}  // namespace
-
-std::vector<Sum> sum_by_group(const CallTree& tree, const std::vector<std::uint32_t>& groups, std::size_t count) {
-  const std::vector<StackId> enclosing = tree.enclosing_stacks(groups, count);
+  const profile::ShownStacks& shown = tree.shown();
+  // The stacks of a group that the walk may still be below.
+  struct Open {
+    StackId outermost{};
+    StackId last{};  ///< Below the outermost.
+    std::vector<StackId> nested;
+  };
+  std::vector<Open> by_group(count);
   std::vector<Sum> sums(count);
-  for (std::size_t i = 1; i < groups.size(); ++i) {
+  by_frame.assign(profile.frames.size(), 0);
+  for (std::size_t i = 1; i < shown.stacks.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    sums[groups[i]].self += tree.self(stack);
-    if (enclosing[i] == StackId::root) sums[groups[i]].total += tree.total(stack);
+    const std::size_t frame = index(shown.stacks[stack].frame);
+    const profile::Weight total = tree.total(stack);
+    Sum& sum = sums[group_of_frame[frame]];
+    Open& open = by_group[group_of_frame[frame]];
+    sum.self += tree.self(stack);
+    by_frame[frame] += total.magnitude;
+    if (stack > open.last) {
+      sum.total += total;
+      open.outermost = stack;
+      open.last = shown.last_below(stack);
+      continue;
+    }
+    while (!open.nested.empty() && shown.last_below(open.nested.back()) < stack) open.nested.pop_back();
+    // The innermost call gets the weight, or a recursive function's line would always be where it recurses.
+    by_frame[index(shown.stacks[open.nested.empty() ? open.outermost : open.nested.back()].frame)] -= total.magnitude;
+    open.nested.push_back(stack);
   }
   return sums;
 }
+
+}  // namespace
 
 std::vector<FunctionSum> sum_by_function(const Profile& profile, const CallTree& tree) {
   std::vector<std::uint32_t> functions(profile.frames.size());
@@ -94,28 +101,34 @@ std::vector<FrameSum> sum_by_frames(const Profile& profile, const CallTree& tree
   return result;
 }
 
-std::vector<CallSum> sum_by_call(const Profile& profile, const CallTree& tree, const std::vector<bool>& is_kept) {
-  // The first stands for the stacks that end in no call.
-  std::vector<CallSum> calls(1);
-  std::unordered_map<std::uint64_t, std::uint32_t> numbers;
-  std::vector<std::uint32_t> groups(profile.stacks.size());
+std::vector<CallSum> sum_by_call(const Profile& profile, const CallTree& tree, const std::vector<bool>& is_kept,
+                                 const std::vector<bool>& is_wanted) {
+  struct Known {
+    std::size_t place = 0;
+    StackId counted_up_to{};
+  };
+  std::vector<CallSum> calls;
+  std::unordered_map<std::uint64_t, Known> known;
   std::vector<StackId> last_kept(profile.stacks.size());
-  for (std::size_t i = 1; i < groups.size(); ++i) {
+  for (std::size_t i = 1; i < last_kept.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
     const auto [parent, frame] = profile.stacks[stack];
     const FunctionId callee = profile.function_of(stack);
     const StackId above = last_kept[index(parent)];
     last_kept[i] = is_kept[index(callee)] ? stack : above;
+    if (last_kept[i] != stack || above == StackId::root) continue;
     const FunctionId caller = profile.function_of(above);
-    if (last_kept[i] != stack || above == StackId::root || caller == callee || tree.total(stack).is_zero()) continue;
-    groups[i] = numbers.try_emplace(index(caller) << 32 | index(callee), calls.size()).first->second;
-    if (groups[i] == calls.size()) calls.push_back({caller, callee});
-    calls[groups[i]].is_inlined &= profile.frames[frame].is_inlined;
-    calls[groups[i]].is_indirect &= above != parent;
+    if (!is_wanted[index(caller)] && !is_wanted[index(callee)]) continue;
+    if (caller == callee || tree.total(stack).is_zero()) continue;
+    auto& [place, counted_up_to] =
+        known.try_emplace(index(caller) << 32 | index(callee), Known{calls.size()}).first->second;
+    CallSum& call = place < calls.size() ? calls[place] : calls.emplace_back(CallSum{caller, callee});
+    call.is_inlined &= profile.frames[frame].is_inlined;
+    call.is_indirect &= above != parent;
+    if (stack <= counted_up_to) continue;
+    counted_up_to = tree.shown().last_below(stack);
+    call.total += tree.total(stack);
   }
-  const std::vector<Sum> sums = sum_by_group(tree, groups, calls.size());
-  for (std::size_t i = 0; i < calls.size(); ++i) calls[i].total = sums[i].total;
-  calls.erase(calls.begin());
   std::ranges::stable_sort(calls, {}, [&](const CallSum& call) {
     return std::tuple<std::int64_t, const std::string&, const std::string&>(
         -std::abs(call.total.value), profile.functions[call.caller].name, profile.functions[call.callee].name);

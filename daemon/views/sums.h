@@ -13,9 +13,21 @@ struct Sum {
   profile::Weight total;
 };
 
-/// `groups` has each stack's group, which is below `count`.
-std::vector<Sum> sum_by_group(const profile::CallTree& tree, const std::vector<std::uint32_t>& groups,
-                              std::size_t count);
+/// `group_of(stack)` is below `count`. It is called for each stack but the root, in order.
+template <class GroupOf>
+std::vector<Sum> sum_by_group(const profile::CallTree& tree, std::size_t count, GroupOf group_of) {
+  std::vector<Sum> sums(count);
+  std::vector<profile::StackId> counted_up_to(count);
+  for (std::size_t i = 1; i < tree.shown().stacks.size(); ++i) {
+    const auto stack = static_cast<profile::StackId>(i);
+    const std::size_t group = group_of(stack);
+    sums[group].self += tree.self(stack);
+    if (stack <= counted_up_to[group]) continue;
+    counted_up_to[group] = tree.shown().last_below(stack);
+    sums[group].total += tree.total(stack);
+  }
+  return sums;
+}
 
 struct FunctionSum : Sum {
   profile::FunctionId function{};
@@ -50,8 +62,9 @@ struct CallSum {
   bool is_indirect = true;  ///< In every stack, by way of functions that are not kept.
 };
 
-/// The calls between the functions that `is_kept` marks, largest first. A function's calls to itself are left out.
+/// The calls between the functions that `is_kept` marks, largest first, if `is_wanted` marks either end.
+/// A function's calls to itself are left out.
 std::vector<CallSum> sum_by_call(const profile::Profile& profile, const profile::CallTree& tree,
-                                 const std::vector<bool>& is_kept);
+                                 const std::vector<bool>& is_kept, const std::vector<bool>& is_wanted);
 
 }  // namespace heaplight::views

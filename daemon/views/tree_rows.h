@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -55,7 +56,9 @@ class Choices {
 /// - `roots()` and `children(node)`, largest first, and `has_children(node)`;
 /// - `names(node)`, a profile::Function that lasts as long as it does;
 /// - `opens_by_itself(node, is_on_heaviest_path)`;
-/// - `describe(node)`, a TreeRow with all that says what the node is.
+/// - `describe(node)`, a TreeRow with all that says what the node is;
+/// - if the tree can be large, `rows_below(node, most)`: how many a filter or `expand_all` shows below an open node,
+///   or nothing if that is over `most`.
 template <class Nodes>
 class TreeRows {
  public:
@@ -72,12 +75,11 @@ class TreeRows {
     tree_.metric = selection_.metric().name;
     if (params_.expand_hot_path || params_.show_hot_path.value_or(false)) find_hot_path();
     push(nodes_.roots(), {.parent_magnitude = selection_.whole(), .is_on_heaviest_path = true, .is_on_hot_path = true});
-    for (std::size_t row = 0; !pending_.empty(); ++row) {
+    while (!pending_.empty()) {
       selection_.context().throw_if_cancelled();
       const Pending next = std::move(pending_.back());
       pending_.pop_back();
-      visit(next, row);
-      ++tree_.row_count;
+      visit(next, tree_.row_count++);
     }
     return std::move(tree_);
   }
@@ -137,6 +139,20 @@ class TreeRows {
     });
   }
 
+  /// Rows that nobody will see need no order and no weights, only their number.
+  bool counts_rows_off_the_page(const Node& node, std::size_t row) {
+    if constexpr (requires { nodes_.rows_below(node, row); }) {
+      const bool is_past_page = row + 1 >= page_.end;
+      const bool opens_by_rule = selection_.has_filter() || params_.expand_all.value_or(false);
+      if (!opens_by_rule || least_shown_ > 0 || (!is_past_page && row >= page_.begin)) return false;
+      const std::optional<std::size_t> rows =
+          nodes_.rows_below(node, is_past_page ? std::numeric_limits<std::size_t>::max() : page_.begin - row - 1);
+      tree_.row_count += static_cast<std::int64_t>(rows.value_or(0));
+      return rows.has_value();
+    }
+    return false;
+  }
+
   void visit(const Pending& entry, std::size_t row) {
     const Node& node = entry.node;
     const Choices::Position position = choices_.child(entry.parent_position, key_of(node));
@@ -162,6 +178,7 @@ class TreeRows {
       if (params_.show_hot_path.value_or(false)) added.is_hot = entry.is_on_hot_path && entry.depth + 1 >= hot_start_;
     }
     if (!is_open) return;
+    if (position == Choices::outside && !entry.is_on_hot_path && counts_rows_off_the_page(node, row)) return;
     push(nodes_.children(node),
          {{}, entry.depth + 1, node.total.magnitude, position, entry.is_on_heaviest_path, entry.is_on_hot_path});
   }

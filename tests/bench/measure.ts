@@ -20,17 +20,32 @@ export function wallSeconds(command: CommandLine): number {
   return (performance.now() - start) / 1000;
 }
 
-/** Shared pages are split between their users, so a mapping that two of the processes hold counts once. */
-function proportionalBytes(pid: string): number {
+/** The process and all that descend from it. */
+export function processTree(pid: string): string[] {
   try {
-    const own = Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0) * 1024;
-    return readdirSync(`/proc/${pid}/task`)
-      .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [])
-      .reduce((sum, child) => sum + proportionalBytes(child), own);
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [],
+    );
+    return [pid, ...children.flatMap(processTree)];
   } catch {
-    // It ended while we were reading.
+    // It, or a thread of it, ended while we were reading.
+    return [pid];
+  }
+}
+
+/** A size from one of the process's files in /proc; 0 once it has ended. */
+export function reportedBytes(pid: string, file: string, field: string): number {
+  try {
+    const text = readFileSync(`/proc/${pid}/${file}`, "utf8");
+    return Number(new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(text)?.[1] ?? 0) * 1024;
+  } catch {
     return 0;
   }
+}
+
+/** Shared pages are split between their users, so a mapping that two of the processes hold counts once. */
+function proportionalBytes(pid: string): number {
+  return processTree(pid).reduce((sum, each) => sum + reportedBytes(each, "smaps_rollup", "Pss"), 0);
 }
 
 /** The most memory that the command's processes held together. Sampling slows them, so this is not timed. */

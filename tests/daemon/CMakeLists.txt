@@ -12,6 +12,7 @@ heaplight_test(
   daemon
   SOURCES cli_test.cpp
           insight_test.cpp
+          long_run_test.cpp
           model_test.cpp
           query_test.cpp
           rpc_test.cpp

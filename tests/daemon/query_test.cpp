@@ -200,6 +200,28 @@ TEST_P(RandomQuery, ChildrenNeverExceedTheirParentInAnyTree) {
   }
 }
 
+TEST_P(RandomQuery, APageOfATreeIsThatPartOfTheWhole) {
+  for (const int options : {0, 1, 2, 3}) {
+    messages::TreeParams params = whole_tree(query);
+    params.invert = options % 2 == 1;
+    if (options >= 2) {
+      params.expand_all = false;
+      params.query->filter = "f1";
+    }
+    const messages::Tree whole = tree(*profile, params);
+    params.limit = 3;
+    for (const std::int64_t offset : {0, pick(50), pick(1 + static_cast<int>(whole.row_count))}) {
+      params.offset = std::min(offset, whole.row_count);
+      messages::Tree part = whole;
+      part.rows.erase(part.rows.begin(), part.rows.begin() + *params.offset);
+      part.rows.resize(std::min<std::size_t>(part.rows.size(), 3));
+      const messages::Tree page = tree(*profile, params);
+      EXPECT_EQ(page.row_count, std::ssize(whole.rows));
+      EXPECT_EQ(text_of(page), text_of(part));
+    }
+  }
+}
+
 TEST_P(RandomQuery, NoCallOrLineExceedsItsFunction) {
   const messages::FunctionViewParams params{{.query = query}};
   for (const messages::PeekRow& row : peek(*profile, params).rows) {

@@ -100,6 +100,21 @@ TEST_F(Rpc, PutsALensOnEachTestOfUnsavedText) {
   EXPECT_FALSE(std::filesystem::exists(folder / ".cache"));
 }
 
+TEST_F(Rpc, AnswersALensBeforeTheSearchesForTestsThatCameFirst) {
+  constexpr int searches = 200;
+  std::string code;
+  for (int line = 0; line < 10'000; ++line) code += "void declared(int first, int second);\n";
+  folder.write("long_test.cpp", code + "TEST(Long, File) {}");
+  initialize("{}");
+  for (int id = 0; id < searches; ++id) {
+    send(fmt::format(R"({{"id": {}, "method": "heaplight/tests", "params": {{"uri": "file://$DIR/long_test.cpp"}}}})",
+                     id));
+  }
+  check("textDocument/codeLens", R"({"textDocument": {"uri": "file://$DIR/app_test.cpp"}})", R"({"result": [{}]})");
+  EXPECT_LT(inbox.size(), searches * 3 / 4);
+  expect(fmt::format(R"({{"id": {}, "result": {{"tests": [{{"name": "Long.File"}}]}}}})", searches - 1));
+}
+
 TEST_F(Rpc, ServesEveryViewOfAStoredRun) {
   initialize();
   check("heaplight/open", R"({"path": "$DIR/app_test.cpp"})",

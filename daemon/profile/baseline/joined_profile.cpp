@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "daemon/profile/baseline/function_match.h"
-#include "daemon/profile/baseline/own_copy.h"
 
 namespace heaplight::profile {
 namespace {
@@ -25,7 +24,7 @@ class Joiner {
     const std::vector<StackId> stacks = join_stacks(join_frames(match.of_profile, join_functions(match.of_baseline)));
     const std::vector<ThreadId> threads = join_threads();
     const std::vector<TypeId> types = join_types();
-    joined_.sites = own_copy(profile_.sites);
+    joined_.sites = profile_.sites.own_copy(baseline_.sites.size());
     for (std::size_t i = 0; i < baseline_.sites.size(); ++i) {
       const Site& site = baseline_.sites[static_cast<SiteId>(i)];
       joined_.sites.add(
@@ -55,7 +54,7 @@ class Joiner {
         new_starts_[{before.file, before.line}] = after.line;
       }
     }
-    joined_.functions = own_copy(profile_.functions);
+    joined_.functions = profile_.functions.own_copy();
     std::vector<FunctionId> functions(matches.size());
     for (std::size_t i = 0; i < matches.size(); ++i) {
       const std::optional<FunctionId> match = matches[i];
@@ -93,7 +92,7 @@ class Joiner {
   }
 
   std::vector<StackId> join_stacks(const std::vector<FrameId>& frames) {
-    joined_.stacks = own_copy(profile_.stacks);
+    joined_.stacks = profile_.stacks.own_copy(baseline_.stacks.size());
     std::vector<StackId> stacks(baseline_.stacks.size());
     for (std::size_t i = 1; i < stacks.size(); ++i) {
       const auto [parent, frame] = baseline_.stacks[static_cast<StackId>(i)];
@@ -104,7 +103,7 @@ class Joiner {
 
   /// The numbers of processes and threads differ in every run, so only a process's name is matched.
   std::vector<ThreadId> join_threads() {
-    joined_.threads = own_copy(profile_.threads);
+    joined_.threads = profile_.threads.own_copy();
     std::unordered_map<std::string_view, ThreadId> by_process;
     for (std::size_t i = 1; i < profile_.threads.size(); ++i) {
       by_process.emplace(profile_.threads[static_cast<ThreadId>(i)].process_name, static_cast<ThreadId>(i));
@@ -123,7 +122,7 @@ class Joiner {
   }
 
   std::vector<TypeId> join_types() {
-    joined_.types = own_copy(profile_.types);
+    joined_.types = profile_.types.own_copy();
     std::unordered_map<std::string_view, TypeId> by_key;
     for (std::size_t i = 0; i < profile_.types.size(); ++i) {
       by_key.emplace(profile_.types[static_cast<TypeId>(i)].key, static_cast<TypeId>(i));

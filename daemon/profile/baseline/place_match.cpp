@@ -6,8 +6,6 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "daemon/profile/baseline/own_copy.h"
-
 namespace heaplight::profile {
 namespace {
 
@@ -74,7 +72,7 @@ void follow_costs(std::vector<MatchedLine>& matches, const std::set<std::uint32_
 }  // namespace
 
 PlaceMatch::PlaceMatch(const Profile& profile, const Profile& baseline, const HashesOnDisk& on_disk)
-    : files_(own_copy(profile.files)), new_files_(baseline.files.size()) {
+    : files_(profile.files.own_copy()), new_files_(baseline.files.size()) {
   match_files(profile, baseline);
   LinesByFile old_costly = lines_with_frames(baseline);
   LinesByFile new_costly = lines_with_frames(profile);

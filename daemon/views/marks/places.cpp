@@ -90,7 +90,7 @@ std::optional<messages::FunctionPlace> locate(const Profile& profile, const Curs
                                               const std::optional<messages::Query>& query) {
   const Context context;
   const Selection selection(profile, query, context);
-  const profile::CallTree tree(selection.profile(), selection.weights());
+  const profile::CallTree tree = selection.call_tree();
   for (const auto& [first_line, functions] : functions_around(profile, cursor)) {
     if (auto place = widest_node(selection, tree, functions)) return place;
   }
@@ -102,7 +102,7 @@ std::vector<messages::SourceLine> node_lines(const Profile& profile, const messa
   const Context context;
   const Selection selection(profile, params.query, context);
   const Profile& shown = selection.profile();
-  const profile::CallTree tree(shown, selection.weights());
+  const profile::CallTree tree = selection.call_tree();
   CallNode node = tree.root();
   for (const std::string& key : params.path) {
     std::vector<CallNode> children = tree.children(node);

@@ -19,7 +19,9 @@ interface TestItem extends vscode.QuickPickItem {
   test: Test;
 }
 
-const mostFilesSearched = 2000;
+const mostFilesSearched = 20_000;
+/** Other requests share the pipe to the daemon, and must not wait behind a whole workspace. */
+const filesAtOnce = 50;
 
 export function placeOfCursor(): Place | undefined {
   const editor = vscode.window.activeTextEditor;
@@ -66,7 +68,13 @@ async function workspaceTests(daemon: Daemon): Promise<TestItem[]> {
   const found = await vscode.workspace.findFiles(likelyTestFiles, unlikelyFiles, mostFilesSearched);
   found.sort((first, second) => first.path.localeCompare(second.path));
   const files = new Map([...open.map((document) => document.uri), ...found].map((uri) => [uri.toString(), uri]));
-  // One unreadable file must not hide the tests of the others.
-  const lists = await Promise.allSettled([...files.values()].map((uri) => testsIn(daemon, uri)));
+  const uris = [...files.values()];
+  const lists: PromiseSettledResult<TestItem[]>[] = [];
+  for (let first = 0; first < uris.length; first += filesAtOnce) {
+    // One unreadable file must not hide the tests of the others.
+    lists.push(
+      ...(await Promise.allSettled(uris.slice(first, first + filesAtOnce).map((uri) => testsIn(daemon, uri)))),
+    );
+  }
   return lists.flatMap((list) => (list.status === "fulfilled" ? list.value : []));
 }

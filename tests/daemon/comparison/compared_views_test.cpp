@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "daemon/profile/builder.h"
 #include "daemon/views/blocks.h"
 #include "daemon/views/comparison.h"
 #include "daemon/views/flame.h"
@@ -166,6 +167,31 @@ void for_each_view(const profile::Profile& profile, const messages::Query& query
   auto functions = views::functions(profile, open, context).rows;
   std::erase_if(functions, [](const auto& row) { return row.kind != messages::RowKind::function; });
   check(functions);
+}
+
+TEST(ComparedViews, AreTheSameWhateverTheCacheHasSeen) {
+  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed)
+  profile::Builder growing;
+  const Records records = random_run(random);
+  std::vector runs{profile_of(random_run(random)), profile_of(random_run(random))};
+  for (const records::Record& record : records) {
+    growing.add(record);
+    if (record.has_frames() || record.has_stacks() || record.has_epoch()) runs.push_back(growing.snapshot());
+  }
+  const auto cache = views::new_stack_cache();
+  for (int round = 0; round < 100; ++round) {
+    const profile::Profile& run = *runs[random() % runs.size()];
+    const views::Context fresh{.baseline = random() % 2 == 0 ? runs[random() % runs.size()] : nullptr};
+    const messages::Query query{.just_my_code = random() % 2 == 0, .show_native_code = random() % 2 == 0};
+    const auto all_views = [&](const views::Context& context) {
+      std::string text;
+      for_each_view(run, query, context, [&](const auto& rows) {
+        for (const messages::Costs& row : rows) text += fmt::format("{} {} ", row.total, row.self_change.value_or(0));
+      });
+      return text;
+    };
+    EXPECT_EQ(all_views({.baseline = fresh.baseline, .stack_cache = cache}), all_views(fresh)) << round;
+  }
 }
 
 TEST(ComparedViews, ChangesAddUpToTheDifferenceOfTheTotalsAndARunAgainstItselfHasNone) {

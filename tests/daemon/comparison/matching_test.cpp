@@ -51,7 +51,10 @@ TEST(Matching, ReadsTheFileIfOnlyTheBaselineRecordedIt) {
   context.source_text = [](const std::string&) {
     return std::make_shared<const views::SourceText>(views::SourceText{{"// a", "grow();"}});
   };
-  EXPECT_EQ(changes_of(views::line_list(*profile_of("f@2 8"), {}, context).rows), "f@2 8 -92\n");
+  const auto run = profile_of("f@2 8");
+  EXPECT_EQ(changes_of(views::line_list(*run, {}, context).rows), "f@2 8 -92\n");
+  context.source_text = views::Context().source_text;
+  EXPECT_EQ(changes_of(views::line_list(*run, {}, context).rows), "f@2 8 +8\nf@1 0 -100\n");
 }
 
 TEST(Matching, WithoutTheTextLinesMoveWithTheirFunction) {

@@ -6,11 +6,12 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 
+import type { Timeline } from "../../../protocol/generated/messages.js";
 import { eventually, expectText, patienceMs, textOf } from "../support/eventually.js";
 import { needs, repository, tools } from "../support/tools.js";
 import { collectorLog } from "./collector_log.js";
 import { DaemonStage } from "./daemon_stage.js";
-import type { Stage } from "./stage.js";
+import type { Stage, StageOptions } from "./stage.js";
 
 const table = "Collections";
 const logged = 400;
@@ -49,6 +50,23 @@ describe("collections in the panel", needs(tools.chromium, tools.go, tools.heapl
   async function visit(address: string, times: number): Promise<void> {
     for (let count = 0; count < times; count++) await (await fetch(`${address}/score`)).text();
   }
+
+  it("gets no more of an hour's timeline than it can draw", async () => {
+    const path = join(project.folder, "hour.log");
+    writeFileSync(path, collectorLog(3600));
+    const timelines: Timeline[] = [];
+    const request: StageOptions["request"] = async (method, params) => {
+      const result = await project.daemon.request(method, params as never);
+      if (method === "heaplight/timeline") timelines.push(result as Timeline);
+      return result;
+    };
+    const stage = await project.open([await project.daemon.request("heaplight/open", { path })], { request });
+    const whole = await eventually(() => timelines[0] ?? assert.fail("The panel has asked for no timeline."));
+    assert.ok(whole.duration_ms >= 3_600_000 && whole.times_ms.length <= 2400);
+    assert.ok(whole.collections && whole.collections.length > 100 && whole.collections.length <= 601);
+    await stage.timeline.press("End");
+    await stage.root.locator(".timeline-readout").waitFor();
+  });
 
   it("opens a log on its chart and table, and offers nothing else", async () => {
     const stage = await openLog(12);

@@ -16,6 +16,7 @@ export interface DaemonClient {
     method: Method,
     params: Calls[Method]["params"],
   ): Promise<Calls[Method]["result"]>;
+  lenses(uri: string): Promise<unknown[]>;
   pid: number | undefined;
   onRunUpdated: (run: RunInfo) => void;
   /** All that builds and programs have written. */
@@ -46,6 +47,7 @@ export async function startDaemon(scratch: string): Promise<DaemonClient> {
       method.startsWith("heaplight.")
         ? connection.sendRequest("workspace/executeCommand", { command: method, arguments: [params] })
         : connection.sendRequest(method, params ?? {}),
+    lenses: (uri) => connection.sendRequest("textDocument/codeLens", { textDocument: { uri } }),
     pid: child.pid,
     onRunUpdated: () => undefined,
     output: "",
