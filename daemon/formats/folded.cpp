@@ -19,7 +19,8 @@ void write_folded(const profile::Profile& profile, const profile::Metric& metric
   const profile::ShownStacks shown = profile::depth_first(profile.stacks);
   const profile::Weights recorded{profile.values_by_stack(metric)};
   const auto shown_stack = [&](std::size_t stack) { return profile::index(shown.of_recorded[stack]); };
-  const profile::CallTree tree(profile, shown, recorded.summed(shown.stacks.size(), shown_stack));
+  const profile::CallTree tree(profile, shown,
+                               profile::running_sums(recorded.summed(shown.stacks.size(), shown_stack)));
 
   std::string line;
   // Each node waits with the length of its callers' part of the line.

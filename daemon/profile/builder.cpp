@@ -193,11 +193,15 @@ class Builder::State {
     if (header.has_build()) profile_.build = build_info(header.build());
   }
 
-  FileId file_id(const std::string& path) {
+  /// The path without its dots, and its id.
+  const std::pair<const std::string, FileId>& known_file(const std::string& path) {
+    if (const auto known = files_.find(path); known != files_.end()) return *known;
     const auto [entry, is_new] = files_.try_emplace(without_dots(path));
     if (is_new) entry->second = profile_.files.add(source_path_ ? source_path_(entry->first) : entry->first);
-    return entry->second;
+    return *entry;
   }
+
+  FileId file_id(const std::string& path) { return known_file(path).second; }
 
   void add_source_file(const records::SourceFile& record) {
     if (record.path().empty()) return;
@@ -221,22 +225,22 @@ class Builder::State {
     // are the same after a rebuild elsewhere.
     function.module = file_name(record.module());
     function.key = key_of(function.full_name + '\0' + function.module + '\0' + file_name(record.file()));
+    const auto& [recorded_path, file] = known_file(record.file());
     const auto [entry, is_new] = functions_.try_emplace(function.key);
     if (is_new) {
       function.label = is_assembly(function.module) ? short_method_name(function.name) : short_name(function.name);
       function.is_native = record.is_native();
       function.module_path = record.module();
       function.build_id = record.build_id();
-      function.file = file_id(record.file());
+      function.file = file;
       function.line = record.line();
-      function.is_user =
-          user_code_.holds(function, profile_.files[function.file], without_dots(record.file()), record.is_system());
+      function.is_user = user_code_.holds(function, profile_.files[file], recorded_path, record.is_system());
       function.is_wrapper = user_code_.is_wrapper(function);
       profile_.has_native_code |= function.is_native;
       profile_.has_wrappers |= function.is_wrapper;
       entry->second = profile_.functions.add(std::move(function));
     }
-    definitions_.push_back({entry->second, file_id(record.file()), record.line()});
+    definitions_.push_back({entry->second, file, record.line()});
   }
 
   void add_frame(const records::Frame& record) {

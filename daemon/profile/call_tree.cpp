@@ -8,14 +8,25 @@
 
 namespace heaplight::profile {
 
-CallTree::CallTree(const Profile& profile, const ShownStacks& shown, Weights self)
-    : profile_(profile), shown_(shown), sums_(std::move(self)) {
-  sums_.value_is_magnitude = std::reduce(sums_.value.begin(), sums_.value.end(), std::int64_t{0}, std::bit_or()) >= 0;
-  if (!sums_.value_is_magnitude) {
-    sums_.magnitude = sums_.value;
-    for (std::int64_t& value : sums_.magnitude) value = std::abs(value);
+std::shared_ptr<const Weights> running_sums(Weights self) {
+  self.value_is_magnitude = std::reduce(self.value.begin(), self.value.end(), std::int64_t{0}, std::bit_or()) >= 0;
+  if (!self.value_is_magnitude) {
+    self.magnitude = self.value;
+    for (std::int64_t& value : self.magnitude) value = std::abs(value);
   }
-  for (Weights::Column* column : sums_.columns()) std::partial_sum(column->begin(), column->end(), column->begin());
+  for (Weights::Column* column : {&self.value, &self.bytes, &self.objects, &self.magnitude, &self.before}) {
+    std::partial_sum(column->begin(), column->end(), column->begin());
+  }
+  return std::make_shared<const Weights>(std::move(self));
+}
+
+CallTree CallTree::only(const std::vector<bool>& by_stack) const {
+  Weights kept = sums_->transformed([&](const Weights::Column& all) {
+    Weights::Column sums(all.size());
+    for (std::size_t i = 1; i < all.size(); ++i) sums[i] = sums[i - 1] + (by_stack[i] ? all[i] - all[i - 1] : 0);
+    return sums;
+  });
+  return {profile_, shown_, std::make_shared<const Weights>(std::move(kept))};
 }
 
 CallNode CallTree::root() const { return node_of(FunctionId::root, {{StackId::root, StackId::root}}); }
@@ -30,7 +41,7 @@ CallNode CallTree::merge_callees(FunctionId function) const {
 
 CallNode CallTree::invert_at(FunctionId function) {
   const std::vector<StackId> calls = calls_of(function);
-  innermost_totals_ = sums_.transformed([&](const Weights::Column& sums) {
+  innermost_totals_ = sums_->transformed([&](const Weights::Column& sums) {
     Weights::Column totals(sums.size());
     std::vector<StackId> around;
     for (const StackId call : calls) {
@@ -51,13 +62,28 @@ CallNode CallTree::invert_at(FunctionId function) {
 
 std::vector<CallNode> CallTree::invert() {
   direction_ = Direction::up_from_leaves;
-  std::vector<Call> leaves;
-  leaves.reserve(sums_.size());
-  for (std::size_t i = 1; i < sums_.size(); ++i) {
-    const auto stack = static_cast<StackId>(i);
-    if (!self(stack).is_zero()) leaves.push_back({function_of(stack), {stack, stack}});
+  const Weights weights = self_by(profile_.functions.size(), [&](StackId stack) { return index(function_of(stack)); });
+  std::vector<std::uint32_t> ends(weights.size());
+  const auto for_each_leaf = [&](auto visit) {
+    for (std::size_t i = 1; i < sums_->size(); ++i) {
+      const auto stack = static_cast<StackId>(i);
+      if (!self(stack).is_zero()) visit(stack, ends[index(function_of(stack))]);
+    }
+  };
+  for_each_leaf([](StackId /*stack*/, std::uint32_t& count) { ++count; });
+  std::vector<StackId> leaves(std::reduce(ends.begin(), ends.end()));
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+  for_each_leaf([&](StackId stack, std::uint32_t& end) { leaves[end++] = stack; });
+
+  std::vector<CallNode> nodes;
+  for (std::size_t function = 0, leaf = 0; function < ends.size(); ++function) {
+    if (leaf == ends[function]) continue;
+    nodes.push_back({static_cast<FunctionId>(function), weights[function], weights[function]});
+    nodes.back().members.reserve(ends[function] - leaf);
+    for (; leaf < ends[function]; ++leaf) nodes.back().members.push_back({leaves[leaf], leaves[leaf]});
   }
-  return nodes_by_function(std::move(leaves));
+  sort_largest_first(nodes);
+  return nodes;
 }
 
 std::vector<CallNode> CallTree::children(const CallNode& node) const {
@@ -71,33 +97,25 @@ std::vector<CallNode> CallTree::children(const CallNode& node) const {
 }
 
 std::vector<CallNode> CallTree::nodes_by_function(std::vector<Call> calls) const {
+  std::ranges::sort(calls, {}, &Call::first);
   std::vector<CallNode> nodes;
-  if (calls.size() > profile_.functions.size()) {
-    // Cheaper than sorting so many.
-    std::vector<std::uint32_t> counts(profile_.functions.size());
-    for (const auto& [function, member] : calls) ++counts[index(function)];
-    std::vector<std::vector<CallNode::Member>> members(counts.size());
-    for (std::size_t i = 0; i < members.size(); ++i) members[i].reserve(counts[i]);
-    for (const auto& [function, member] : calls) members[index(function)].push_back(member);
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      if (!members[i].empty()) nodes.push_back(node_of(static_cast<FunctionId>(i), std::move(members[i])));
-    }
-  } else {
-    std::ranges::sort(calls, {}, &Call::first);
-    for (auto entry = calls.begin(); entry != calls.end();) {
-      const FunctionId function = entry->first;
-      std::vector<CallNode::Member> members;
-      for (; entry != calls.end() && entry->first == function; ++entry) members.push_back(entry->second);
-      nodes.push_back(node_of(function, std::move(members)));
-    }
+  for (auto entry = calls.begin(); entry != calls.end();) {
+    const FunctionId function = entry->first;
+    std::vector<CallNode::Member> members;
+    for (; entry != calls.end() && entry->first == function; ++entry) members.push_back(entry->second);
+    nodes.push_back(node_of(function, std::move(members)));
   }
+  sort_largest_first(nodes);
+  return nodes;
+}
+
+void CallTree::sort_largest_first(std::vector<CallNode>& nodes) const {
   // Ties go by name, not by id, so that they do not depend on which thread of the program came first.
   std::ranges::sort(nodes, {}, [&](const CallNode& child) {
     const Function& function = profile_.functions[child.function];
     return std::tuple<std::int64_t, const std::string&, const std::string&>(-child.total.magnitude, function.name,
                                                                             function.key);
   });
-  return nodes;
 }
 
 bool CallTree::has_children(const CallNode& node) const {
@@ -137,7 +155,7 @@ CallNode CallTree::node_of(FunctionId function, std::vector<CallNode::Member> me
 
 std::vector<StackId> CallTree::calls_of(FunctionId function) const {
   std::vector<StackId> calls;
-  for (std::size_t i = 1; i < sums_.size(); ++i) {
+  for (std::size_t i = 1; i < sums_->size(); ++i) {
     const auto stack = static_cast<StackId>(i);
     if (function_of(stack) == function && !total(stack).is_zero()) calls.push_back(stack);
   }

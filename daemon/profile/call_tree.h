@@ -1,8 +1,9 @@
-// The stack trie with weights on it, seen as a tree of functions. Making one is one pass over the weights;
-// after that, a node costs only when it is visited. The profile and the stacks must outlive it.
+// The stack trie with weights on it, seen as a tree of functions. A node costs only when it is visited.
+// The profile and the stacks must outlive it.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -27,18 +28,53 @@ struct CallNode {
   std::vector<Member> members;
 };
 
+/// By stack: the sum up to and with it. All that is below a stack follows it, so its total is a difference of two.
+/// `self` is by shown stack, and the root's is zero.
+std::shared_ptr<const Weights> running_sums(Weights self);
+
 class CallTree {
  public:
-  /// `self` is by the stack of `shown`, and the root's is zero.
-  CallTree(const Profile& profile, const ShownStacks& shown, Weights self);
+  CallTree(const Profile& profile, const ShownStacks& shown, std::shared_ptr<const Weights> running_sums)
+      : profile_(profile), shown_(shown), sums_(std::move(running_sums)) {}
+
+  /// In which only the marked stacks weigh something by themselves.
+  [[nodiscard]] CallTree only(const std::vector<bool>& by_stack) const;
 
   [[nodiscard]] const ShownStacks& shown() const { return shown_; }
   [[nodiscard]] FunctionId function_of(StackId stack) const {
     return profile_.frames[shown_.stacks[stack].frame].function;
   }
-  [[nodiscard]] Weight self(StackId stack) const { return sums_[index(stack)] - sums_[previous(stack)]; }
+  [[nodiscard]] Weight self(StackId stack) const { return (*sums_)[index(stack)] - (*sums_)[previous(stack)]; }
   [[nodiscard]] Weight total(StackId stack) const {
-    return sums_[index(shown_.last_below(stack))] - sums_[previous(stack)];
+    return (*sums_)[index(shown_.last_below(stack))] - (*sums_)[previous(stack)];
+  }
+
+  // These two add up all stacks by `group_of(stack)`, which is below `count`. They take one column at a time, so that
+  // the sums stay in the processor's cache.
+  template <class GroupOf>
+  [[nodiscard]] Weights self_by(std::size_t count, GroupOf group_of) const {
+    return sums_->transformed([&](const Weights::Column& sums) {
+      Weights::Column groups(count);
+      for (std::size_t i = 1; i < sums.size(); ++i) groups[group_of(static_cast<StackId>(i))] += sums[i] - sums[i - 1];
+      return groups;
+    });
+  }
+  /// It leaves out the stacks of `skipped`, which ascend.
+  template <class GroupOf>
+  [[nodiscard]] Weights total_by(std::size_t count, GroupOf group_of, std::span<const StackId> skipped) const {
+    return sums_->transformed([&](const Weights::Column& sums) {
+      Weights::Column groups(count);
+      auto next_skipped = skipped.begin();
+      for (std::size_t i = 1; i < sums.size(); ++i) {
+        const auto stack = static_cast<StackId>(i);
+        if (next_skipped != skipped.end() && *next_skipped == stack) {
+          ++next_skipped;
+        } else {
+          groups[group_of(stack)] += sums[index(shown_.last_below(stack))] - sums[i - 1];
+        }
+      }
+      return groups;
+    });
   }
 
   [[nodiscard]] CallNode root() const;
@@ -78,13 +114,13 @@ class CallTree {
 
   [[nodiscard]] Weight total_of(CallNode::Member member) const;
   [[nodiscard]] std::vector<CallNode> nodes_by_function(std::vector<Call> calls) const;
+  void sort_largest_first(std::vector<CallNode>& nodes) const;
   [[nodiscard]] CallNode node_of(FunctionId function, std::vector<CallNode::Member> members) const;
   [[nodiscard]] std::vector<StackId> calls_of(FunctionId function) const;
 
   const Profile& profile_;
   const ShownStacks& shown_;
-  /// By stack: the sum up to and with it. All that is below a stack follows it, so its total is a difference of two.
-  Weights sums_;
+  std::shared_ptr<const Weights> sums_;
   /// By stack, after `invert_at`: a call's total without the calls within it.
   Weights innermost_totals_;
   Direction direction_ = Direction::down;

@@ -1,7 +1,6 @@
 // What a site, a stack or a function weighs, and tables of that.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -55,8 +54,6 @@ struct Weights {
             cell(magnitude, value_is_magnitude), cell(before, false)};
   }
 
-  std::array<Column*, 5> columns() { return {&value, &bytes, &objects, &magnitude, &before}; }
-
   /// With `make(column)` in the place of each column that is not empty.
   template <class Make>
   [[nodiscard]] Weights transformed(Make make) const {
@@ -75,14 +72,6 @@ struct Weights {
       }
       return sums;
     });
-  }
-
-  /// Makes the other rows zero.
-  template <class IsKept>
-  void keep_only(IsKept is_kept) {
-    for (Column* column : columns()) {
-      for (std::size_t row = 0; row < column->size(); ++row) (*column)[row] *= is_kept(row) ? 1 : 0;
-    }
   }
 };
 

@@ -111,13 +111,13 @@ void serve_views(Client& client, Workbench& workbench) {
   bind(requests::disasm, views::disassembly);
 
   client.router.request(requests::locate, std::bind_front(locate, std::ref(client), std::ref(workbench)));
-  client.router.request(
-      requests::node_lines, [&client, &workbench](const messages::NodeParams& params, const SharedReply& reply) {
-        const std::shared_ptr<Run> run = workbench.runs.find(params.run);
-        client.background.answer(reply, [params, profile = run->profile(), editor = editor_for(*run, workbench)] {
-          return workspace::current_node_lines(*profile, params, editor);
-        });
-      });
+  client.router.request(requests::node_lines, [&client, &workbench, stack_cache](const messages::NodeParams& params,
+                                                                                 const SharedReply& reply) {
+    const std::shared_ptr<Run> run = workbench.runs.find(params.run);
+    client.background.answer(reply, [=, profile = run->profile(), editor = editor_for(*run, workbench)] {
+      return workspace::current_node_lines(*profile, params, editor, {.stack_cache = stack_cache});
+    });
+  });
 }
 
 }  // namespace heaplight::rpc

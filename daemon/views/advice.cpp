@@ -50,9 +50,9 @@ bool grows_a_container(const profile::Function& function) {
   });
 }
 
-/// By site: the weights of what a growing container allocated. Its first block comes the same way, so a line counts
+/// By stack: whether it is what a growing container allocated. Its first block comes the same way, so a line counts
 /// only if its blocks are of several sizes.
-profile::Weights growth_weights(const Selection& selection) {
+std::vector<bool> growing_stacks(const Selection& selection) {
   constexpr int least_size_classes = 3;
   const Profile& profile = selection.profile();
   std::vector<bool> grows(profile.functions.size());
@@ -75,12 +75,10 @@ profile::Weights growth_weights(const Selection& selection) {
     if (!is_growing[stack] || selection.site_weights()[site].is_zero()) continue;
     size_classes[stack] |= std::uint64_t{1} << profile.sites[static_cast<profile::SiteId>(site)].size_class % 64;
   }
-  profile::Weights weights = selection.site_weights();
-  weights.keep_only([&](std::size_t site) {
-    const std::size_t stack = index(selection.stack_of(site));
-    return is_growing[stack] && std::popcount(size_classes[stack]) >= least_size_classes;
-  });
-  return weights;
+  for (std::size_t i = 0; i < is_growing.size(); ++i) {
+    if (is_growing[i] && std::popcount(size_classes[i]) < least_size_classes) is_growing[i] = false;
+  }
+  return is_growing;
 }
 
 /// By site. Empty if the profile has no boxes.
@@ -91,10 +89,12 @@ profile::Weights box_weights(const Selection& selection) {
     is_box[i] = profile::is_box(profile.types[static_cast<profile::TypeId>(i)]);
   }
   if (std::ranges::count(is_box, true) == 0) return {};
-  profile::Weights weights = selection.site_weights();
-  weights.keep_only(
-      [&](std::size_t site) -> bool { return is_box[index(profile.sites[static_cast<profile::SiteId>(site)].type)]; });
-  return weights;
+  return selection.site_weights().transformed([&](profile::Weights::Column column) {
+    for (std::size_t site = 0; site < column.size(); ++site) {
+      if (!is_box[index(profile.sites[static_cast<profile::SiteId>(site)].type)]) column[site] = 0;
+    }
+    return column;
+  });
 }
 
 /// A merge has no collections left to tell by.
@@ -176,7 +176,7 @@ class Adviser {
     const std::int64_t boxes = std::reduce(weights.value.begin(), weights.value.end());
     const double share = percent(boxes, total_of("alloc_objects"));
     if (boxes < least_objects || share < least_percent) return;
-    const std::vector<SummaryLine> lines = top_lines(objects, weights);
+    const std::vector<SummaryLine> lines = top_lines(objects, objects.call_tree(weights));
     const SummaryLine* line = first_of(lines);
     if (line == nullptr) return;
     add(*line, fmt::format("{} of the allocations are boxed values", percent_text(share)),
@@ -279,13 +279,13 @@ std::vector<Advice> advice(const Selection& selection, const messages::Query& qu
   Adviser adviser(recorded, summary);
   if (counts_allocations && recorded.knows_sizes) {
     const Selection bytes = selection_in("alloc_space");
-    adviser.consider_growth(top_lines(bytes, growth_weights(bytes)));
+    adviser.consider_growth(top_lines(bytes, bytes.call_tree().only(growing_stacks(bytes))));
   }
   adviser.consider_temporaries();
   if (counts_allocations) {
     const Selection objects = selection_in("alloc_objects");
     adviser.consider_boxing(objects);
-    adviser.consider_small_blocks(top_lines(objects, objects.site_weights()));
+    adviser.consider_small_blocks(top_lines(objects, objects.call_tree()));
   }
   adviser.consider_dominant_line(selection.metric());
   if (selection.reaches_the_end() && summary.leak_lines) {

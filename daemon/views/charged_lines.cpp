@@ -20,11 +20,11 @@ struct Line {
 };
 
 /// In the order of the source.
-std::vector<Line> lines_of(const Selection& selection, const profile::Weights& weights) {
+std::vector<Line> lines_of(const Selection& selection, const profile::CallTree& tree) {
   const profile::Profile& profile = selection.profile();
   const std::vector<FrameId> charged = charged_frames(selection);
-  const profile::Weights by_frame = weights.summed(
-      profile.frames.size(), [&](std::size_t site) { return index(charged[index(selection.stack_of(site))]); });
+  const profile::Weights by_frame =
+      tree.self_by(profile.frames.size(), [&](profile::StackId stack) { return index(charged[index(stack)]); });
 
   std::map<std::tuple<profile::FileId, std::uint32_t, profile::FunctionId>, Line> by_line;
   for (std::size_t i = 1; i < by_frame.size(); ++i) {
@@ -60,8 +60,8 @@ std::vector<FrameId> charged_frames(const Selection& selection) {
   return charged;
 }
 
-std::vector<messages::SummaryLine> top_lines(const Selection& selection, const profile::Weights& weights) {
-  std::vector<Line> lines = lines_of(selection, weights);
+std::vector<messages::SummaryLine> top_lines(const Selection& selection, const profile::CallTree& tree) {
+  std::vector<Line> lines = lines_of(selection, tree);
   std::erase_if(lines, [](const Line& line) {
     return line.weight.value == 0 && line.weight.bytes == 0 && line.weight.objects == 0;
   });
@@ -71,7 +71,7 @@ std::vector<messages::SummaryLine> top_lines(const Selection& selection, const p
 
 std::vector<messages::SummaryLine> changed_lines(const Selection& selection, std::size_t most_lines) {
   if (!selection.compares()) return {};
-  std::vector<Line> lines = lines_of(selection, selection.site_weights());
+  std::vector<Line> lines = lines_of(selection, selection.call_tree());
   std::erase_if(lines, [](const Line& line) { return line.weight.change() == 0; });
   std::ranges::stable_sort(lines, std::greater(), [](const Line& line) { return std::abs(line.weight.change()); });
   return described(selection, lines, most_lines);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <numeric>
 #include <string_view>
 #include <unordered_map>
 
@@ -39,18 +38,7 @@ class ProcessNodes {
         entry_of_stack[i] = entry_of(tree.function_of(static_cast<StackId>(i)));
       }
     }
-    sums_.resize(entries_.size());
-    // A stack is in a function, in that function's module, and in that module's process.
-    std::vector<std::uint32_t> groups(entries_.size());
-    std::iota(groups.begin(), groups.end(), 0);
-    for (const RowKind kind : {RowKind::function, RowKind::module, RowKind::process}) {
-      const std::vector<Sum> sums =
-          sum_by_group(tree, entries_.size(), [&](StackId stack) { return groups[entry_of_stack[index(stack)]]; });
-      for (std::size_t i = 1; i < entries_.size(); ++i) {
-        if (entries_[i].kind == kind) sums_[i] = sums[i];
-      }
-      for (std::uint32_t& entry : groups) entry = entries_[entry].parent;
-    }
+    add_up(tree, entry_of_stack);
     link_children();
   }
 
@@ -88,6 +76,26 @@ class ProcessNodes {
     FunctionId function{};
     std::vector<std::uint32_t> children;
   };
+
+  /// A stack is in a function, in that function's module, and in that module's process.
+  void add_up(const profile::CallTree& tree, const std::vector<std::uint32_t>& entry_of_stack) {
+    const std::size_t count = entries_.size();
+    std::vector<std::uint32_t> parents(count);
+    std::ranges::transform(entries_, parents.begin(), &Entry::parent);
+    const auto function_of = [&](StackId stack) { return entry_of_stack[index(stack)]; };
+    const auto module_of = [&](StackId stack) { return parents[function_of(stack)]; };
+    const profile::Weights self = tree.self_by(count, function_of);
+    const profile::Weights functions =
+        tree.total_by(count, function_of, nested_stacks(tree.shown(), count, function_of));
+    const profile::Weights modules = tree.total_by(count, module_of, nested_stacks(tree.shown(), count, module_of));
+    sums_.resize(count);
+    for (std::size_t i = count - 1; i > 0; --i) {
+      const RowKind kind = entries_[i].kind;
+      sums_[i].self += self[i];
+      sums_[i].total = kind == RowKind::function ? functions[i] : kind == RowKind::module ? modules[i] : sums_[i].self;
+      sums_[parents[i]].self += sums_[i].self;
+    }
+  }
 
   void add_process(const ProcessStacks::Process& process) {
     const std::string name(process.name.empty() ? selection_.profile().title : process.name);

@@ -1,6 +1,7 @@
 #include "daemon/views/method_list.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "daemon/views/rows.h"
 #include "daemon/views/run_info.h"
@@ -26,7 +27,7 @@ messages::MethodList method_list(const profile::Profile& recorded, const message
   std::erase_if(methods, [&](const FunctionSum& method) {
     return method.total.is_zero() || (selection.has_filter() && !selection.matches(method.function));
   });
-  std::ranges::sort(methods, order_of(params), [&](const FunctionSum& method) {
+  page.sort(methods, order_of(params), [&](const FunctionSum& method) {
     return SortValues(profile.functions[method.function], method.self, method.total);
   });
 
@@ -55,14 +56,19 @@ messages::LineList line_list(const profile::Profile& recorded, const messages::M
     return selection.has_filter() && !selection.matches(frame.function) &&
            !selection.matches(file.substr(file.rfind('/') + 1));
   });
-  // First by number, which then decides between the lines of one function that are otherwise equal.
-  std::ranges::sort(lines, {}, [&](const FrameSum& line) { return profile.frames[line.frame].line; });
-  std::ranges::stable_sort(lines, order_of(params), [&](const FrameSum& line) {
+  const Page page(params);
+  const auto values_of = [&](const FrameSum& line) {
     return SortValues(profile.functions[profile.frames[line.frame].function], line.self, line.total);
+  };
+  const auto place_of = [&](const FrameSum& line) { return std::pair(profile.frames[line.frame].line, line.frame); };
+  page.sort(lines, [&, order = order_of(params)](const FrameSum& left, const FrameSum& right) {
+    // The number decides between the lines of one function that are otherwise equal.
+    return order(values_of(left), values_of(right)) ||
+           (!order(values_of(right), values_of(left)) && place_of(left) < place_of(right));
   });
 
   messages::LineList list{.metric = selection.metric().name, .row_count = std::ssize(lines)};
-  for (const FrameSum& line : Page(params).of(lines)) {
+  for (const FrameSum& line : page.of(lines)) {
     context.throw_if_cancelled();
     const messages::FunctionInfo function = selection.describe(profile.frames[line.frame].function, line.frame);
     list.rows.push_back({function, selection.costs(line.self, line.total), context.code_at(function.source)});

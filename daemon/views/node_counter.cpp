@@ -19,8 +19,13 @@ std::optional<std::size_t> NodeCounter::count_below(const profile::CallNode& nod
 std::size_t NodeCounter::open_last() {
   calls_.clear();
   for (std::size_t i = starts_.back(); i < members_.size(); ++i) {
-    tree_.for_each_next(members_[i],
-                        [&](StackId next) { calls_.push_back(index(tree_.function_of(next)) << 32 | index(next)); });
+    tree_.for_each_next(members_[i], [&](StackId next) {
+      calls_.push_back(index(tree_.function_of(next)) << 32 | index(next));
+      // Going up jumps about in memory, so ask early for what the next step reads.
+      if (callers_shown_.empty()) return;
+      __builtin_prefetch(&callers_shown_[index(next)]);
+      __builtin_prefetch(&tree_.shown().stacks[tree_.shown().stacks[next].parent]);
+    });
   }
   members_.resize(starts_.back());
   starts_.pop_back();

@@ -11,8 +11,9 @@ using profile::StackId;
 
 ProcessStacks::ProcessStacks(const Selection& selection) {
   const profile::Profile& shown = selection.profile();
-  std::vector<bool> weighs(shown.threads.size());
-  for (std::size_t site = 0; site < shown.sites.size(); ++site) {
+  // Where no thread is known, all sites have the one that stands for none.
+  std::vector<bool> weighs(shown.threads.size(), shown.threads.size() == 1);
+  for (std::size_t site = 0; weighs.size() > 1 && site < shown.sites.size(); ++site) {
     const std::size_t thread = index(shown.sites[static_cast<SiteId>(site)].thread);
     if (!weighs[thread] && !selection.site_weights()[site].is_zero()) weighs[thread] = true;
   }
@@ -67,7 +68,7 @@ void ProcessStacks::copy_stacks(const Selection& selection, const std::vector<st
   // The root's children keep their order, so each process keeps its range of ids.
   copies_ = profile::depth_first(stacks);
   const auto stack_of = [&](std::size_t site) { return index(copies_.of_recorded[index(copy_of_site[site])]); };
-  tree_.emplace(shown, copies_, selection.site_weights().summed(stacks.size(), stack_of));
+  tree_.emplace(shown, copies_, profile::running_sums(selection.site_weights().summed(stacks.size(), stack_of)));
 }
 
 }  // namespace heaplight::views

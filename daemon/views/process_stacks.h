@@ -26,7 +26,6 @@ class ProcessStacks {
   ProcessStacks& operator=(const ProcessStacks&) = delete;
 
   [[nodiscard]] const profile::CallTree& tree() const { return *tree_; }
-  /// Those that weigh something.
   [[nodiscard]] const std::vector<Process>& processes() const { return processes_; }
 
  private:

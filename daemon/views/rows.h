@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -22,6 +23,13 @@ struct Page {
   [[nodiscard]] std::span<Row> of(std::vector<Row>& rows) const {
     const std::size_t first = std::min(begin, rows.size());
     return std::span(rows).subspan(first, std::min(end, rows.size()) - first);
+  }
+
+  /// Puts the rows up to the end of the page in order, and leaves the rest in any.
+  template <class Row, class IsBefore, class Projection = std::identity>
+  void sort(std::vector<Row>& rows, IsBefore is_before, Projection projection = {}) const {
+    const auto last = rows.begin() + static_cast<std::ptrdiff_t>(std::min(end, rows.size()));
+    std::ranges::partial_sort(rows, last, is_before, projection);
   }
 
   std::size_t begin;

@@ -112,7 +112,7 @@ Selection::Selection(const profile::Profile& recorded, const std::optional<messa
   if (asked.baseline == profile::range_start && presentation.compared != Compared::nothing) epochs_.begin = 0;
   select_sites(shown_, asked);
   shown_.stacks = stacks_->stacks;
-  weigh_sites();
+  weigh_stacks(asked);
 
   filter_ = ascii_lowercase(asked.filter.value_or(""));
   matches_.resize(shown_.functions.size());
@@ -137,18 +137,44 @@ void Selection::select_sites(const profile::Profile& recorded, const messages::Q
   }
 }
 
-void Selection::weigh_sites() {
-  site_weights_ = {
+const Weights& Selection::weigh_sites() const {
+  Weights weights{
       .value = site_values(metric_), .value_is_bytes = bytes_ == &metric_, .value_is_objects = objects_ == &metric_};
-  if (bytes_ != nullptr && bytes_ != &metric_) site_weights_.bytes = site_values(*bytes_);
-  if (objects_ != nullptr && objects_ != &metric_) site_weights_.objects = site_values(*objects_);
-  whole_ = std::transform_reduce(site_weights_.value.begin(), site_weights_.value.end(), std::int64_t{0}, std::plus(),
-                                 [](std::int64_t value) { return std::abs(value); });
-  if (!compares()) return;
-  const std::vector<std::int64_t> before = baseline_values(*baseline_metric_);
-  site_weights_.before.reserve(site_weights_.size());
-  site_weights_.before.resize(own_sites_);
-  site_weights_.before.insert(site_weights_.before.end(), before.begin(), before.end());
+  if (bytes_ != nullptr && bytes_ != &metric_) weights.bytes = site_values(*bytes_);
+  if (objects_ != nullptr && objects_ != &metric_) weights.objects = site_values(*objects_);
+  if (compares()) {
+    const std::vector<std::int64_t> before = baseline_values(*baseline_metric_);
+    weights.before.reserve(weights.size());
+    weights.before.resize(own_sites_);
+    weights.before.insert(weights.before.end(), before.begin(), before.end());
+  }
+  return site_weights_.emplace(std::move(weights));
+}
+
+std::shared_ptr<const Weights> Selection::running_sums_of(const Weights& by_site) const {
+  context_.throw_if_cancelled();
+  return profile::running_sums(
+      by_site.summed(shown_.stacks.size(), [&](std::size_t site) { return index(stack_of(site)); }));
+}
+
+void Selection::weigh_stacks(const messages::Query& query) {
+  // Of the query, only what selects sites: the rest has gone into the stacks, the metrics and the epochs.
+  std::string question = fmt::format("{}-{} {}", epochs_.begin, epochs_.end, query.thread.value_or(0));
+  for (const Metric* metric : {&metric_, bytes_, objects_, baseline_metric_}) {
+    question += metric != nullptr ? fmt::format(" {}", metric->column) : " -";
+  }
+  for (const std::optional<std::string>& name : {query.type, query.within}) {
+    question += name ? fmt::format(" {}:{}", name->size(), *name) : " -";
+  }
+  std::vector<const profile::Profile*> runs{&shown_};
+  if (compares()) runs.push_back(context_.baseline.get());
+  const auto weighing = context_.stack_cache->weighing(*stacks_, runs, std::move(question), [&] {
+    Weighing made{running_sums_of(site_weights())};
+    for (const std::int64_t value : site_weights().value) made.whole += std::abs(value);
+    return made;
+  });
+  running_sums_ = weighing->running_sums;
+  whole_ = weighing->whole;
 }
 
 std::vector<std::int64_t> Selection::baseline_values(const Metric& old_metric) const {
@@ -179,17 +205,12 @@ std::int64_t Selection::total(const Metric& metric) const {
   return std::accumulate(values.begin(), values.end(), std::int64_t{0});
 }
 
-Weights Selection::stack_weights() const {
-  context_.throw_if_cancelled();
-  return site_weights_.summed(shown_.stacks.size(), [&](std::size_t site) { return index(stack_of(site)); });
+profile::CallTree Selection::call_tree(const Weights& by_site) const {
+  return {shown_, *stacks_, running_sums_of(by_site)};
 }
 
-profile::CallTree Selection::call_tree() const { return {shown_, *stacks_, stack_weights()}; }
-
 profile::CallTree Selection::matching_call_tree() const {
-  Weights weights = stack_weights();
-  if (has_filter()) weights.keep_only([is_match = stacks_that_match()](std::size_t stack) { return is_match[stack]; });
-  return {shown_, *stacks_, std::move(weights)};
+  return has_filter() ? call_tree().only(stacks_that_match()) : call_tree();
 }
 
 bool Selection::matches(const std::string& name) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -67,10 +68,12 @@ class Selection {
   [[nodiscard]] std::int64_t total(const profile::Metric& metric) const;
   /// Of what the query selects in the baseline. Nothing unless it compares, and the baseline knows that metric.
   [[nodiscard]] std::optional<std::int64_t> baseline_total(const profile::Metric& metric) const;
-  [[nodiscard]] const profile::Weights& site_weights() const { return site_weights_; }
+  [[nodiscard]] const profile::Weights& site_weights() const { return site_weights_ ? *site_weights_ : weigh_sites(); }
   /// The selection must outlive it.
-  [[nodiscard]] profile::CallTree call_tree() const;
-  /// The same, but with a filter only the stacks that match weigh something.
+  [[nodiscard]] profile::CallTree call_tree() const { return {shown_, *stacks_, running_sums_}; }
+  /// With other weights for the sites.
+  [[nodiscard]] profile::CallTree call_tree(const profile::Weights& by_site) const;
+  /// With a filter, only the stacks that match weigh something.
   [[nodiscard]] profile::CallTree matching_call_tree() const;
 
   [[nodiscard]] bool has_filter() const { return !filter_.empty(); }
@@ -90,8 +93,9 @@ class Selection {
   void select_sites(const profile::Profile& recorded, const messages::Query& query);
   /// By the baseline's site.
   [[nodiscard]] std::vector<std::int64_t> baseline_values(const profile::Metric& old_metric) const;
-  void weigh_sites();
-  [[nodiscard]] profile::Weights stack_weights() const;
+  const profile::Weights& weigh_sites() const;
+  [[nodiscard]] std::shared_ptr<const profile::Weights> running_sums_of(const profile::Weights& by_site) const;
+  void weigh_stacks(const messages::Query& query);
 
   const Context& context_;
   const profile::Metric* baseline_metric_;
@@ -102,8 +106,9 @@ class Selection {
   const profile::Metric* bytes_;
   const profile::Metric* objects_;
   profile::EpochRange epochs_;
-  std::vector<bool> is_selected_;  ///< By site. Empty if all are.
-  profile::Weights site_weights_;
+  std::vector<bool> is_selected_;                         ///< By site. Empty if all are.
+  mutable std::optional<profile::Weights> site_weights_;  ///< Few views need them once the cache has the sums.
+  std::shared_ptr<const profile::Weights> running_sums_;
   std::int64_t whole_ = 0;
   std::string filter_;
   std::vector<bool> matches_;

@@ -45,6 +45,7 @@ std::shared_ptr<const Answer> StackCache::keep(Recent<Answer>& recent, Key key, 
   joins_.entries.remove_if(is_unreachable);
   shapes_.entries.remove_if(is_unreachable);
   alike_.entries.remove_if(is_unreachable);
+  weighings_.entries.remove_if(is_unreachable);
   recent.entries.remove_if([&](const auto& entry) { return entry.first == key; });
   if (recent.entries.size() == recent.most) recent.entries.pop_back();
   return recent.entries.emplace_front(std::move(key), std::make_shared<const Answer>(std::move(answer))).second;
@@ -84,6 +85,20 @@ profile::Profile StackCache::joined_profile(const profile::Profile& profile, con
   join.tables = with_tables_of({}, joined);
   keep(joins_, std::move(key), std::move(join));
   return joined;
+}
+
+std::shared_ptr<const Weighing> StackCache::weighing(const profile::ShownStacks& shown,
+                                                     const std::vector<const profile::Profile*>& runs,
+                                                     std::string question, const std::function<Weighing()>& weigh) {
+  Key key{.tables = {shown.stacks.version()}, .question = std::move(question)};
+  for (const profile::Profile* run : runs) {
+    key.tables.insert(key.tables.end(), {run->sites.version(), run->types.version()});
+    for (const auto& epoch : run->epochs) key.tables.push_back({epoch, 1});
+    for (const profile::Metric& metric : run->metrics) key.tables.push_back({metric.table, metric.table ? 1U : 0U});
+    key.question += run->outcome ? " ended" : " goes on";
+  }
+  if (auto known = find(weighings_, key)) return known;
+  return keep(weighings_, std::move(key), weigh());
 }
 
 }  // namespace heaplight::views

@@ -1,7 +1,9 @@
-// Keeps the last few answers of the functions that rearrange a profile's stacks, which most queries have in common.
+// Keeps the last few answers of what rearranges and weighs a profile's stacks, which one view after another asks for.
 // It goes by the tables that an answer was made from, so none is ever stale. Any thread may use it.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
@@ -12,12 +14,19 @@
 
 #include "daemon/profile/baseline/place_match.h"
 #include "daemon/profile/shown_stacks.h"
+#include "daemon/profile/weights.h"
 
 namespace heaplight::views {
 
-/// Each method answers as the function of that name in `profile` does.
+/// The values that a query selects.
+struct Weighing {
+  std::shared_ptr<const profile::Weights> running_sums;
+  std::int64_t whole = 0;
+};
+
 class StackCache {
  public:
+  // These three answer as the functions of those names in `profile` do.
   std::shared_ptr<const profile::ShownStacks> shown_stacks(const profile::Profile& profile,
                                                            const profile::StackShape& shape);
   std::shared_ptr<const std::vector<profile::StackId>> first_alike_stacks(const profile::Profile& profile,
@@ -25,11 +34,17 @@ class StackCache {
   profile::Profile joined_profile(const profile::Profile& profile, const profile::Profile& baseline,
                                   const profile::HashesOnDisk& on_disk);
 
+  /// `weigh` may depend on nothing but `shown`, the sites and values of `runs`, and what `question` says.
+  std::shared_ptr<const Weighing> weighing(const profile::ShownStacks& shown,
+                                           const std::vector<const profile::Profile*>& runs, std::string question,
+                                           const std::function<Weighing()>& weigh);
+
  private:
   struct Key {
     std::vector<profile::TableVersion> tables;
     profile::StackShape shape;
     std::vector<decltype(profile::Profile::line_hashes)> line_hashes;
+    std::string question;
 
     bool operator==(const Key&) const = default;
   };
@@ -55,6 +70,8 @@ class StackCache {
   Recent<profile::ShownStacks> shapes_{4};
   Recent<std::vector<profile::StackId>> alike_{1};
   Recent<Join> joins_{1};
+  // A summary alone asks for five metrics.
+  Recent<Weighing> weighings_{8};
 };
 
 }  // namespace heaplight::views

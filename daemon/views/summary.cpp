@@ -37,7 +37,7 @@ messages::Summary summary(const profile::Profile& profile, const messages::ViewP
   query.just_my_code = false;
   constexpr Presentation by_line{.compared = Compared::lines};
   const Selection selection(profile, query, context, by_line);
-  messages::Summary result{metric_totals(profile), top_lines(selection, selection.site_weights())};
+  messages::Summary result{metric_totals(profile), top_lines(selection, selection.call_tree())};
   for (const profile::Metric& metric : profile.metrics) {
     messages::MetricTotal& total = result.totals[metric.column];
     total.total = selection.total(metric);
@@ -52,7 +52,7 @@ messages::Summary summary(const profile::Profile& profile, const messages::ViewP
     messages::Query other = query;
     other.metric = metric;
     const Selection in_metric(profile, other, context, by_line);
-    return top_lines(in_metric, in_metric.site_weights());
+    return top_lines(in_metric, in_metric.call_tree());
   };
   if (auto lines = lines_in("inuse_space")) result.in_use_lines = std::move(*lines);
   result.leak_lines = lines_in("leak_space");

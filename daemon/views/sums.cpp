@@ -25,39 +25,51 @@ FrameKey key_of(const profile::Frame& frame, FrameGrouping grouping) {
   return {grouping == FrameGrouping::line ? FunctionId::root : frame.function, frame.file, frame.line};
 }
 
-/// Adds each stack to its group, and by frame, how much each stands for its group.
-std::vector<Sum> sum_with_frames(const Profile& profile, const CallTree& tree,
-                                 const std::vector<std::uint32_t>& group_of_frame, std::size_t count,
-                                 std::vector<std::int64_t>& by_frame) {
+/// Moves the weight of each nested call from the frame of the call around it to its own, or a recursive function's line
+/// would always be where it recurses.
+void favour_innermost_calls(const CallTree& tree, const std::vector<std::uint32_t>& group_of_frame, std::size_t count,
+                            const std::vector<StackId>& nested, std::vector<std::int64_t>& by_frame) {
   const profile::ShownStacks& shown = tree.shown();
-  // The stacks of a group that the walk may still be below.
-  struct Open {
-    StackId outermost{};
-    StackId last{};  ///< Below the outermost.
-    std::vector<StackId> nested;
-  };
-  std::vector<Open> by_group(count);
-  std::vector<Sum> sums(count);
-  by_frame.assign(profile.frames.size(), 0);
+  const auto frame_of = [&](StackId stack) { return index(shown.stacks[stack].frame); };
+  std::vector<std::uint32_t> frame_counts(count);
+  for (const std::uint32_t group : group_of_frame) ++frame_counts[group];
+  std::vector<bool> has_choice(count);
+  for (const StackId stack : nested) {
+    if (const std::uint32_t group = group_of_frame[frame_of(stack)]; frame_counts[group] > 1) has_choice[group] = true;
+  }
+  if (std::ranges::count(has_choice, true) == 0) return;
+  std::vector<std::vector<StackId>> open_by_group(count);
   for (std::size_t i = 1; i < shown.stacks.size(); ++i) {
     const auto stack = static_cast<StackId>(i);
-    const std::size_t frame = index(shown.stacks[stack].frame);
-    const profile::Weight total = tree.total(stack);
-    Sum& sum = sums[group_of_frame[frame]];
-    Open& open = by_group[group_of_frame[frame]];
-    sum.self += tree.self(stack);
-    by_frame[frame] += total.magnitude;
-    if (stack > open.last) {
-      sum.total += total;
-      open.outermost = stack;
-      open.last = shown.last_below(stack);
-      continue;
+    const std::uint32_t group = group_of_frame[frame_of(stack)];
+    if (!has_choice[group]) continue;
+    std::vector<StackId>& open = open_by_group[group];
+    while (!open.empty() && shown.last_below(open.back()) < stack) open.pop_back();
+    if (!open.empty()) {
+      by_frame[frame_of(stack)] += tree.total(stack).magnitude;
+      by_frame[frame_of(open.back())] -= tree.total(stack).magnitude;
     }
-    while (!open.nested.empty() && shown.last_below(open.nested.back()) < stack) open.nested.pop_back();
-    // The innermost call gets the weight, or a recursive function's line would always be where it recurses.
-    by_frame[index(shown.stacks[open.nested.empty() ? open.outermost : open.nested.back()].frame)] -= total.magnitude;
-    open.nested.push_back(stack);
+    open.push_back(stack);
   }
+}
+
+/// Adds each stack to its group, and by frame, how much each stands for its group.
+std::vector<Sum> sum_with_frames(const CallTree& tree, const std::vector<std::uint32_t>& group_of_frame,
+                                 std::size_t count, std::vector<std::int64_t>& by_frame) {
+  const profile::ShownStacks& shown = tree.shown();
+  const auto frame_of = [&](StackId stack) { return index(shown.stacks[stack].frame); };
+  const auto group_of = [&](StackId stack) { return group_of_frame[frame_of(stack)]; };
+  const std::vector<StackId> nested = nested_stacks(shown, count, group_of);
+  const profile::Weights self = tree.self_by(group_of_frame.size(), frame_of);
+  const profile::Weights total = tree.total_by(group_of_frame.size(), frame_of, nested);
+  std::vector<Sum> sums(count);
+  by_frame.resize(group_of_frame.size());
+  for (std::size_t frame = 0; frame < by_frame.size(); ++frame) {
+    sums[group_of_frame[frame]].self += self[frame];
+    sums[group_of_frame[frame]].total += total[frame];
+    by_frame[frame] = total[frame].magnitude;
+  }
+  favour_innermost_calls(tree, group_of_frame, count, nested, by_frame);
   return sums;
 }
 
@@ -68,7 +80,7 @@ std::vector<FunctionSum> sum_by_function(const Profile& profile, const CallTree&
   for (std::size_t i = 0; i < functions.size(); ++i)
     functions[i] = index(profile.frames[static_cast<FrameId>(i)].function);
   std::vector<std::int64_t> by_frame;
-  const std::vector<Sum> sums = sum_with_frames(profile, tree, functions, profile.functions.size(), by_frame);
+  const std::vector<Sum> sums = sum_with_frames(tree, functions, profile.functions.size(), by_frame);
   std::vector<std::vector<profile::FrameValue>> frames(sums.size());
   for (std::size_t i = 0; i < by_frame.size(); ++i)
     frames[functions[i]].emplace_back(static_cast<FrameId>(i), by_frame[i]);
@@ -89,7 +101,7 @@ std::vector<FrameSum> sum_by_frames(const Profile& profile, const CallTree& tree
         numbers.try_emplace(key_of(profile.frames[static_cast<FrameId>(i)], grouping), numbers.size()).first->second;
   }
   std::vector<std::int64_t> by_frame;
-  const std::vector<Sum> sums = sum_with_frames(profile, tree, groups, numbers.size(), by_frame);
+  const std::vector<Sum> sums = sum_with_frames(tree, groups, numbers.size(), by_frame);
 
   std::vector<FrameSum> result(sums.size());
   for (std::size_t i = 1; i < groups.size(); ++i) {

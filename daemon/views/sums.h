@@ -1,6 +1,7 @@
 // Adds a weighted trie up by function, by line or by call. A stack that passes one of these twice counts once.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -13,20 +14,18 @@ struct Sum {
   profile::Weight total;
 };
 
-/// `group_of(stack)` is below `count`. It is called for each stack but the root, in order.
+/// The stacks that are below another of their group, in order. `group_of(stack)` is below `count`.
 template <class GroupOf>
-std::vector<Sum> sum_by_group(const profile::CallTree& tree, std::size_t count, GroupOf group_of) {
-  std::vector<Sum> sums(count);
-  std::vector<profile::StackId> counted_up_to(count);
-  for (std::size_t i = 1; i < tree.shown().stacks.size(); ++i) {
+std::vector<profile::StackId> nested_stacks(const profile::ShownStacks& shown, std::size_t count, GroupOf group_of) {
+  std::vector<profile::StackId> nested;
+  std::vector<profile::StackId> covered_up_to(count);
+  for (std::size_t i = 1; i < shown.stacks.size(); ++i) {
     const auto stack = static_cast<profile::StackId>(i);
-    const std::size_t group = group_of(stack);
-    sums[group].self += tree.self(stack);
-    if (stack <= counted_up_to[group]) continue;
-    counted_up_to[group] = tree.shown().last_below(stack);
-    sums[group].total += tree.total(stack);
+    profile::StackId& last = covered_up_to[group_of(stack)];
+    if (stack <= last) nested.push_back(stack);
+    last = std::max(last, shown.last_below(stack));
   }
-  return sums;
+  return nested;
 }
 
 struct FunctionSum : Sum {

@@ -242,6 +242,7 @@ class Reader {
 
   Indexes read_functions() {
     Indexes indexes;
+    profile_.functions.reserve(tables_.functions_size());
     for (const pprof::Function& function : tables_.functions()) {
       const std::string& symbol = text(function.system_name());
       const std::string& name = text(function.name()).empty() ? symbol : text(function.name());

@@ -97,9 +97,9 @@ std::optional<messages::FunctionPlace> locate(const Profile& profile, const Curs
   return std::nullopt;
 }
 
-std::vector<messages::SourceLine> node_lines(const Profile& profile, const messages::NodeParams& params) {
+std::vector<messages::SourceLine> node_lines(const Profile& profile, const messages::NodeParams& params,
+                                             const Context& context) {
   constexpr std::size_t most_lines = 100;
-  const Context context;
   const Selection selection(profile, params.query, context);
   const Profile& shown = selection.profile();
   const profile::CallTree tree = selection.call_tree();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "daemon/profile/profile.h"
+#include "daemon/views/context.h"
 #include "protocol/generated/messages.h"
 
 namespace heaplight::views {
@@ -26,6 +27,7 @@ std::optional<messages::FunctionPlace> locate(const profile::Profile& profile, c
                                               const std::optional<messages::Query>& query);
 
 /// As they were in the run. Empty if there is no such node.
-std::vector<messages::SourceLine> node_lines(const profile::Profile& profile, const messages::NodeParams& params);
+std::vector<messages::SourceLine> node_lines(const profile::Profile& profile, const messages::NodeParams& params,
+                                             const Context& context = {});
 
 }  // namespace heaplight::views

@@ -36,12 +36,12 @@ messages::FunctionPlace locate_line(const std::vector<NamedProfile>& profiles, c
 }
 
 messages::NodeLines current_node_lines(const profile::Profile& profile, const messages::NodeParams& params,
-                                       const EditorState& editor) {
+                                       const EditorState& editor, const views::Context& context) {
   std::map<fs::path, Version> versions = recorded_versions(profile);
   std::map<fs::path, LineMoves> moves;
   CurrentFiles files(editor);
   messages::NodeLines result;
-  for (const auto& [file, line_then] : views::node_lines(profile, params)) {
+  for (const auto& [file, line_then] : views::node_lines(profile, params, context)) {
     const fs::path real = real_path(file);
     const CurrentFile* current = files.find(real);
     const LineMoves& moved =

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "daemon/profile/profile.h"
+#include "daemon/views/context.h"
 #include "daemon/workspace/editing/current_files.h"
 #include "protocol/generated/messages.h"
 
@@ -25,6 +26,6 @@ messages::FunctionPlace locate_line(const std::vector<NamedProfile>& profiles, c
                                     const EditorState& editor);
 
 messages::NodeLines current_node_lines(const profile::Profile& profile, const messages::NodeParams& params,
-                                       const EditorState& editor);
+                                       const EditorState& editor, const views::Context& context);
 
 }  // namespace heaplight::workspace

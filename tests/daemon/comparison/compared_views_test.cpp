@@ -179,10 +179,13 @@ TEST(ComparedViews, AreTheSameWhateverTheCacheHasSeen) {
     if (record.has_frames() || record.has_stacks() || record.has_epoch()) runs.push_back(growing.snapshot());
   }
   const auto cache = views::new_stack_cache();
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < 200; ++round) {
     const profile::Profile& run = *runs[random() % runs.size()];
     const views::Context fresh{.baseline = random() % 2 == 0 ? runs[random() % runs.size()] : nullptr};
-    const messages::Query query{.just_my_code = random() % 2 == 0, .show_native_code = random() % 2 == 0};
+    messages::Query query{.just_my_code = random() % 2 == 0, .show_native_code = random() % 2 == 0};
+    if (random() % 2 == 0) query.metric = "alloc_objects";
+    if (run.threads.size() > 2 && random() % 2 == 0) query.thread = 1 + random() % 2;
+    if (run.types.size() > 1 && random() % 2 == 0) query.type = run.types[profile::TypeId{1}].name;
     const auto all_views = [&](const views::Context& context) {
       std::string text;
       for_each_view(run, query, context, [&](const auto& rows) {
