@@ -84,9 +84,9 @@ TEST_F(DartPrograms, SaysWhatIsMissingOrWrong) {
   EXPECT_THAT(check_run("heaplight test bin/app.dart", 2), HasSubstr("needs Flutter's engine"));
 
   write("lib/orders.dart", "void keep(int count) {\n  count = 'many';\n}");
-  const std::string printed = check_run("heaplight run -- dart run", 2);
-  EXPECT_THAT(printed, HasSubstr("does not compile: " + (shop() / "lib/orders.dart:2:11: Error: A value").string()));
-  EXPECT_THAT(printed, Not(HasSubstr("pub get")));
+  const std::string said = check_run("heaplight run -- dart run", 2);
+  EXPECT_THAT(said, HasSubstr("does not compile: " + (shop() / "lib/orders.dart:2:11: Error: A value").string()));
+  EXPECT_THAT(said, Not(HasSubstr("pub get")));
 
   EXPECT_THAT(check_run("rm -r .dart_tool && heaplight run -- dart run", 2), HasSubstr("Run `dart pub get` in"));
 }
