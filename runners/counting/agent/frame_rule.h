@@ -14,7 +14,8 @@ enum class FrameKind : std::uint8_t {
   unusual,    ///< Only a full unwinder can step over it.
 };
 
-struct FrameRule {
+/// Aligned, so that a CodePoint is returned in two registers with no repacking.
+struct alignas(8) FrameRule {
   FrameKind kind;
   /// How many words below the caller's stack pointer its frame pointer is saved; 0 if it is unchanged.
   std::uint8_t saved_bp;

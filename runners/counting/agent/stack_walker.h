@@ -117,6 +117,7 @@ class StackWalker {
   PageVector<Witness> kept_witnesses_;
   std::uint64_t generation_;
   std::uint32_t misses_;
+  std::uint32_t misses_at_hit_;
   StackTrie::Index latest_;
   /// By a hash of the leaf's registers and of the stack before. Without optimization many stacks end alike, but a loop
   /// comes to them in a steady order.
@@ -165,11 +166,12 @@ inline bool StackWalker::is_at(const KnownFrame& frame, const Registers& registe
 
 /// Null if none has. It goes from the leaf outward and stops at a change, so it reads only live stack memory.
 inline const StackWalker::Witness* StackWalker::last_changed(const Witness* first, std::size_t count) {
-#pragma GCC unroll 4
-  for (const Witness* end = first + count; end != first; --end) {
-    if (*end[-1].slot != end[-1].value) return end - 1;
-  }
-  return nullptr;
+  const Witness* end = first + count;
+  const auto is_same = [&](std::ptrdiff_t back) { return *end[-back].slot == end[-back].value; };
+  // Left to a compiler, the unrolled loop keeps its place at every step.
+  while (end - first >= 4 && is_same(1) && is_same(2) && is_same(3) && is_same(4)) end -= 4;
+  while (end != first && is_same(1)) --end;
+  return end == first ? nullptr : end - 1;
 }
 
 /// `candidates` counts the known frames that may still be on the stack. On success the last is this one.
@@ -235,10 +237,17 @@ StackTrie::Index StackWalker::walk(const Registers& registers, StackTrie& trie, 
                                    const SharedTables& tables) {
   // A stack that comes often is soon kept, and a recursion, whose stacks are all new, copies few.
   constexpr std::uint32_t misses_per_copy = 32;
+  // After this many, it looks among the kept ones only when it is time for a copy.
+  constexpr std::uint32_t most_misses_in_a_row = 1024;
+  if (misses_ - misses_at_hit_ > most_misses_in_a_row && (misses_ + 1) % misses_per_copy != 0) {
+    ++misses_;
+    return latest_ = walk_to_known_frame(registers.ip, registers.sp, registers.bp, trie, code, tables);
+  }
   const std::uint64_t key = registers.ip + (reinterpret_cast<std::uintptr_t>(registers.sp) << 10);
   KeptStack& kept = kept_[spread(key + (std::uint64_t{latest_} << 22)) % kept_.size()];
   if (is_at(kept.leaf, registers) && kept.generation == generation_ &&
       last_changed(kept_witnesses_.begin() + kept.first_witness, kept.leaf.witness_count) == nullptr) {
+    misses_at_hit_ = misses_;
     return latest_ = kept.leaf.node;
   }
   latest_ = walk_to_known_frame(registers.ip, registers.sp, registers.bp, trie, code, tables);
