@@ -100,8 +100,7 @@ void connect(std::optional<Recorder>& recorder, LaunchedVm& vm, const Subject& s
              RunHost& host) {
   const std::string address = vm.address();
   try {
-    recorder.emplace(
-        address, Recorder::Mode::launched, subject, [&vm] { vm.wait(0ms); }, host);
+    recorder.emplace(address, Recorder::Mode::launched, subject, [&vm] { vm.wait(0ms); }, host);
     recorder->prepare(header);
   } catch (const GaveUp&) {
     throw Cancelled();
@@ -147,8 +146,7 @@ Recorded record(const Command& command, const Subject& subject, records::Header 
 void record_attached(const std::string& address, const Subject& subject, records::Header header, RunHost& host) {
   std::optional<Recorder> recorder;
   try {
-    recorder.emplace(
-        address, Recorder::Mode::attached, subject, [] {}, host);
+    recorder.emplace(address, Recorder::Mode::attached, subject, [] {}, host);
     recorder->prepare(header);
   } catch (const GaveUp&) {
     throw Cancelled();
