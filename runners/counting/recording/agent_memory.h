@@ -57,19 +57,22 @@ class AgentMemory {
   [[nodiscard]] std::optional<agent::shared::Thread> thread(std::uint32_t id) const;
   [[nodiscard]] std::optional<agent::shared::LoggedCounts> logged_counts(std::uint32_t id) const;
 
-  /// The nodes from `id` towards its root, up to the first that `is_known`. It is a list since a stack can be too deep
-  /// for recursion.
+  /// A list, since a stack can be too deep for recursion.
+  using Path = std::vector<std::pair<std::uint32_t, agent::shared::Node>>;
+
+  /// Sets `path` to the nodes from `id` towards its root, up to the first that `is_known`. False if one cannot be
+  /// right.
   template <class IsKnown>
-  [[nodiscard]] auto path_to(std::uint32_t id, IsKnown is_known) const {
-    std::optional<std::vector<std::pair<std::uint32_t, agent::shared::Node>>> path(std::in_place);
+  [[nodiscard]] bool find_path(std::uint32_t id, IsKnown is_known, Path& path) const {
+    path.clear();
     while (!is_known(id)) {
       const auto entry = node(id);
-      if (!entry) return decltype(path)();
-      path->emplace_back(id, *entry);
+      if (!entry) return false;
+      path.emplace_back(id, *entry);
       id = entry->parent;
       if (id == 0) break;
     }
-    return path;
+    return true;
   }
 
  private:

@@ -37,6 +37,7 @@ class StackResolver {
   const ManagedMemory& memory_;
   Catalog& catalog_;
   Definitions& definitions_;
+  AgentMemory::Path path_;     ///< Kept for its capacity.
   std::vector<Place> places_;  ///< By node.
 };
 

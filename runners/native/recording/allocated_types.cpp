@@ -6,7 +6,6 @@
 #include <initializer_list>
 #include <optional>
 #include <ranges>
-#include <set>
 #include <string_view>
 
 #include "runners/native/recording/code_roles.h"
@@ -125,6 +124,19 @@ std::vector<SourceType> types_of(const NewExpression& expression, const SourceFu
   return types.empty() ? std::vector<SourceType>(1) : types;
 }
 
+std::string only_name_that_fits(const std::vector<SourceType>& types, std::uint64_t size) {
+  const SourceType* found = nullptr;
+  for (const SourceType& type : types) {
+    // A type of unknown size cannot be ruled out.
+    if (type.size == 0) return {};
+    if (!fits(type, size)) continue;
+    if (found != nullptr && (found->name != type.name || found->is_array != type.is_array)) return {};
+    found = &type;
+  }
+  if (found == nullptr) return {};
+  return found->is_array ? found->name + "[]" : found->name;
+}
+
 }  // namespace
 
 std::string AllocatedTypes::type_of(std::span<const CodeAddress> calls, std::uint64_t size) {
@@ -141,13 +153,7 @@ std::string AllocatedTypes::type_of(std::span<const CodeAddress> calls, std::uin
       const bool is_shared = is_standard(type.name, {"_Sp_counted_ptr_inplace<", "__shared_ptr_emplace<"});
       return is_shared && !type.first_argument.empty() ? type.first_argument : type.name;
     }
-    std::set<std::string> names;
-    for (const SourceType& type : clue.types) {
-      // A type of unknown size cannot be ruled out.
-      if (type.size == 0) return {};
-      if (fits(type, size)) names.insert(type.is_array ? type.name + "[]" : type.name);
-    }
-    return names.size() == 1 ? *names.begin() : "";
+    return only_name_that_fits(clue.types, size);
   }
   return {};
 }

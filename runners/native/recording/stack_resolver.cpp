@@ -24,11 +24,10 @@ ResolvedSite StackResolver::site_of(std::uint32_t counter) {
 }
 
 const StackResolver::Place* StackResolver::place_of(std::uint32_t node) {
-  const auto path =
-      memory_->path_to(node, [&](std::uint32_t id) { return id < places_.size() && places_[id].thread != 0; });
-  if (!path) return nullptr;
+  const auto is_known = [&](std::uint32_t id) { return id < places_.size() && places_[id].thread != 0; };
+  if (!memory_->find_path(node, is_known, path_)) return nullptr;
   if (node >= places_.size()) places_.resize(node + 1);
-  for (const auto& [id, entry] : std::views::reverse(*path)) {
+  for (const auto& [id, entry] : std::views::reverse(path_)) {
     const auto place = entry.parent == 0 ? root_place(entry.location) : child_place(entry.parent, entry.location);
     if (!place) return nullptr;
     places_[id] = *place;

@@ -48,6 +48,7 @@ class StackResolver {
   Binaries* binaries_;
   Catalog* catalog_;
   // By the agent's ids.
+  AgentMemory::Path path_;  ///< Kept for its capacity.
   std::vector<Place> places_;
   std::vector<std::optional<Call>> calls_;
   std::unordered_map<std::uint64_t, std::vector<Call>> tail_calls_;
