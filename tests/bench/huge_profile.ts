@@ -1,21 +1,21 @@
-// Times the top list of a million distinct stacks beside `go tool pprof -top`, and then each view of them over RPC.
-// HEAPLIGHT_BENCH_PROFILE names another pprof file. With the argument `views`, it leaves the top list out.
+// Times the top list of a million distinct stacks beside `go tool pprof -top`, then each view of them, then zooming.
+// usage: huge_profile.ts [--no-peer] [PPROF_FILE]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 
 import type { Query } from "../../protocol/generated/messages.js";
 import { type DaemonClient, startDaemon } from "../editors/support/daemon_client";
 import { tools } from "../editors/support/tools";
 import { writeDistinctStacks } from "./distinct_stacks";
+import { timeZooms } from "./flame_zoom";
 import { type CommandLine, median, output, printTable, processTree, reportedBytes } from "./measure";
 
 const stacks = 1_000_000;
 const rounds = 7;
-/** Each takes about a minute. */
-const peerRounds = 3;
 
 /** The kernel's own mark, which unlike PSS costs the process nothing to read. */
 const highestResidentBytes = (pid: string) => reportedBytes(pid, "status", "VmHWM");
@@ -54,7 +54,7 @@ async function compareTopLists(file: string): Promise<void> {
   output(["go", "tool", "-n", "pprof"]);
   const costs = { pprof: [] as Cost[], Heaplight: [] as Cost[] };
   for (let round = 0; round < rounds; round++) {
-    if (round % peerRounds === 0) costs.pprof.push(await costOf(["go", "tool", "pprof", "-top", "-unit=B", file]));
+    costs.pprof.push(await costOf(["go", "tool", "pprof", "-top", "-unit=B", file]));
     costs.Heaplight.push(await costOf([tools.heaplight.path, "report", file, "--view", "methods"]));
   }
   checkAgreement(file, costs.pprof[0]?.report ?? "");
@@ -62,7 +62,7 @@ async function compareTopLists(file: string): Promise<void> {
     const [theirs, ours] = [median(costs.pprof.map(figure)), median(costs.Heaplight.map(figure))];
     return [title, ...[theirs, ours].map((each) => `${each.toFixed(digits)} ${unit}`), (theirs / ours).toFixed(1)];
   };
-  console.log(`${output(["go", "version"]).trim()}. Medians of ${costs.pprof.length} and ${rounds} runs, in turns.\n`);
+  console.log(`${output(["go", "version"]).trim()}. Medians of ${rounds} runs, in turns.\n`);
   printTable([
     ["Top list", "go tool pprof", "Heaplight", "times less"],
     row("Time", ({ seconds }) => seconds, "s", 2),
@@ -144,11 +144,13 @@ async function timeViews(file: string, scratch: string): Promise<void> {
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "heaplight-bench-")));
 try {
-  const given = process.env.HEAPLIGHT_BENCH_PROFILE;
+  const { values, positionals } = parseArgs({ options: { "no-peer": { type: "boolean" } }, allowPositionals: true });
+  const [given] = positionals;
   const file = given ? realpathSync(given) : join(scratch, "stacks.pb.gz");
   if (!given) writeDistinctStacks(file, stacks);
-  if (process.argv[2] !== "views") await compareTopLists(file);
+  if (!values["no-peer"]) await compareTopLists(file);
   await timeViews(file, scratch);
+  await timeZooms(file);
 } finally {
   rmSync(scratch, { recursive: true });
 }
