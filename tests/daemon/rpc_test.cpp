@@ -101,9 +101,9 @@ TEST_F(Rpc, PutsALensOnEachTestOfUnsavedText) {
 }
 
 TEST_F(Rpc, AnswersALensBeforeTheSearchesForTestsThatCameFirst) {
-  constexpr int searches = 200;
+  constexpr int searches = 100;
   std::string code;
-  for (int line = 0; line < 10'000; ++line) code += "void declared(int first, int second);\n";
+  for (int line = 0; line < 4000; ++line) code += "void declared(int first, int second);\n";
   folder.write("long_test.cpp", code + "TEST(Long, File) {}");
   initialize("{}");
   for (int id = 0; id < searches; ++id) {

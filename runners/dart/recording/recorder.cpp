@@ -21,6 +21,9 @@ using namespace std::chrono_literals;
 /// How long others wait for an isolate that may be in native code: for a drain, and for what the user will see.
 constexpr std::chrono::milliseconds short_patience = 100ms, long_patience = 2s;
 
+/// A paused isolate is sure to answer, though its last traces and the count of a large heap may take a while.
+constexpr std::chrono::seconds stop_patience = 15s;
+
 /// A program makes about a million traces in a second, so the VM's ring and its answers can hold those of `slow_drain`.
 constexpr std::chrono::milliseconds quick_drain = 60ms, slow_drain = 400ms;
 constexpr std::int64_t many_traces = 5000;
@@ -151,8 +154,7 @@ void Recorder::wait() {
 void Recorder::check_patience() {
   on_wait_();
   if (has_finished_ || !is_asked_to_stop()) return;
-  // A paused isolate is sure to answer, though its traces may take a while.
-  if (!stop_deadline_) stop_deadline_ = Clock::now() + (mode_ == Mode::launched ? 15s : 5s);
+  if (!stop_deadline_) stop_deadline_ = Clock::now() + stop_patience;
   if (!is_recording_ || host_.stop_level() == StopLevel::kill || Clock::now() > *stop_deadline_) throw GaveUp();
 }
 

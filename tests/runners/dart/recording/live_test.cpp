@@ -134,6 +134,7 @@ TEST(DartAttach, ReportsWhatTheVmDropped) {
     while (!runners::contains(host.run.output, "did flood")) host.on_poll();
     return true;
   });
+  host.then_press("snapshot");
   runners::dart::record_attached(shop.address, {}, {}, host);
   EXPECT_LT(host.run.total("alloc_objects", "keep"), 100'000);
   EXPECT_THAT(host.run.notes, HasSubstr("undercount: The VM's buffer of about 60000 traces filled up"));
