@@ -30,14 +30,14 @@ class Router {
 
   /// `handler(params, reply)` answers now or later. What it throws becomes the answer.
   template <class Params, class Result, class Handler>
-  void request(messages::Request<Params, Result> method, Handler handler) {
+  void request(messages::Request<Params, Result> method, const Handler& handler) {
     requests_[method.name] = [handler](const messages::JsonReader& params, const SharedReply& reply) {
       handler(messages::decoded<Params>(params), reply);
     };
   }
 
   template <class Params, class Handler>
-  void notification(messages::Notification<Params> method, Handler handler) {
+  void notification(messages::Notification<Params> method, const Handler& handler) {
     notifications_[method.name] = [handler](const messages::JsonReader& params) {
       handler(messages::decoded<Params>(params));
     };

@@ -23,7 +23,7 @@ inline void require(bool holds, const char* rule) {
 
 /// For a parser that may refuse its input.
 template <class Read>
-bool is_accepted(Read read) try {
+bool is_accepted(const Read& read) try {
   read();
   return true;
 } catch (const UserError& error) {
