@@ -47,7 +47,8 @@ endif()
 function(heaplight_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
   add_library(heaplight_${name} STATIC ${arg_SOURCES})
-  target_link_libraries(heaplight_${name} PUBLIC heaplight_options heaplight_sanitizers fmt::fmt ${arg_LINKS})
+  target_link_libraries(heaplight_${name} PUBLIC heaplight_options heaplight_sanitizers fmt::fmt ${arg_LINKS}
+                                                 ${newer_runtime})
   set_target_properties(heaplight_${name} PROPERTIES UNITY_BUILD ${HEAPLIGHT_UNITY})
 endfunction()
 

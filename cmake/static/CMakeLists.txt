@@ -23,7 +23,7 @@ endif()
 
 # A sanitizer brings the shared libstdc++.
 if(NOT runtime_archive OR NOT capstone_archive OR NOT protobuf_archive OR NOT fmt_VERSION MATCHES "^9\\."
-   OR TARGET Boost::process OR HEAPLIGHT_SANITIZE)
+   OR TARGET Boost::process OR newer_runtime OR HEAPLIGHT_SANITIZE)
   return()
 endif()
 
