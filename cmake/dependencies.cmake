@@ -27,20 +27,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw>=0.178 libelf)
 pkg_check_modules(Capstone REQUIRED IMPORTED_TARGET capstone>=4)
 
-# conda-forge's libraries need the libstdc++ that comes with them, if that is newer than the compiler's.
-set(newer_runtime "")
-find_library(HEAPLIGHT_PREFIX_RUNTIME stdc++ NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
-if(HEAPLIGHT_PREFIX_RUNTIME)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so OUTPUT_VARIABLE compiler_runtime
-                  OUTPUT_STRIP_TRAILING_WHITESPACE)
-  file(REAL_PATH "${compiler_runtime}" compiler_runtime)
-  file(REAL_PATH "${HEAPLIGHT_PREFIX_RUNTIME}" prefix_runtime)
-  string(REGEX MATCH "[0-9][0-9.]*$" compiler_runtime_version "${compiler_runtime}")
-  string(REGEX MATCH "[0-9][0-9.]*$" prefix_runtime_version "${prefix_runtime}")
-  if(prefix_runtime_version VERSION_GREATER compiler_runtime_version)
-    set(newer_runtime ${HEAPLIGHT_PREFIX_RUNTIME})
-  endif()
-endif()
+include(cmake/newer_runtime.cmake)
 
 if(HEAPLIGHT_TESTS)
   find_package(GTest 1.11 CONFIG REQUIRED)
