@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,7 +45,7 @@ void write_record(const Record& record, OutputFile& file, Growth& growth) {
         "Take a shorter profile, or sample it with --sample.");
   }
   std::string bytes = varint(size);
-  record.AppendToString(&bytes);
+  if (!record.AppendToString(&bytes)) throw std::logic_error("A record within the limit could not be encoded.");
   file.write(bytes);
   growth.add(record, bytes.size());
 }

@@ -13,7 +13,7 @@ namespace {
 template <class Cell>
 void fill_census_column(google::protobuf::RepeatedField<Cell>& column, int rows) {
   if (!column.empty() && column.size() != rows) reject("has a census whose types lack their figures");
-  column.Resize(rows, Cell());
+  while (column.size() < rows) column.Add(Cell());
 }
 
 }  // namespace

@@ -50,8 +50,8 @@ Records run_with_details(const std::string& name) {
   Records run = records_of("main 10");
   header_of(run).set_knows_types(true);
   records::Sites& sites = *find_record(run, Record::kSites).mutable_sites();
-  sites.mutable_threads()->Resize(1, 1);
-  sites.mutable_types()->Resize(1, 1);
+  sites.add_threads(1);
+  sites.add_types(1);
   run.emplace(run.begin() + 1)->mutable_threads()->add_threads()->set_name(name);
   run.emplace(run.begin() + 1)->mutable_types()->add_types()->set_name(name);
   run.emplace(run.begin() + 1)->mutable_note()->set_cause("About " + name);
