@@ -10,6 +10,7 @@
 
 #include "protocol/text.h"
 #include "runners/dotnet/building/build_errors.h"
+#include "runners/dotnet/building/diagnostic_ports.h"
 #include "runners/dotnet/building/projects.h"
 #include "runners/not_in_build.h"
 #include "runners/storage/remembered_builds.h"
@@ -69,7 +70,7 @@ Command Target::build_command(const std::vector<std::string>& arguments) const {
   if (!configuration.empty()) all.insert(all.end(), {"--configuration", configuration});
   all.insert(all.end(), arguments.begin(), arguments.end());
   all.insert(all.end(), flags.begin(), flags.end());
-  Command command = sdk.command(std::move(all), folder);
+  Command command = without_diagnostic_ports(sdk.command(std::move(all), folder));
   command.environment["DOTNET_NOLOGO"] = "1";
   command.environment["MSBUILDTERMINALLOGGER"] = "off";
   // A node that stayed from one of the user's builds would be out of reach of a stop.

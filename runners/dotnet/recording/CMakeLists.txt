@@ -11,6 +11,6 @@ heaplight_library(
           stack_resolver.cpp
           test_hooks.cpp
           type_names.cpp
-  LINKS heaplight_counting heaplight_dotnet_metadata)
+  LINKS heaplight_counting heaplight_dotnet_building heaplight_dotnet_metadata)
 set_target_properties(heaplight_dotnet_recording PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(heaplight_dotnet_recording heaplight_dotnet_agent)

@@ -61,6 +61,11 @@ std::shared_ptr<const ManagedMemory> AgentService::target() {
   return target_;
 }
 
+std::set<std::uint32_t> AgentService::processes_heard() {
+  const std::scoped_lock lock(mutex_);
+  return heard_;
+}
+
 void AgentService::set_paused(bool is_paused) {
   const std::scoped_lock lock(mutex_);
   is_paused_ = is_paused;
@@ -78,6 +83,10 @@ AgentAnswer AgentService::answer(const AgentQuestion& question) {
 }
 
 AgentAnswer AgentService::attach(const AgentQuestion& question) {
+  {
+    const std::scoped_lock lock(mutex_);
+    heard_.insert(question.process_id);
+  }
   const std::vector<std::string> command_line = command_line_of(question.process_id);
   const bool is_wanted = !subject_.is_target || subject_.is_target(command_line);
   const auto chosen = target();

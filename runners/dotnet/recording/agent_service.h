@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ class AgentService {
   [[nodiscard]] bool was_attached() const { return was_attached_; }
   /// The process to profile had a runtime older than `oldest_runtime`.
   [[nodiscard]] bool met_old_runtime() const { return met_old_runtime_; }
+  /// All whose runtime has loaded the agent, profiled or not.
+  std::set<std::uint32_t> processes_heard();
 
   void set_paused(bool is_paused);
 
@@ -56,6 +59,7 @@ class AgentService {
   std::mutex mutex_;
   /// By their ids. A framework may start the test's program once to list its tests, and again to run them.
   std::map<std::uint32_t, Process> processes_;
+  std::set<std::uint32_t> heard_;
   std::shared_ptr<const ManagedMemory> target_;
   bool is_paused_ = false;
 

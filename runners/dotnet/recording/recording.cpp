@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <set>
 #include <utility>
 
 #include "protocol/error.h"
 #include "protocol/run.pb.h"
 #include "runners/counting/recording/schedule.h"
+#include "runners/dotnet/building/diagnostic_ports.h"
 #include "runners/dotnet/recording/agent_service.h"
 #include "runners/dotnet/recording/collector.h"
 #include "runners/dotnet/recording/environment.h"
@@ -53,8 +55,11 @@ class Recording {
       }
       notes_.emit_new(host_);
     }
+    std::set<std::uint32_t> processes = service_.processes_heard();
+    processes.insert(child->pid());
     // This ends whatever the program left running, so the last reading is final.
     child.reset();
+    remove_diagnostic_ports(profiled, processes);
     return finish(*status);
   }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "protocol/text.h"
+#include "runners/dotnet/building/diagnostic_ports.h"
 #include "runners/dotnet/building/projects.h"
 #include "runners/dotnet/launching/launch_settings.h"
 #include "runners/dotnet/testing/run_settings.h"
@@ -192,7 +193,7 @@ std::vector<TestCase> list_cases(const Target& target, const Built& built, const
   const Memo memo("dotnet-tests", built.report.assembly);
   if (const auto recalled = may_recall ? memo.read(process.stamp()) : std::nullopt) return from_memo(*recalled);
   host.progress("Listing the tests of " + target.project.stem().string());
-  const ToolResult result = run_tool(process.command(), host, ToolOutput::hidden);
+  const ToolResult result = run_tool(without_diagnostic_ports(process.command()), host, ToolOutput::hidden);
   Transcript transcript = process.finish();
   if (!transcript.cases || (transcript.cases->empty() && !transcript.errors.empty())) {
     host.build_output(result.output);

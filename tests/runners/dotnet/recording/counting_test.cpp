@@ -5,6 +5,7 @@
 #include <set>
 #include <thread>
 
+#include "runners/storage/paths.h"
 #include "tests/runners/dotnet/recording/scenario.h"
 #include "tests/support/scratch.h"
 
@@ -173,6 +174,16 @@ TEST_F(DotnetCounting, KeepsTheProfileOfAKilledProcess) {
   EXPECT_EQ(run.orders(), "100 made, 100 in use");
   EXPECT_NE(run.site_in("Objects.Keep").frames.back().line, 0U);
   EXPECT_THAT(run.notes, HasSubstr("warning: The process ended without a final collection"));
+}
+
+TEST_F(DotnetCounting, RemovesThePortsThatAKilledRuntimeLeaves) {
+  const test::Scratch temporary;
+  const std::filesystem::path anothers = temporary.write("dotnet-diagnostic-1-5-socket", "");
+  Command command = scenario("Endings.Kill");
+  command.arguments.insert(command.arguments.begin(), {"sh", "-c", R"("$@"; exit 0)", "sh"});
+  command.environment["TMPDIR"] = temporary.path();
+  EXPECT_EQ(recorded(command).orders(), "100 made, 100 in use");
+  EXPECT_THAT(entries_of(temporary.path()), testing::ElementsAre(anothers));
 }
 
 TEST_F(DotnetCounting, SurvivesAProgramThatOverwritesItsMemory) {
