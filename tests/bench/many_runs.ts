@@ -25,7 +25,7 @@ const subjects: Record<string, Subject> = {
     example: "orders",
     file: "tests/report_test.cpp",
     name: "OrderReport.AddsUpACustomersOrders",
-    looks: [50, 250, 500],
+    looks: [50, 500, 2500],
   },
   go: { example: "go-server", file: "server_test.go", name: "TestNewBoard", looks: [50, 100] },
   dotnet: {
