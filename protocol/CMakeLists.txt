@@ -10,7 +10,10 @@ set_source_files_properties(${generated}/protocol/run.pb.cc PROPERTIES COMPILE_O
 
 heaplight_library(text SOURCES nesting.cpp text.cpp)
 heaplight_library(files SOURCES file.cpp)
-heaplight_library(run_file SOURCES compaction.cpp epochs.cpp run_file.cpp LINKS heaplight_files heaplight_records)
+heaplight_library(
+  run_file
+  SOURCES collection_figures.cpp compaction.cpp epochs.cpp run_file.cpp
+  LINKS heaplight_files heaplight_records)
 heaplight_library(
   messages
   SOURCES framing.cpp generated/messages_json.cpp json_binding.cpp

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "daemon/profile/record_checks.h"
+#include "protocol/collection_figures.h"
 #include "protocol/compaction.h"
 #include "protocol/run.pb.h"
 
@@ -36,13 +37,10 @@ void thin_readings(Gauge& gauge) {
   append_readings(gauge, records::thinned(all));
 }
 
-/// Small enough that the sum over a collection's phases cannot overflow.
-std::int64_t checked(std::uint64_t value) {
-  if (value >= std::uint64_t{1} << 58) reject("has a collection with a figure that is too large");
-  return static_cast<std::int64_t>(value);
-}
+/// Of a collection that has sound figures.
+std::int64_t figure(std::uint64_t value) { return static_cast<std::int64_t>(value); }
 
-Amount amount(bool is_told, std::uint64_t value) { return is_told ? Amount(checked(value)) : Amount(); }
+Amount amount(bool is_told, std::uint64_t value) { return is_told ? Amount(figure(value)) : Amount(); }
 
 void add_to(Amount& sum, Amount term) {
   if (const auto value = term.get()) sum = Amount(sum.get().value_or(0) + *value);
@@ -83,16 +81,12 @@ Objects add_objects(Collections& collections, const records::Collection::Objects
   if (record.type_counts_size() != record.types_size() || record.type_bytes_size() != record.types_size()) {
     reject("has a collection whose types lack their figures");
   }
-  const Objects objects{checked(record.count()), checked(record.bytes()),
+  const Objects objects{figure(record.count()), figure(record.bytes()),
                         static_cast<TypeShareId>(collections.type_shares.size()),
                         static_cast<std::uint32_t>(record.types_size())};
-  // Views add the shares up.
-  std::int64_t sum = 0;
   for (int i = 0; i < record.types_size(); ++i) {
     check_defined(record.types(i), types.size(), "type");
-    const TypeShare share{types[record.types(i)], checked(record.type_counts(i)), checked(record.type_bytes(i))};
-    sum = checked(sum + share.count + share.bytes);
-    collections.type_shares.add(share);
+    collections.type_shares.add({types[record.types(i)], figure(record.type_counts(i)), figure(record.type_bytes(i))});
   }
   return objects;
 }
@@ -111,9 +105,10 @@ Objects copy_objects(const Collections& from, Objects objects, Collections& into
 }
 
 void add_collection(Profile& profile, const records::Collection& record, std::span<const TypeId> types) {
+  if (!records::has_sound_figures(record)) reject("has a collection with a figure that is too large");
   Collections& collections = profile.collections;
-  Collection row{.number = checked(record.number()),
-                 .start_ns = checked(record.start_ns()),
+  Collection row{.number = figure(record.number()),
+                 .start_ns = figure(record.start_ns()),
                  .duration_ns = amount(record.has_duration_ns(), record.duration_ns()),
                  .heap_before = amount(record.has_heap_before(), record.heap_before()),
                  .heap_at_end = amount(record.has_heap_at_end(), record.heap_at_end()),
@@ -132,7 +127,7 @@ void add_collection(Profile& profile, const records::Collection& record, std::sp
     row.fate = collections.fates.add(
         {add_objects(collections, record.collected(), types), add_objects(collections, record.survived(), types)});
   }
-  collections.size_step = std::max(collections.size_step, checked(record.size_step()));
+  collections.size_step = std::max(collections.size_step, figure(record.size_step()));
   add_phases(collections, record, row);
   collections.rows.add(row);
   profile.knows_collections = true;

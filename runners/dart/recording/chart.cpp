@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/collection_figures.h"
 #include "protocol/run.pb.h"
 #include "runners/dart/recording/calls.h"
 
@@ -145,7 +146,7 @@ void Chart::hear_collection(const Json& event) {
   collection.set_is_forced(text_field(event, "reason") == "debugging");
   const std::string kind = text_field(event, "gcType");
   if (!kind.empty()) collection.set_generation(kind == "Scavenge" || kind == "Evacuate" ? 0 : 1);
-  journal_.emit(record);
+  if (records::has_sound_figures(collection)) journal_.emit(record);
 }
 
 }  // namespace heaplight::runners::dart

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "protocol/collection_figures.h"
 #include "protocol/run.pb.h"
 
 namespace heaplight::runners::dotnet {
@@ -84,8 +85,7 @@ void Collector::emit_collections() {
     const bool is_on_timeline = each.start_ns >= origin_ns_ && each.start_ns <= end_ns && each.duration_ns <= end_ns;
     if (!is_in_order || !is_on_timeline || !is_plausible(each.collected.all) || !is_plausible(each.survived.all))
       continue;
-    last_collection_ = each;
-    records::Collection& collection = *record.mutable_collections()->add_collections();
+    records::Collection collection;
     collection.set_number(each.number);
     collection.set_start_ns(each.start_ns - origin_ns_);
     collection.set_duration_ns(each.duration_ns);
@@ -99,6 +99,9 @@ void Collector::emit_collections() {
     pause.set_is_pause(true);
     fill(*collection.mutable_collected(), each.collected, catalog_);
     fill(*collection.mutable_survived(), each.survived, catalog_);
+    if (!records::has_sound_figures(collection)) continue;
+    last_collection_ = each;
+    *record.mutable_collections()->add_collections() = std::move(collection);
   }
   definitions_.emit_new(host_);
   if (record.has_collections()) host_.emit(record);

@@ -62,15 +62,13 @@ void Timeline::mark(std::uint64_t clock_ns, const std::string& control) {
 
 void Timeline::emit_new() {
   const auto emit = [&](const char* name, const char* unit, const char* label, std::uint64_t Reading::* field) {
-    // With GOGC=off the goal is as high as a number goes.
-    constexpr std::uint64_t no_goal = std::uint64_t{1} << 50;
     records::Record record;
     records::Gauges& gauges = *record.mutable_gauges();
     gauges.set_name(name);
     gauges.set_unit(unit);
     gauges.set_label(label);
     for (const Reading& reading : readings_) {
-      if (reading.*field == 0 || reading.*field >= no_goal) continue;
+      if (reading.*field == 0 || reading.*field >= no_goal_bytes) continue;
       gauges.add_times_ns(reading.time_ns);
       gauges.add_values(static_cast<std::int64_t>(reading.*field));
     }

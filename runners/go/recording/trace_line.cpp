@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/collection_figures.h"
+
 namespace heaplight::runners::go {
 namespace {
 
@@ -123,7 +125,8 @@ std::optional<records::Collection> collection_of(Message trace_line) {
   for (std::uint64_t& word : work) word = trace_line.word();
   for (std::uint64_t& word : pace) word = trace_line.word();
   restore_digits(*collection, work, pace);
-  return collection;
+  if (collection->heap_goal() >= no_goal_bytes) collection->clear_heap_goal();
+  return records::has_sound_figures(*collection) ? collection : std::nullopt;
 }
 
 }  // namespace heaplight::runners::go

@@ -64,6 +64,13 @@ TEST_F(GoProgram, TellsOfEachCollectionAndLeavesItsOutputAlone) {
   EXPECT_EQ(traced.collections.size(), 20);
 }
 
+TEST_F(GoProgram, HasNoGoalWhileTheCollectorIsOff) {
+  const GoRun run = GoExecutable("whole", Scope::program).run("collect", {.environment = {{"GOGC", "off"}}});
+  ASSERT_EQ(run.collections.size(), 20);
+  EXPECT_FALSE(run.collections.back().has_heap_goal());
+  EXPECT_NEAR(run.collections.back().heap_before() - run.collections.back().heap_after(), 100 * 1024, 64 * 1024);
+}
+
 TEST_F(GoProgram, ObeysItsControls) {
   const GoExecutable program("whole", Scope::program);
   const Words controls{"snapshot", "collect"};
