@@ -27,6 +27,8 @@ printf '\n== Building with the preset "fuzz"\n' >&2
 [[ -f $folder/build.ninja ]] || CC=$(llvm_tool clang) CXX=$(llvm_tool clang++) cmake --preset fuzz --log-level=WARNING
 cmake --build "$folder" --target fuzzer --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
+ASAN_SYMBOLIZER_PATH=$(llvm_tool llvm-symbolizer)
+export ASAN_SYMBOLIZER_PATH
 status=0
 for target in "${targets[@]}"; do
   printf '\n== Fuzzing %s for %s s\n' "$target" "$seconds" >&2
@@ -38,7 +40,7 @@ for target in "${targets[@]}"; do
     -artifact_prefix="$folder/findings/$target/" "$folder/corpus/$target" "$inputs/$target" >"$log" 2>&1; then
     grep -a DONE "$log"
   else
-    grep -av '^#[0-9]' "$log" | tail -n 60
+    grep -av -e '^#[0-9]' -e NEW_FUNC "$log" | tail -n 60
     printf '\nThe input is in %s. Once the fault is fixed, move it to %s.\n' \
       "$folder/findings/$target" "$inputs/$target" >&2
     status=1

@@ -78,6 +78,7 @@ dotnet | have_dotnet                         |                                  
 test  | have code-server                     |                                           | code-server
 package | have objdump                       | binutils                                  | binutils
 fuzz  | have_llvm_tool clang++               | clang-$llvm_version                       | clangxx=$llvm_version
+fuzz  | have_llvm_tool llvm-symbolizer       | llvm-$llvm_version                        | llvm-tools=$llvm_version
 fuzz  | have_libfuzzer                       | libclang-rt-$llvm_version-dev             | clangxx=$llvm_version compiler-rt=$llvm_version
 bench | have heaptrack                       | heaptrack                                 |
 END
