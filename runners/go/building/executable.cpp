@@ -18,6 +18,7 @@
 #include "runners/storage/paths.h"
 #include "runners/storage/text_file.h"
 #include "runners/storage/user_folders.h"
+#include "runners/text/words.h"
 
 // A build folder holds the overlay, the latest executable, which Go looks at to see whether it must link, and under
 // versions/ a folder for each executable in use. A run holds a shared lock on its version's folder.
@@ -83,6 +84,10 @@ UserError explain(const ToolResult& failure, std::vector<std::string> instrument
   const ToolResult quiet = try_build(target, instrumented, build_folder, host);
   const ToolResult told =
       quiet.status.succeeded() ? ToolResult{.status = failure.status, .output = without_report(failure.output)} : quiet;
+  if (contains(told.output, " cover: ")) {
+    return {fmt::format("Go's coverage tool cannot read the files that Heaplight adds to {}.", target.name()),
+            "Leave out -cover, -covermode and -coverpkg, in GOFLAGS too."};
+  }
   host.build_output(with_absolute_paths(told.output, folder));
   return {fmt::format("{} builds, but not with Heaplight's agent: {}", target.name(), reason_for(told, folder)),
           "Please report this as a bug, with the build's output and that of `go version`."};

@@ -70,6 +70,11 @@ TEST_F(GoBuilds, PointsAtACompileErrorInTheUsersOwnFile) {
   EXPECT_THAT(check_run("heaplight test prices/a_test.go", 2), HasSubstr(shop().string() + "/go.mod:2"));
 }
 
+TEST_F(GoBuilds, SaysThatAProgramCannotHaveCoverage) {
+  write("covered/main.go", "package main\nfunc main() {}\n");
+  EXPECT_THAT(check_run("heaplight run -- go run -cover ./covered", 2), HasSubstr("Leave out -cover"));
+}
+
 TEST_F(GoBuilds, QuotesTheLinkerAndNotTheEscapeReport) {
   write("prices/a_test.go", small_test);
   // Only Heaplight's build gives the linker -w.
