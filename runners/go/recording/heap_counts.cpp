@@ -16,7 +16,7 @@ HeapCounts::HeapCounts(records::Header& header, Catalog& catalog) : catalog_(cat
 HeapCounts::Values HeapCounts::Bucket::values(std::uint64_t rate) const {
   const auto size = static_cast<double>(block_bytes);
   // A block is sampled with this chance.
-  const double chance = rate > 1 && block_bytes != 0 ? 1 - std::exp(-size / static_cast<double>(rate)) : 1;
+  const double chance = rate > 1 && block_bytes != 0 ? -std::expm1(-size / static_cast<double>(rate)) : 1;
   const auto estimate = [&](std::uint64_t count, double unit) {
     return static_cast<std::int64_t>(std::min(static_cast<double>(count) * unit / chance, 0x1p62));
   };
@@ -49,6 +49,14 @@ void HeapCounts::discard() {
   for (Bucket* bucket : changed_) bucket->settled = bucket->allocated;
 }
 
+/// A profile refuses changes whose sum could overflow.
+bool HeapCounts::has_room_for(const Values& values, const Values& emitted) {
+  for (std::size_t metric = 0; metric < values.size(); ++metric) {
+    magnitude_ += std::abs(static_cast<double>(values[metric] - emitted[metric]));
+  }
+  return !is_damaged();
+}
+
 void HeapCounts::emit_epoch(std::uint64_t end_ns, std::uint64_t rate, RunHost& host) {
   records::Record record;
   records::Epoch& epoch = *record.mutable_epoch();
@@ -58,7 +66,7 @@ void HeapCounts::emit_epoch(std::uint64_t end_ns, std::uint64_t rate, RunHost& h
     bucket->has_changed = false;
     bucket->kept += bucket->allocated - std::exchange(bucket->settled, bucket->allocated);
     const Values values = bucket->values(rate);
-    if (values == bucket->emitted) continue;
+    if (values == bucket->emitted || !has_room_for(values, bucket->emitted)) continue;
     const std::uint32_t site =
         bucket->site ? *bucket->site : catalog_.site_of(std::exchange(bucket->stack, {}), bucket->block_bytes);
     bucket->site = site;

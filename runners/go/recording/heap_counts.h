@@ -29,6 +29,8 @@ class HeapCounts {
   void discard();
   /// Emits what has changed. `rate` is the mean number of bytes between samples.
   void emit_epoch(std::uint64_t end_ns, std::uint64_t rate, RunHost& host);
+  /// The counts are beyond any real program's, and no more are emitted.
+  [[nodiscard]] bool is_damaged() const { return magnitude_ > 0x1p61; }
 
  private:
   using Values = std::array<std::int64_t, 4>;  ///< One for each metric.
@@ -47,9 +49,12 @@ class HeapCounts {
     [[nodiscard]] Values values(std::uint64_t rate) const;
   };
 
+  bool has_room_for(const Values& values, const Values& emitted);
+
   Catalog& catalog_;
   std::unordered_map<std::uint64_t, Bucket> buckets_;
   std::vector<Bucket*> changed_;
+  double magnitude_ = 0;  ///< Of all changes.
 };
 
 }  // namespace heaplight::runners::go

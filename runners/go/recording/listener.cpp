@@ -20,7 +20,7 @@ Listener::Listener(const std::filesystem::path& executable, const BuildSetup& se
 
 void Listener::read(AgentLink& link) {
   link.read([this](Message message) { hear(message); });
-  is_damaged_ = link.is_damaged();
+  is_damaged_ = link.is_damaged() || counts_.is_damaged();
   timeline_.emit_new();
 }
 
