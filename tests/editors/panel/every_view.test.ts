@@ -139,7 +139,8 @@ describe("the panel with the real daemon", needs(tools.chromium, tools.cmake, to
     await stage.screenshot("top");
     await stage.showTab("By Module");
     await stage.table("By Module").getByRole("button", { name: "Self bytes" }).click();
-    await stage.rows("By Module").getByText("warehouse_test", { exact: true }).first().click();
+    await expectText(stage.rows("By Module").nth(1), /^warehouse_test \d/);
+    await stage.rows("By Module").nth(1).locator(".function-name").click();
     await stage.press("ArrowRight");
     await expectText(stage.rows("By Module").filter({ hasText: "print_label" }), / 600\.0 kB 600\.0 kB$/);
     await stage.screenshot("by-module");
