@@ -73,20 +73,18 @@ export class Workbench {
   }
 
   async pick(text: string | RegExp): Promise<void> {
-    await this.quickInput.locator(".monaco-list-row", { hasText: text }).first().click();
+    await this.quickInputEntry(text).click();
   }
 
   async runCommand(title: string): Promise<void> {
-    await this.typeInQuickInput(`>${title}`);
-    await this.pick(title);
+    await this.pickInPalette(`>${title}`, title);
   }
 
   /** `path` is as much of its end as tells the file from others. */
   async openFile(path: string, line: number): Promise<void> {
     const name = basename(path);
     await this.runCommand("View: Focus First Editor Group");
-    await this.typeInQuickInput(`${path}:${line}`);
-    await this.pick(name);
+    await this.pickInPalette(`${path}:${line}`, name);
     await this.expectCursor(name, line);
   }
 
@@ -141,7 +139,7 @@ export class Workbench {
   async chooseFile(path: string): Promise<void> {
     const input = this.quickInput.locator("input[type=text]");
     // The dialog writes its first folder into the box once it has listed it.
-    await this.quickInput.locator(".monaco-list-row", { hasText: ".." }).first().waitFor();
+    await this.quickInputEntry("..").waitFor();
     await input.fill(`${dirname(path)}/`);
     await this.pick(basename(path));
   }
@@ -172,13 +170,16 @@ export class Workbench {
     await this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
   }
 
-  private async typeInQuickInput(text: string): Promise<void> {
-    const input = this.quickInput.locator("input[type=text]");
-    // A key pressed while the workbench is still starting is lost.
+  private quickInputEntry(text: string | RegExp): Locator {
+    return this.quickInput.locator(".monaco-list-row", { hasText: text }).first();
+  }
+
+  private async pickInPalette(typed: string, entry: string): Promise<void> {
+    // A key pressed while the workbench is still starting is lost, and the palette closes if the focus moves late.
     await eventually(async () => {
       await this.page.keyboard.press("F1");
-      await input.waitFor({ timeout: 2000 });
+      await this.quickInput.locator("input[type=text]").fill(typed, { timeout: 2000 });
+      await this.quickInputEntry(entry).click({ timeout: 15_000 });
     });
-    await input.fill(text);
   }
 }
