@@ -26,7 +26,7 @@ Session::Session(const Scratch& folder, const std::string& script, Line line) {
   const std::string prepared = fmt::format(
       "cd '{0}' && export PATH='{1}':\"$PATH\" XDG_CACHE_HOME='{0}/.cache' XDG_STATE_HOME='{0}/.state' TERM=xterm "
       "NO_COLOR=\n{2}\n{3}",
-      folder.path().string(), heaplight_binary().parent_path().string(), line == Line::socket ? "exec 2>.errors" : "",
+      folder.path().string(), heaplight_binary().parent_path().string(), line == Line::socket ? "exec 2>/dev/null" : "",
       script);
   std::array<int, 2> ends{-1, -1};
   if (line == Line::socket) {
@@ -106,7 +106,7 @@ int Session::wait() {
 }
 
 Finished run_script(const Scratch& folder, const std::string& script) {
-  Session session(folder, script);
+  Session session(folder, "exec 2>.errors\n" + script);
   session.end_input();
   std::string output = session.read_rest();
   return {session.wait(), std::move(output), folder.read(".errors")};

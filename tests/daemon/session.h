@@ -12,7 +12,7 @@ namespace heaplight::test {
 
 class Session {
  public:
-  /// What standard input and output are. Standard error goes to the terminal, or else to a file.
+  /// What standard input and output are. Standard error goes to the terminal, or else nowhere.
   enum class Line : std::uint8_t { socket, terminal };
 
   Session(const Scratch& folder, const std::string& script, Line line = Line::socket);
